@@ -1,0 +1,131 @@
+package io.evenkeel.state.settings;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Checked values for a list of declared settings. Immutable. */
+public final class Settings {
+    private static final int MAX_KEY_LENGTH = 128;
+    private static final int MAX_VALUE_LENGTH = 16_384;
+
+    private final List<Setting<?>> declared;
+    private final SortedMap<String, String> given;
+
+    private Settings(List<Setting<?>> declared, SortedMap<String, String> given) {
+        this.declared = declared;
+        this.given = Collections.unmodifiableSortedMap(given);
+    }
+
+    public static Settings defaults(List<Setting<?>> declared) {
+        return new Settings(List.copyOf(declared), new TreeMap<>());
+    }
+
+    /**
+     * These settings with some changed.
+     *
+     * @throws SettingException for the first key, in key order, that is unknown or has a bad value
+     */
+    public Settings with(Map<String, String> changes) {
+        SortedMap<String, String> merged = new TreeMap<>(given);
+        new TreeMap<>(changes).forEach((spelling, text) -> {
+            String key = spelling.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            merged.put(key, normalise(declarationOf(key), key, text.strip()));
+        });
+        return new Settings(declared, merged);
+    }
+
+    public <T> T get(Setting<T> setting) {
+        return find(setting).orElseThrow(() -> new SettingException(setting.key(), "is required"));
+    }
+
+    public <T> Optional<T> find(Setting<T> setting) {
+        return Optional.ofNullable(given.getOrDefault(setting.key(), setting.defaultText()))
+                .map(setting.parser());
+    }
+
+    /** The values given for a family, by the last part of their keys. */
+    public <T> SortedMap<String, T> family(Setting<T> family) {
+        SortedMap<String, T> values = new TreeMap<>();
+        given.forEach((key, text) -> {
+            if (key.startsWith(family.key())) {
+                values.put(key.substring(family.key().length()), family.parser().apply(text));
+            }
+        });
+        return values;
+    }
+
+    /** Only the values that were given, each in its one spelling. */
+    public SortedMap<String, String> given() {
+        return given;
+    }
+
+    /** The values that were given, and the defaults of the rest. */
+    public SortedMap<String, String> effective() {
+        SortedMap<String, String> values = new TreeMap<>(given);
+        for (Setting<?> setting : declared) {
+            String defaultText = setting.defaultText();
+            if (defaultText != null && !given.containsKey(setting.key())) {
+                values.put(setting.key(), normalise(setting, setting.key(), defaultText));
+            }
+        }
+        return values;
+    }
+
+    public List<Setting<?>> declared() {
+        return declared;
+    }
+
+    private Setting<?> declarationOf(String key) {
+        if (key.length() > MAX_KEY_LENGTH) {
+            throw new SettingException(key.substring(0, 40) + "...", "a key has at most 128 characters");
+        }
+        for (Setting<?> setting : declared) {
+            boolean inFamily = key.startsWith(setting.key()) && !key.equals(setting.key());
+            if (setting.isFamily() ? inFamily : key.equals(setting.key())) {
+                return setting;
+            }
+        }
+        String nearest = declared.stream()
+                .map(setting -> setting.isFamily() ? setting.key() + "<name>" : setting.key())
+                .min(Comparator.comparingInt(name -> name.endsWith("." + key) ? 0 : editDistance(key, name)))
+                .orElseThrow();
+        throw new SettingException(key, "unknown setting; did you mean " + nearest + "?");
+    }
+
+    private static <T> String normalise(Setting<T> setting, String key, String text) {
+        if (text.isEmpty()) {
+            throw new SettingException(key, "has no value; use " + setting.range());
+        }
+        if (text.length() > MAX_VALUE_LENGTH) {
+            throw new SettingException(key, "a value has at most " + MAX_VALUE_LENGTH + " characters");
+        }
+        try {
+            return setting.printer().apply(setting.parser().apply(text));
+        } catch (IllegalArgumentException e) {
+            throw new SettingException(key, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static int editDistance(String from, String to) {
+        int[] row = new int[to.length() + 1];
+        for (int j = 0; j < row.length; j++) {
+            row[j] = j;
+        }
+        for (int i = 1; i <= from.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j < row.length; j++) {
+                int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replaced, 1 + Math.min(row[j], row[j - 1]));
+            }
+        }
+        return row[to.length()];
+    }
+}
