@@ -1,0 +1,64 @@
+package io.evenkeel.state.policy;
+
+import io.evenkeel.state.settings.Durations;
+import io.evenkeel.state.settings.Setting;
+import io.evenkeel.state.settings.SettingException;
+import io.evenkeel.state.settings.Settings;
+import java.time.Duration;
+import java.util.List;
+
+/** Every replicated setting. */
+public final class PolicySettings {
+    public static final String ON_CHANGE = "on-change";
+
+    public static final Setting<String> NAME = Setting.choice(
+            "policy.name", "steady", List.of("steady", "threshold", "score"), "The policy that decides who leads.");
+    public static final Setting<Duration> CYCLE =
+            Setting.duration("policy.cycle", "1s", "50ms", "5m", "One sample from each node, and one verdict.");
+    public static final Setting<Double> JITTER = Setting.number(
+            "policy.jitter", "0.5", 0, 0.8, "The share of a cycle over which the moment of sampling is spread.");
+    public static final Setting<String> TRIGGER = Setting.choice(
+            "policy.trigger",
+            "periodic",
+            List.of("periodic", ON_CHANGE),
+            "Whether a node reports every cycle, or only when its load has changed.");
+    public static final Setting<Double> CHANGE_DELTA = Setting.number(
+            "policy.change-delta", "5", 0, 100, "Under on-change, how far a load moves before it is reported.");
+    public static final Setting<Duration> GUARD_PERIOD = Setting.duration(
+            "policy.guard-period", "10s", "100ms", "1h", "Under on-change, the longest time between two reports.");
+    public static final Setting<Long> WINDOW = Setting.whole(
+            "policy.window",
+            "10",
+            1,
+            120,
+            "The cycles in an average. A node that misses more than half as many in a row is demoted.");
+    public static final Setting<Long> WARM_UP = Setting.whole(
+            "policy.warm-up-cycles", "5", 1, 1_000, "The samples that a new or returning node gives before it counts.");
+    public static final Setting<Duration> BACK_OFF = Setting.duration(
+            "policy.back-off", "30s", "0s", "1h", "How long a node that failed is passed over; doubles on repeats.");
+    public static final Setting<Duration> OPERATOR_HOLD = Setting.duration(
+            "policy.operator-hold", "5m", "0s", "168h", "How long the policy leaves an operator's transfer alone.");
+
+    public static final List<Setting<?>> ALL =
+            List.of(NAME, CYCLE, JITTER, TRIGGER, CHANGE_DELTA, GUARD_PERIOD, WINDOW, WARM_UP, BACK_OFF, OPERATOR_HOLD);
+
+    private PolicySettings() {}
+
+    public static Settings defaults() {
+        return Settings.defaults(ALL);
+    }
+
+    /**
+     * Checks the rules that span several keys.
+     *
+     * @throws SettingException for the first that is broken
+     */
+    public static void check(Settings settings) {
+        Duration cycle = settings.get(CYCLE);
+        if (settings.get(TRIGGER).equals(ON_CHANGE)
+                && settings.get(GUARD_PERIOD).compareTo(cycle) <= 0) {
+            throw new SettingException(
+                    GUARD_PERIOD.key(), "must be longer than policy.cycle, which is " + Durations.format(cycle));
+        }
+    }
+}
