@@ -1,0 +1,54 @@
+package io.evenkeel.internal.metrics;
+
+import com.codahale.metrics.MetricRegistry;
+import io.evenkeel.proto.v1.ClusterStatus;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** All that one node measures. It has no thread of its own, and any thread may call it. */
+public final class NodeMetrics implements AutoCloseable {
+    private final Timing commits =
+            new Timing("commit_latency", "The time from proposing an entry to applying it, on this node.");
+    private final Timing gaps = new Timing("gap", "The time with no leader before each of this node's turns.");
+    private final List<Timing> timings = List.of(commits, gaps);
+    private final RecentLoad recentLoad = new RecentLoad();
+    private final Supplier<ClusterStatus> status;
+    private final Registration registration;
+
+    /** Does not call {@code status} yet, so the node may still be under construction. */
+    public NodeMetrics(String id, MetricRegistry registry, Supplier<ClusterStatus> status) {
+        this.status = status;
+        this.registration = new Registration(id, registry, status, timings);
+        registration.follow(ClusterStatus.getDefaultInstance());
+    }
+
+    public void commitTook(long nanos) {
+        commits.add(nanos);
+    }
+
+    public void gapWas(long nanos) {
+        gaps.add(nanos);
+    }
+
+    /** To be called once a cycle. */
+    public void statusChanged() {
+        ClusterStatus now = status.get();
+        recentLoad.add(now);
+        registration.follow(now);
+    }
+
+    /** Prometheus's text format, version 0.0.4, in UTF-8. */
+    public byte[] prometheusText() {
+        return PrometheusText.of(status.get(), timings);
+    }
+
+    public RecentLoad recentLoad() {
+        return recentLoad;
+    }
+
+    /** Takes this node's metrics out of the registry. */
+    @Override
+    public void close() {
+        registration.close();
+    }
+}
