@@ -1,0 +1,80 @@
+package io.evenkeel.client.internal.tls;
+
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import javax.naming.NamingException;
+import javax.naming.directory.Attribute;
+import javax.naming.ldap.LdapName;
+import javax.naming.ldap.Rdn;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
+import javax.security.auth.x500.X500Principal;
+
+/**
+ * Who a certificate says its holder is: the role is the subject's OU and the name its CN. A subject with no role, or
+ * one that could be read in two ways, is a reader's.
+ */
+public record Identity(Role role, String name) {
+    private static final String SESSION_KEY = Identity.class.getName();
+
+    /** The other end of a connection, if it showed a certificate. */
+    public static Optional<Identity> of(SSLSession session) {
+        if (session.getValue(SESSION_KEY) instanceof Identity known) {
+            return Optional.of(known);
+        }
+        try {
+            Identity identity = of((X509Certificate) session.getPeerCertificates()[0]);
+            session.putValue(SESSION_KEY, identity);
+            return Optional.of(identity);
+        } catch (SSLPeerUnverifiedException e) {
+            return Optional.empty();
+        }
+    }
+
+    public static Identity of(X509Certificate certificate) {
+        return of(certificate.getSubjectX500Principal());
+    }
+
+    static Identity of(X500Principal subject) {
+        List<String> units = values(subject, "OU");
+        List<String> names = values(subject, "CN");
+        List<Role> roles = Arrays.stream(Role.values())
+                .filter(role -> units.stream().anyMatch(role.unit()::equalsIgnoreCase))
+                .toList();
+        Role role = roles.size() == 1 && names.size() <= 1 ? roles.get(0) : Role.READER;
+        return new Identity(role, String.join(",", names).replaceAll("\\p{Cntrl}", "?"));
+    }
+
+    public X500Principal subject() {
+        return new X500Principal("CN=" + Rdn.escapeValue(name) + ",OU=" + role.unit());
+    }
+
+    @Override
+    public String toString() {
+        String holder = switch (role) {
+            case NODE -> "node";
+            case ADMIN -> "administrator";
+            case READER -> "reader";
+        };
+        return holder + " '" + name + "'";
+    }
+
+    @SuppressWarnings("BanJNDI") // Only parses a name; nothing is looked up.
+    private static List<String> values(X500Principal subject, String type) {
+        try {
+            List<String> values = new ArrayList<>();
+            for (Rdn part : new LdapName(subject.getName()).getRdns()) {
+                Attribute attribute = part.toAttributes().get(type);
+                for (int i = 0; attribute != null && i < attribute.size(); i++) {
+                    values.add(attribute.get(i) instanceof String text ? text : "");
+                }
+            }
+            return values;
+        } catch (NamingException e) {
+            return List.of();
+        }
+    }
+}

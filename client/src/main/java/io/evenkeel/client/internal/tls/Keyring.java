@@ -1,0 +1,89 @@
+package io.evenkeel.client.internal.tls;
+
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.List;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/** What one end shows and whom it trusts, checked to work together. */
+record Keyring(CertifiedKey own, X509TrustManager trust) {
+    /** The key exchange that TLS 1.3 reports. */
+    private static final String AUTH_TYPE = "UNKNOWN";
+
+    /**
+     * Applies the checks that the other end will, so that a fault is named here and not as a failed handshake there.
+     *
+     * @param nodeId null for a client
+     */
+    static Keyring checked(TlsFolder folder, CertifiedKey own, Pem authorities, @Nullable String nodeId) {
+        checkDates(folder, own.certificate(), Instant.now());
+        Identity holder = Identity.of(own.certificate());
+        if (nodeId != null && !holder.equals(new Identity(Role.NODE, nodeId))) {
+            throw new IllegalArgumentException(folder.certificate() + " belongs to " + holder + "; this node needs OU="
+                    + Role.NODE.unit() + " and CN=" + nodeId);
+        }
+        checkUsage(folder, own.certificate(), "1.3.6.1.5.5.7.3.2", "clientAuth");
+        X509TrustManager trust = trustIn(authorities.certificates());
+        X509Certificate[] chain = own.chain().toArray(X509Certificate[]::new);
+        try {
+            trust.checkClientTrusted(chain, AUTH_TYPE);
+            if (nodeId != null) {
+                checkUsage(folder, own.certificate(), "1.3.6.1.5.5.7.3.1", "serverAuth");
+                trust.checkServerTrusted(chain, AUTH_TYPE);
+            }
+        } catch (CertificateException e) {
+            throw new IllegalArgumentException(
+                    folder.certificate() + " is not accepted by any CA in " + authorities.file() + ": " + rootOf(e), e);
+        }
+        return new Keyring(own, trust);
+    }
+
+    private static void checkDates(TlsFolder folder, X509Certificate certificate, Instant now) {
+        Instant from = certificate.getNotBefore().toInstant();
+        Instant until = certificate.getNotAfter().toInstant();
+        if (now.isAfter(until)) {
+            throw new IllegalArgumentException(folder.certificate() + " expired at " + until + "; renew it");
+        }
+        if (now.isBefore(from)) {
+            throw new IllegalArgumentException(
+                    folder.certificate() + " is not valid until " + from + "; check this machine's clock");
+        }
+    }
+
+    private static void checkUsage(TlsFolder folder, X509Certificate certificate, String oid, String name) {
+        try {
+            List<String> usages = certificate.getExtendedKeyUsage();
+            if (usages != null && !usages.contains(oid) && !usages.contains("2.5.29.37.0")) {
+                throw new IllegalArgumentException(folder.certificate() + " lacks the extended key usage " + name);
+            }
+        } catch (CertificateException e) {
+            throw new IllegalArgumentException(folder.certificate() + " holds a damaged certificate", e);
+        }
+    }
+
+    private static X509TrustManager trustIn(List<X509Certificate> authorities) {
+        try {
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(null, null);
+            for (int i = 0; i < authorities.size(); i++) {
+                store.setCertificateEntry("ca" + i, authorities.get(i));
+            }
+            TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
+            factory.init(store);
+            return (X509TrustManager) factory.getTrustManagers()[0];
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException("this JDK cannot check certificates", e);
+        }
+    }
+
+    private static String rootOf(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null ? String.valueOf(failure.getMessage()) : rootOf(cause);
+    }
+}
