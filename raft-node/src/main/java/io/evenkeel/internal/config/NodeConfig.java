@@ -1,0 +1,162 @@
+package io.evenkeel.internal.config;
+
+import io.evenkeel.client.internal.Address;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.settings.SettingException;
+import io.evenkeel.state.settings.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Predicate;
+
+/** A node's settings, each valid and all consistent with one another. */
+public final class NodeConfig {
+    private final Settings settings;
+    private final String id;
+    private final SortedMap<String, Address> members;
+    private final Path dataDir;
+
+    private NodeConfig(Settings settings) {
+        this.settings = settings;
+        this.id = settings.get(NodeSettings.ID);
+        this.members = settings.get(NodeSettings.MEMBERS);
+        this.dataDir = settings.get(NodeSettings.DATA_DIR);
+    }
+
+    /** Throws a SettingException that names the first key that is unknown, missing, out of range or at odds. */
+    public static NodeConfig of(Map<String, String> values) {
+        return of(values, Address::isLoopback);
+    }
+
+    static NodeConfig of(Map<String, String> values, Predicate<Address> isLoopback) {
+        NodeConfig config = new NodeConfig(Settings.defaults(NodeSettings.ALL).with(values));
+        config.checkListed();
+        config.checkLoad();
+        PolicySettings.check(PolicySettings.defaults().with(config.replicated()));
+        config.checkTls(isLoopback);
+        return config;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public SortedMap<String, Address> members() {
+        return members;
+    }
+
+    /** Where the others reach this node. */
+    public Address address() {
+        return Objects.requireNonNull(members.get(id));
+    }
+
+    /** The host to listen on, if it is not that of {@link #address()}. */
+    public Optional<String> bind() {
+        return settings.find(NodeSettings.BIND);
+    }
+
+    public Path dataDir() {
+        return dataDir;
+    }
+
+    public Duration failoverTimeout() {
+        return settings.get(NodeSettings.FAILOVER_TIMEOUT);
+    }
+
+    public Duration drainTimeout() {
+        return settings.get(NodeSettings.DRAIN_TIMEOUT);
+    }
+
+    /** Zero if there is no floor. */
+    public long minToken() {
+        return settings.find(NodeSettings.MIN_TOKEN).orElse(0L);
+    }
+
+    public double priority() {
+        return settings.get(NodeSettings.PRIORITY);
+    }
+
+    public boolean neverLead() {
+        return settings.get(NodeSettings.NEVER_LEAD);
+    }
+
+    /** Empty if none is advertised. */
+    public String appAddress() {
+        return settings.find(NodeSettings.APP_ADDRESS).orElse("");
+    }
+
+    public Optional<Path> tlsDir() {
+        return settings.find(NodeSettings.TLS_DIR);
+    }
+
+    /** Empty if HTTP is off. */
+    public Optional<String> httpBind() {
+        return settings.find(NodeSettings.HTTP_BIND).filter(host -> !host.equals(NodeSettings.OFF));
+    }
+
+    public String loadSource() {
+        boolean onlyFileGiven = settings.find(NodeSettings.LOAD_FILE).isPresent()
+                && !settings.given().containsKey(NodeSettings.LOAD_SOURCE.key());
+        return onlyFileGiven ? "file" : settings.get(NodeSettings.LOAD_SOURCE);
+    }
+
+    /** The {@code policy.} settings that were given, which this node asks the cluster to adopt. */
+    public Map<String, String> replicated() {
+        return settings.given().subMap("policy.", "policy/");
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    private void checkListed() {
+        if (!members.containsKey(id)) {
+            throw new SettingException(
+                    NodeSettings.ID.key(),
+                    id + " is not in members, which lists " + String.join(", ", members.keySet()));
+        }
+    }
+
+    private void checkLoad() {
+        boolean fromFile = loadSource().equals("file");
+        if (fromFile && settings.find(NodeSettings.LOAD_FILE).isEmpty()) {
+            throw new SettingException(NodeSettings.LOAD_SOURCE.key(), "is file, so load.file must name one");
+        }
+        SortedMap<String, Double> weights = settings.family(NodeSettings.LOAD_WEIGHTS);
+        if (weights.isEmpty()) {
+            return;
+        }
+        String key = NodeSettings.LOAD_WEIGHTS.key() + weights.firstKey();
+        if (fromFile) {
+            throw new SettingException(key, "has no effect when the load comes from load.file; set only one of them");
+        }
+        if (weights.values().stream().allMatch(weight -> weight == 0)) {
+            throw new SettingException(key, "at least one weight must be above 0");
+        }
+    }
+
+    private void checkTls(Predicate<Address> isLoopback) {
+        boolean disabled = settings.get(NodeSettings.TLS_DISABLED);
+        if (disabled && tlsDir().isPresent()) {
+            throw new SettingException(NodeSettings.TLS_DISABLED.key(), "is true while tls.dir is set; choose one");
+        }
+        if (disabled || tlsDir().isPresent()) {
+            return;
+        }
+        Optional<String> exposure = bind().filter(host -> !isLoopback.test(new Address(host, 0)))
+                .map(host -> "bind is " + host)
+                .or(() -> members.entrySet().stream()
+                        .filter(member -> !isLoopback.test(member.getValue()))
+                        .map(member -> member.getKey() + " is at " + member.getValue())
+                        .findFirst());
+        if (exposure.isPresent()) {
+            throw new SettingException(
+                    NodeSettings.TLS_DIR.key(),
+                    "is required off loopback (" + exposure.get()
+                            + "); make certificates with `evenkeel certs`, or set tls.disabled=true on a network you trust");
+        }
+    }
+}

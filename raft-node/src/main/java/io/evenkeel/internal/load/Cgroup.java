@@ -1,0 +1,87 @@
+package io.evenkeel.internal.load;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/**
+ * One control group in one hierarchy.
+ *
+ * @param name its path as /proc/self/cgroup gives it
+ * @param mount the directory of the highest ancestor that this process can see
+ */
+record Cgroup(boolean isV2, String name, Path dir, Path mount) {
+    /** Version 1 shows "no limit" as a number near 2^63. */
+    private static final long UNLIMITED_BYTES = 1L << 62;
+
+    /** This group, then each visible ancestor: a limit on any of them binds. */
+    List<Cgroup> lineage() {
+        List<Cgroup> lineage = new ArrayList<>();
+        String ancestor = name;
+        for (Path at = dir; at != null && at.startsWith(mount); at = at.getParent()) {
+            lineage.add(new Cgroup(isV2, ancestor, at, mount));
+            ancestor = ancestor.substring(0, Math.max(1, ancestor.lastIndexOf('/')));
+        }
+        return lineage;
+    }
+
+    /** The CPU quota, in cores. */
+    OptionalDouble quota() throws UnknownLoad {
+        KernelFile file = KernelFile.find(dir.resolve(isV2 ? "cpu.max" : "cpu.cfs_quota_us"))
+                .orElse(null);
+        if (file == null || file.text().startsWith(isV2 ? "max" : "-1")) {
+            return OptionalDouble.empty();
+        }
+        long quota = file.number();
+        long period =
+                isV2 ? file.number(file.words(), 1) : read("cpu.cfs_period_us").number();
+        if (quota <= 0 || period <= 0) {
+            throw file.malformed();
+        }
+        return OptionalDouble.of((double) quota / period);
+    }
+
+    /** The CPU time of this group and all below it. Under version 1, only the cpuacct hierarchy knows it. */
+    double cpuSeconds() throws UnknownLoad {
+        return isV2
+                ? read("cpu.stat").numberAfter("usage_usec ") / 1e6
+                : read("cpuacct.usage").number() / 1e9;
+    }
+
+    OptionalLong memoryLimitBytes() throws UnknownLoad {
+        KernelFile file = KernelFile.find(dir.resolve(isV2 ? "memory.max" : "memory.limit_in_bytes"))
+                .orElse(null);
+        if (file == null || file.text().startsWith("max") || file.number() >= UNLIMITED_BYTES) {
+            return OptionalLong.empty();
+        }
+        return OptionalLong.of(file.number());
+    }
+
+    /** Memory in use, less the file cache that the kernel would drop first. */
+    long workingSetBytes() throws UnknownLoad {
+        long used = read(isV2 ? "memory.current" : "memory.usage_in_bytes").number();
+        return used - read("memory.stat").numberAfter(isV2 ? "inactive_file " : "total_inactive_file ");
+    }
+
+    /** The processes in this group and all below it. */
+    List<Long> processes() throws UnknownLoad {
+        KernelFile file = read("cgroup.procs");
+        List<String> words = file.words();
+        List<Long> pids = new ArrayList<>();
+        for (int i = 0; i < words.size(); i++) {
+            pids.add(file.number(words, i));
+        }
+        File[] children = dir.toFile().listFiles(File::isDirectory);
+        for (int i = 0; children != null && i < children.length; i++) {
+            pids.addAll(new Cgroup(isV2, name + "/" + children[i].getName(), children[i].toPath(), mount).processes());
+        }
+        return pids;
+    }
+
+    private KernelFile read(String file) throws UnknownLoad {
+        return KernelFile.read(dir.resolve(file));
+    }
+}
