@@ -41,4 +41,8 @@ public record ClusterView(
                 .filter(member -> member.peer().getId().equals(id))
                 .findFirst();
     }
+
+    ClusterView withGrant(GrantState changed) {
+        return new ClusterView(changed, intent, handovers, cycle, members, ranking, settings, status, history);
+    }
 }

@@ -12,6 +12,10 @@ public final class Limits {
     public static final int MAX_ADDRESS_LENGTH = 300;
 
     public static final int MAX_HISTORY = 100;
+    public static final long MAX_LEASE_MILLIS = 24 * 3_600_000L;
+
+    /** The largest floor that a grant may ask for. It leaves room for every token that can follow. */
+    public static final long MAX_MIN_TOKEN = 1L << 62;
 
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]*");
     private static final String ELLIPSIS = "...";
@@ -29,6 +33,10 @@ public final class Limits {
         StringBuilder clipped = new StringBuilder(kept.length());
         kept.codePoints().forEach(point -> clipped.appendCodePoint(isPrintable(point) ? point : ' '));
         return tooLong ? clipped + ELLIPSIS : clipped.toString();
+    }
+
+    static boolean isValidAddress(String address) {
+        return address.length() <= MAX_ADDRESS_LENGTH && address.codePoints().allMatch(Limits::isPrintable);
     }
 
     // Fixed ranges, since Character.getType follows each JDK's Unicode version and this text is replicated.

@@ -5,7 +5,10 @@ import io.evenkeel.state.settings.Setting;
 import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.stream.Stream;
 
 /** Every replicated setting. */
 public final class PolicySettings {
@@ -39,8 +42,13 @@ public final class PolicySettings {
     public static final Setting<Duration> OPERATOR_HOLD = Setting.duration(
             "policy.operator-hold", "5m", "0s", "168h", "How long the policy leaves an operator's transfer alone.");
 
-    public static final List<Setting<?>> ALL =
+    private static final List<Setting<?>> COMMON =
             List.of(NAME, CYCLE, JITTER, TRIGGER, CHANGE_DELTA, GUARD_PERIOD, WINDOW, WARM_UP, BACK_OFF, OPERATOR_HOLD);
+
+    public static final List<Setting<?>> ALL = Stream.of(
+                    COMMON, SteadySettings.ALL, ThresholdSettings.ALL, ScoreSettings.ALL, CapacitySettings.ALL)
+            .flatMap(List::stream)
+            .toList();
 
     private PolicySettings() {}
 
@@ -60,5 +68,31 @@ public final class PolicySettings {
             throw new SettingException(
                     GUARD_PERIOD.key(), "must be longer than policy.cycle, which is " + Durations.format(cycle));
         }
+        if (settings.get(CapacitySettings.LOW) >= settings.get(CapacitySettings.HIGH)) {
+            throw new SettingException(CapacitySettings.LOW.key(), "must be below " + CapacitySettings.HIGH.key());
+        }
+    }
+
+    /** Settings that are allowed, but probably not what was meant. */
+    public static List<String> warnings(Settings settings) {
+        List<String> warnings = new ArrayList<>();
+        if (settings.get(JITTER) == 0) {
+            warnings.add("policy.jitter is 0 and the window is a whole number of cycles, so a load that repeats every "
+                    + Durations.format(settings.get(CYCLE)) + " is always caught at the same phase.");
+        }
+        if (settings.get(TRIGGER).equals(ON_CHANGE) && settings.get(CHANGE_DELTA) > 25) {
+            warnings.add("policy.change-delta is above 25, so an overload may go unreported for the guard period.");
+        }
+        return warnings;
+    }
+
+    /** The values that bear on a verdict: those that all policies share, and those of the one in force. */
+    public static SortedMap<String, String> behindVerdicts(Settings settings) {
+        String own = "policy." + settings.get(NAME) + ".";
+        SortedMap<String, String> values = settings.effective();
+        values.keySet()
+                .removeIf(key -> !key.startsWith(own)
+                        && COMMON.stream().noneMatch(common -> common.key().equals(key)));
+        return values;
     }
 }

@@ -1,0 +1,40 @@
+package io.evenkeel.state;
+
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MemberFigures;
+import io.evenkeel.state.policy.Standing;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The policy's working figures as people see them: in name order, to three decimals. */
+final class Figures {
+    private Figures() {}
+
+    /** A history record that holds the figures and settings as they stand, and nothing else yet. */
+    static HistoryRecord.Builder record(Cluster cluster) {
+        HistoryRecord.Builder record = HistoryRecord.newBuilder()
+                .putAllFigures(shown(cluster.judge.policy().figures()))
+                .putAllSettings(cluster.settings.behindVerdicts());
+        for (Member member : cluster.members.all()) {
+            MemberFigures.Builder figures = MemberFigures.newBuilder().setId(member.id());
+            cluster.judge.policy().standing(member.id()).ifPresent(standing -> fill(figures, standing));
+            record.addMembers(figures);
+        }
+        return record;
+    }
+
+    static SortedMap<String, Double> shown(Map<String, Double> figures) {
+        SortedMap<String, Double> shown = new TreeMap<>(figures);
+        shown.replaceAll((name, value) -> shown(value));
+        return shown;
+    }
+
+    static double shown(double value) {
+        return Math.round(value * 1_000) / 1_000.0;
+    }
+
+    private static void fill(MemberFigures.Builder figures, Standing standing) {
+        figures.setAverage(shown(standing.average())).putAllFigures(shown(standing.figures()));
+    }
+}

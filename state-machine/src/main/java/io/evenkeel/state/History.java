@@ -1,0 +1,101 @@
+package io.evenkeel.state;
+
+import com.google.protobuf.ByteString;
+import io.evenkeel.proto.internal.HistoryState;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MoveCount;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The newest records, counts of all there have been, and a running hash that stands for them in the digest. */
+final class History {
+    static final String COMPLETED = "completed";
+    static final String EXPIRED = "expired";
+    static final String ABORTED = "aborted";
+    static final String ADVISED = "advised";
+
+    private static final int MAX_BYTES = 340_000;
+    private static final int MAX_KINDS_COUNTED = 64;
+
+    private final List<HistoryRecord> records;
+    private final SortedMap<String, MoveCount> counts = new TreeMap<>();
+    private long lastNumber;
+    private long turnNumber;
+    private byte[] hash;
+
+    History(HistoryState saved, List<HistoryRecord> records) {
+        this.records = new ArrayList<>(records);
+        saved.getCountsList().forEach(count -> counts.put(kind(count.getReason(), count.getOutcome()), count));
+        lastNumber = saved.getLastNumber();
+        turnNumber = saved.getTurnNumber();
+        hash = saved.getHash().toByteArray();
+    }
+
+    void add(HistoryRecord.Builder draft) {
+        HistoryRecord record = draft.setNumber(++lastNumber).build();
+        records.add(record);
+        hash = Canonical.hash(hash, record);
+        count(record.getReason(), record.getOutcome());
+        int bytes = records.stream().mapToInt(HistoryRecord::getSerializedSize).sum();
+        while (records.size() > Limits.MAX_HISTORY || bytes > MAX_BYTES) {
+            bytes -= records.remove(0).getSerializedSize();
+        }
+    }
+
+    void beginTurn(HistoryRecord.Builder draft) {
+        add(draft);
+        turnNumber = lastNumber;
+    }
+
+    /** Fills in the gap before the present turn, once, and says whether it did. */
+    boolean fillGap(long gapMicros) {
+        for (int i = records.size() - 1; i >= 0; i--) {
+            HistoryRecord record = records.get(i);
+            if (record.getNumber() == turnNumber && !record.hasGapMillis()) {
+                record = record.toBuilder()
+                        .setGapMillis(Math.max(0, gapMicros) / 1_000.0)
+                        .build();
+                records.set(i, record);
+                hash = Canonical.hash(hash, record);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    List<HistoryRecord> records() {
+        return List.copyOf(records);
+    }
+
+    List<MoveCount> counts() {
+        return List.copyOf(counts.values());
+    }
+
+    HistoryState save() {
+        return HistoryState.newBuilder()
+                .setLastNumber(lastNumber)
+                .setTurnNumber(turnNumber)
+                .setHash(ByteString.copyFrom(hash))
+                .addAllCounts(counts.values())
+                .build();
+    }
+
+    private void count(String reason, String outcome) {
+        boolean fits = counts.size() < MAX_KINDS_COUNTED || counts.containsKey(kind(reason, outcome));
+        MoveCount one = MoveCount.newBuilder()
+                .setReason(fits ? reason : Reasons.OTHER)
+                .setOutcome(outcome)
+                .setCount(1)
+                .build();
+        counts.merge(
+                kind(one.getReason(), outcome),
+                one,
+                (sum, next) -> sum.toBuilder().setCount(sum.getCount() + 1).build());
+    }
+
+    private static String kind(String reason, String outcome) {
+        return reason + " " + outcome;
+    }
+}

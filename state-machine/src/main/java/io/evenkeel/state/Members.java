@@ -1,0 +1,131 @@
+package io.evenkeel.state;
+
+import io.evenkeel.proto.internal.Declare;
+import io.evenkeel.proto.internal.MemberState;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.proto.internal.Sample;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The membership, in id order. */
+final class Members {
+    private static final int MAX_DECLARED_CHARACTERS = 4_096;
+
+    private final SortedMap<String, Member> byId = new TreeMap<>();
+
+    Members(List<MemberState> saved) {
+        saved.forEach(member -> byId.put(member.getPeer().getId(), new Member(member)));
+    }
+
+    Collection<Member> all() {
+        return byId.values();
+    }
+
+    Optional<Member> find(String id) {
+        return Optional.ofNullable(byId.get(id));
+    }
+
+    Member require(String id) throws Refusal {
+        Member member = byId.get(id);
+        if (member == null) {
+            throw Refusal.unknownMember(
+                    "'" + Limits.clip(id) + "' is not a member; the members are " + String.join(", ", byId.keySet()));
+        }
+        return member;
+    }
+
+    /** Takes a new membership, and returns the ids that have left, joined or been replaced. */
+    SortedSet<String> set(List<Peer> peers) throws Refusal {
+        SortedMap<String, Peer> wanted = checked(peers);
+        SortedSet<String> changed = new TreeSet<>(byId.keySet());
+        changed.removeAll(wanted.keySet());
+        byId.keySet().removeAll(changed);
+        wanted.forEach((id, peer) -> {
+            Member known = byId.get(id);
+            if (known != null && known.peer().getIncarnation().equals(peer.getIncarnation())) {
+                known.moveTo(peer);
+            } else {
+                byId.put(id, new Member(MemberState.newBuilder().setPeer(peer).build()));
+                changed.add(id);
+            }
+        });
+        return changed;
+    }
+
+    Member declare(Declare declare) throws Refusal {
+        Member member = require(declare.getPeer().getId());
+        if (!member.peer().getIncarnation().equals(declare.getPeer().getIncarnation())) {
+            throw Refusal.conflict(member.id() + " is a member with another data directory");
+        }
+        member.declare(checked(declare.getProfile()));
+        return member;
+    }
+
+    /** Gives each member its sample. Those of strangers are dropped, and of two from one member the later counts. */
+    void take(List<Sample> samples, long nowMillis, SamplingRules rules) {
+        Map<String, Sample> byNode = new TreeMap<>();
+        samples.forEach(sample -> byNode.put(sample.getNode(), sample));
+        byId.forEach((id, member) -> member.take(byNode.get(id), nowMillis, rules));
+    }
+
+    List<MemberState> save() {
+        List<MemberState> saved = new ArrayList<>();
+        all().forEach(member -> saved.add(member.save()));
+        return saved;
+    }
+
+    private static SortedMap<String, Peer> checked(List<Peer> peers) throws Refusal {
+        if (peers.isEmpty() || peers.size() > Limits.MAX_MEMBERS) {
+            throw Refusal.invalid("a cluster has 1 to " + Limits.MAX_MEMBERS + " members, not " + peers.size());
+        }
+        SortedMap<String, Peer> byId = new TreeMap<>();
+        for (Peer peer : peers) {
+            if (!Limits.isValidId(peer.getId())) {
+                throw Refusal.invalid("'" + Limits.clip(peer.getId()) + "' is not a valid id");
+            }
+            if (!Limits.isValidAddress(peer.getAddress())
+                    || peer.getIncarnation().length() > Limits.MAX_ID_LENGTH) {
+                throw Refusal.invalid("the address or incarnation of " + peer.getId() + " is malformed");
+            }
+            Peer known = Peer.newBuilder()
+                    .setId(peer.getId())
+                    .setIncarnation(peer.getIncarnation())
+                    .setAddress(peer.getAddress())
+                    .build();
+            if (byId.put(peer.getId(), known) != null) {
+                throw Refusal.invalid(peer.getId() + " is listed twice");
+            }
+        }
+        return byId;
+    }
+
+    // A well-formed profile is kept exactly as it came, since a node declares again until its replica shows it.
+    private static Profile checked(Profile profile) throws Refusal {
+        long characters = profile.getSettingsMap().entrySet().stream()
+                .mapToLong(
+                        entry -> 1L + entry.getKey().length() + entry.getValue().length())
+                .sum();
+        if (characters > MAX_DECLARED_CHARACTERS) {
+            throw Refusal.invalid("declared settings have at most " + MAX_DECLARED_CHARACTERS + " characters");
+        }
+        if (!Limits.isValidAddress(profile.getAppAddress())) {
+            throw Refusal.invalid("the application's address is malformed");
+        }
+        return Profile.newBuilder()
+                .setPriority(profile.getPriority() > 0 ? Math.min(1, profile.getPriority()) : 0)
+                .setNeverLead(profile.getNeverLead())
+                .setIneligible(Limits.clip(profile.getIneligible()))
+                .setReluctant(Limits.clip(profile.getReluctant()))
+                .setAppAddress(profile.getAppAddress())
+                .putAllSettings(profile.getSettingsMap())
+                .build();
+    }
+}

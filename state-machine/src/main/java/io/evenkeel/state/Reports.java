@@ -1,0 +1,131 @@
+package io.evenkeel.state;
+
+import io.evenkeel.proto.internal.ReportsState;
+import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.policy.SlidingWindow;
+import org.jspecify.annotations.Nullable;
+
+/** What one member has lately said about its load. An unknown figure is NaN, never 0. */
+final class Reports {
+    /** The fewest samples whose median ignores one spike. No setting stretches it, so none can slow a failover. */
+    private static final int RECENT = 3;
+
+    private final SlidingWindow recent;
+    private double leaderCost;
+    private String problem;
+    private long samples;
+    private long missed;
+    private long unheard;
+    private long heardAtMillis;
+
+    Reports(ReportsState saved) {
+        recent = new SlidingWindow(RECENT, saved.getRecentList());
+        leaderCost = saved.hasLeaderCost() ? saved.getLeaderCost() : Double.NaN;
+        problem = saved.getProblem();
+        samples = saved.getSamples();
+        missed = saved.getMissed();
+        unheard = saved.getUnheard();
+        heardAtMillis = saved.getHeardAtMillis();
+    }
+
+    /** Takes one cycle's sample, or null if none arrived. */
+    void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
+        if (sample != null) {
+            heardAtMillis = nowMillis;
+            unheard = 0;
+            read(sample, rules);
+        } else if (samples + missed == 0 || nowMillis - heardAtMillis > rules.standsMillis() || unheard > 0) {
+            unheard++;
+            miss("no sample arrived", rules);
+        } else if (hasLoad()) {
+            add(recent.last());
+        } else {
+            miss(problem, rules);
+        }
+    }
+
+    boolean hasLoad() {
+        return missed == 0 && !recent.isEmpty();
+    }
+
+    double load() {
+        return hasLoad() ? recent.last() : Double.NaN;
+    }
+
+    double recentLoad() {
+        return recent.isEmpty() ? Double.NaN : recent.median();
+    }
+
+    double leaderCost() {
+        return leaderCost;
+    }
+
+    String problem() {
+        return problem;
+    }
+
+    long samples() {
+        return samples;
+    }
+
+    long missed() {
+        return missed;
+    }
+
+    /** Whether the recent load is too old to go by, or there is none. */
+    boolean isStale() {
+        return missed >= RECENT || recent.isEmpty();
+    }
+
+    /** Whether the node seems to be down, as it does not even say that it has no load. */
+    boolean isUnheard() {
+        return unheard >= RECENT;
+    }
+
+    ReportsState save() {
+        ReportsState.Builder saved = ReportsState.newBuilder()
+                .addAllRecent(recent.values())
+                .setProblem(problem)
+                .setSamples(samples)
+                .setMissed(missed)
+                .setUnheard(unheard)
+                .setHeardAtMillis(heardAtMillis);
+        if (!Double.isNaN(leaderCost)) {
+            saved.setLeaderCost(leaderCost);
+        }
+        return saved.build();
+    }
+
+    private void read(Sample sample, SamplingRules rules) {
+        if (!sample.hasLoad()) {
+            miss(sample.getProblem().isEmpty() ? "the sample has no load" : Limits.clip(sample.getProblem()), rules);
+        } else if (!isLoad(sample.getLoad())) {
+            miss("the load is not a number from 0 to 100", rules);
+        } else {
+            add(sample.getLoad());
+            boolean measured = sample.hasLeaderCost() && isLoad(sample.getLeaderCost());
+            leaderCost = measured ? Math.min(sample.getLeaderCost(), sample.getLoad()) : Double.NaN;
+        }
+    }
+
+    private void add(double load) {
+        recent.add(load);
+        samples++;
+        missed = 0;
+        problem = "";
+    }
+
+    private void miss(String why, SamplingRules rules) {
+        missed++;
+        problem = why;
+        leaderCost = Double.NaN;
+        if (rules.isSilence(missed)) {
+            samples = 0;
+            recent.clear();
+        }
+    }
+
+    private static boolean isLoad(double value) {
+        return value >= 0 && value <= 100;
+    }
+}

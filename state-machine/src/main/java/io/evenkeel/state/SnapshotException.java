@@ -1,0 +1,31 @@
+package io.evenkeel.state;
+
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot that cannot be restored. The message is one line and says why. */
+public final class SnapshotException extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final boolean newer;
+
+    private SnapshotException(String message, boolean newer, @Nullable Throwable cause) {
+        super(message, cause);
+        this.newer = newer;
+    }
+
+    static SnapshotException damaged(String how, @Nullable Throwable cause) {
+        return new SnapshotException("the snapshot is damaged: " + how, false, cause);
+    }
+
+    static SnapshotException newer(int version, int known) {
+        return new SnapshotException(
+                "the snapshot has format " + version + ", from a newer release; this one reads format " + known,
+                true,
+                null);
+    }
+
+    /** Whether the snapshot is intact, but was written by a newer release. */
+    public boolean isFromNewerRelease() {
+        return newer;
+    }
+}

@@ -1,0 +1,55 @@
+package io.evenkeel.state;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.evenkeel.proto.internal.StateSnapshot;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/**
+ * A snapshot's bytes: a mark, a version, the body and a checksum of all three. Every version keeps this frame, so that
+ * damage is never taken for a newer release.
+ */
+final class SnapshotFormat {
+    static final int VERSION = 1;
+
+    private static final int MARK = 0x45564B4C; // EVKL
+    private static final int HEADER_BYTES = 2 * Integer.BYTES;
+    private static final int FRAME_BYTES = HEADER_BYTES + Integer.BYTES;
+
+    private SnapshotFormat() {}
+
+    static byte[] write(StateSnapshot snapshot) {
+        return frame(VERSION, Canonical.bytes(snapshot));
+    }
+
+    static byte[] frame(int version, byte[] body) {
+        ByteBuffer out = ByteBuffer.allocate(body.length + FRAME_BYTES);
+        out.putInt(MARK).putInt(version).put(body);
+        return out.putInt(checksum(out.array())).array();
+    }
+
+    static StateSnapshot read(byte[] bytes) throws SnapshotException {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        if (bytes.length < FRAME_BYTES || in.getInt() != MARK) {
+            throw SnapshotException.damaged("it does not begin as an Evenkeel snapshot does", null);
+        }
+        if (in.getInt(bytes.length - Integer.BYTES) != checksum(bytes)) {
+            throw SnapshotException.damaged("its checksum does not match", null);
+        }
+        int version = in.getInt();
+        if (version != VERSION) {
+            throw SnapshotException.newer(version, VERSION);
+        }
+        try {
+            return StateSnapshot.parser().parseFrom(bytes, HEADER_BYTES, bytes.length - FRAME_BYTES);
+        } catch (InvalidProtocolBufferException e) {
+            throw SnapshotException.damaged("its body cannot be decoded", e);
+        }
+    }
+
+    private static int checksum(byte[] framed) {
+        CRC32C crc = new CRC32C();
+        crc.update(framed, 0, framed.length - Integer.BYTES);
+        return (int) crc.getValue();
+    }
+}

@@ -1,0 +1,104 @@
+package io.evenkeel.state;
+
+import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.HandoverStatus;
+import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.policy.Standing;
+import io.evenkeel.state.policy.Verdict;
+import java.util.List;
+import java.util.Optional;
+
+/** The replicated part of the status. */
+final class StatusReport {
+    private StatusReport() {}
+
+    static ClusterStatus of(Cluster cluster, List<String> ranking, String digest) {
+        Verdict verdict = verdict(cluster, ranking);
+        ClusterStatus.Builder status = ClusterStatus.newBuilder()
+                .setToken(cluster.grants.state().getToken())
+                .setCycle(cluster.cycle())
+                .setCycleTimeMillis(cluster.cycleWallMillis())
+                .setDigest(digest)
+                .setReason(verdict.reason())
+                .setExplanation(verdict.explanation())
+                .setMoveProgress(Figures.shown(verdict.progress()))
+                .setPolicy(cluster.settings.inForce().get(PolicySettings.NAME))
+                .setMode(cluster.judge.advises() ? "advise" : "auto")
+                .putAllFigures(Figures.shown(cluster.judge.policy().figures()))
+                .setCapacity(cluster.capacity().advice())
+                .putAllSettings(cluster.settings.values())
+                .addAllWarnings(cluster.settings.warnings())
+                .addAllMoves(cluster.history.counts());
+        if (cluster.grants.isHeld()) {
+            status.setLeader(cluster.grants.state().getHolder());
+        }
+        if (verdict.moves()) {
+            status.setRecommended(verdict.target());
+        } else if (ranking.contains(cluster.grants.leader())
+                && cluster.handovers.intent().isEmpty()) {
+            status.setRecommended(cluster.grants.leader());
+        }
+        cluster.handovers.intent().ifPresent(intent -> status.setHandover(handover(cluster, intent)));
+        cluster.members.all().forEach(member -> status.addMembers(member(cluster, member, verdict)));
+        return status.build();
+    }
+
+    /** The last cycle's verdict, unless something has happened that outranks it. */
+    private static Verdict verdict(Cluster cluster, List<String> ranking) {
+        if (ranking.isEmpty()) {
+            return Verdict.stay("no_eligible_node", "No member may lead: each is never-lead, ineligible or starting.");
+        }
+        Optional<Intent> intent = cluster.handovers.intent();
+        if (intent.isPresent()) {
+            return new Verdict(intent.get().getTarget(), "handing_over", cluster.handovers.explanation(), 1);
+        }
+        if (cluster.grants.leader().isEmpty()) {
+            return new Verdict(ranking.get(0), "no_leader", "No member leads; " + ranking.get(0) + " ranks first.", 1);
+        }
+        Verdict verdict = cluster.judge.verdict();
+        if (verdict.moves() && cluster.judge.advises()) {
+            String explanation = Reasons.extend(verdict.explanation(), "; in advise mode nothing moves");
+            return new Verdict(verdict.target(), "advised", explanation, 1);
+        }
+        return verdict;
+    }
+
+    private static HandoverStatus handover(Cluster cluster, Intent intent) {
+        HandoverStatus.Builder handover = HandoverStatus.newBuilder()
+                .setFrom(cluster.grants.state().getHolder())
+                .setReason(intent.getReason());
+        return (intent.getTarget().isEmpty() ? handover : handover.setTo(intent.getTarget())).build();
+    }
+
+    private static MemberStatus member(Cluster cluster, Member member, Verdict verdict) {
+        MemberStatus.Builder status = MemberStatus.newBuilder()
+                .setId(member.id())
+                .setAddress(member.peer().getAddress())
+                .setAppAddress(member.profile().getAppAddress())
+                .setPriority(member.profile().getPriority())
+                .setNeverLead(member.profile().getNeverLead())
+                .putAllDisagrees(cluster.settings.disagreements(member.id()));
+        if (member.reports().hasLoad()) {
+            status.setSample(Figures.shown(member.reports().load()));
+        } else if (!member.reports().problem().isEmpty()) {
+            status.setSampleProblem(member.reports().problem());
+        }
+        Optional<Standing> standing = cluster.judge.policy().standing(member.id());
+        standing.ifPresent(known ->
+                status.setAverage(Figures.shown(known.average())).putAllFigures(Figures.shown(known.figures())));
+
+        if (member.id().equals(cluster.grants.leader())) {
+            return status.setRole("leader").build();
+        }
+        boolean candidate = member.isCandidate(cluster.warmUp());
+        Optional<String> why = candidate ? Optional.empty() : member.whyDemoted(cluster.nowMillis(), cluster.rules());
+        if (why.isPresent()) {
+            return status.setRole("demoted").setWhy(why.get()).build();
+        }
+        boolean considered = member.id().equals(verdict.target())
+                || (candidate && standing.filter(Standing::considered).isPresent());
+        return status.setRole(considered ? "candidate" : "follower").build();
+    }
+}

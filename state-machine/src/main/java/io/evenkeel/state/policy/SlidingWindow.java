@@ -1,0 +1,56 @@
+package io.evenkeel.state.policy;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The last few values of a series. Sums run from oldest to newest, so a restored window rounds as the original does. */
+public final class SlidingWindow {
+    private final double[] values;
+    private int size;
+
+    public SlidingWindow(int capacity, List<Double> oldestFirst) {
+        values = new double[capacity];
+        oldestFirst.forEach(this::add);
+    }
+
+    public void add(double value) {
+        if (size == values.length) {
+            System.arraycopy(values, 1, values, 0, --size);
+        }
+        values[size++] = value;
+    }
+
+    public void clear() {
+        size = 0;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    int size() {
+        return size;
+    }
+
+    public double last() {
+        return values[size - 1];
+    }
+
+    double mean() {
+        double sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += values[i];
+        }
+        return sum / size;
+    }
+
+    public double median() {
+        double[] sorted = Arrays.copyOf(values, size);
+        Arrays.sort(sorted);
+        return (sorted[(size - 1) / 2] + sorted[size / 2]) / 2;
+    }
+
+    public List<Double> values() {
+        return Arrays.stream(values, 0, size).boxed().toList();
+    }
+}

@@ -1,0 +1,31 @@
+package io.evenkeel.state.policy;
+
+/**
+ * Stay, or move to a node.
+ *
+ * @param target empty to stay
+ * @param reason a stable name
+ * @param explanation one sentence, with the figures
+ * @param progress how near a move is, from 0 to 1
+ */
+public record Verdict(String target, String reason, String explanation, double progress) {
+    static final String LEADER_IS_BEST = "leader_is_best";
+    static final String COOLING_DOWN = "cooling_down";
+    static final String CONFIRMING = "confirming";
+
+    public static Verdict stay(String reason, String explanation) {
+        return new Verdict("", reason, explanation, 0);
+    }
+
+    static Verdict notYet(String reason, String explanation, double progress) {
+        return new Verdict("", reason, explanation, Math.min(0.99, progress));
+    }
+
+    static Verdict move(String target, String explanation) {
+        return new Verdict(target, "better_node", explanation, 1);
+    }
+
+    public boolean moves() {
+        return !target.isEmpty();
+    }
+}

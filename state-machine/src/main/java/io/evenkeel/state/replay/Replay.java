@@ -1,0 +1,125 @@
+package io.evenkeel.state.replay;
+
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Cycle;
+import io.evenkeel.proto.internal.Declare;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Grant;
+import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.SetMembers;
+import io.evenkeel.proto.internal.SetSettings;
+import io.evenkeel.state.ClusterState;
+import io.evenkeel.state.Limits;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.settings.Settings;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Feeds a trace to the state machine, one row to a cycle, and carries out each hand-over at once. The first column
+ * leads first, and ties go to the earlier column. Memory does not grow with the rows.
+ */
+public final class Replay {
+    /** A column's name may be any text, so inside the state machine it goes by its place. */
+    private static final Pattern ID = Pattern.compile("column-1(\\d\\d)");
+
+    private static final Profile EQUAL = Profile.newBuilder().setPriority(0.5).build();
+
+    private final ClusterState state = ClusterState.withoutDigest();
+    private final List<String> columns;
+    private final List<String> ids;
+    private final List<Reporter> reporters;
+    private final long cycleMillis;
+    private final Scoreboard scoreboard;
+    private long index;
+    private long token = 1;
+    private int leader;
+
+    /**
+     * @param settings from {@link PolicySettings#defaults}
+     * @throws IllegalArgumentException with the cause, for too many columns or settings that contradict each other
+     */
+    public Replay(List<String> columns, Settings settings) {
+        if (columns.isEmpty() || columns.size() > Limits.MAX_MEMBERS) {
+            throw new IllegalArgumentException(
+                    "a trace has 1 to " + Limits.MAX_MEMBERS + " node columns, not " + columns.size());
+        }
+        PolicySettings.check(settings);
+        this.columns = List.copyOf(columns);
+        ids = IntStream.range(0, columns.size())
+                .mapToObj(i -> "column-" + (100 + i))
+                .toList();
+        reporters = ids.stream().map(id -> new Reporter(id, settings)).toList();
+        cycleMillis = settings.get(PolicySettings.CYCLE).toMillis();
+        scoreboard = new Scoreboard(columns.size());
+        found(settings);
+    }
+
+    /**
+     * Replays one row, and returns the transfer decided on it, if any.
+     *
+     * @param loads each column's own load, 0 to 100, or NaN for a missing sample; not kept
+     * @param leaderCost added to the leader's load, without the policy being told
+     */
+    public Optional<Transfer> row(double[] loads, double leaderCost) {
+        if (loads.length != ids.size()) {
+            throw new IllegalArgumentException("a row has " + ids.size() + " loads, not " + loads.length);
+        }
+        long row = scoreboard.rows();
+        scoreboard.add(loads, leaderCost, leader);
+        Cycle.Builder cycle = Cycle.newBuilder().setNumber(row + 1).setElapsedMillis(cycleMillis);
+        for (int i = 0; i < loads.length; i++) {
+            reporters.get(i).report(i == leader ? Math.min(100, loads[i] + leaderCost) : loads[i], cycle);
+        }
+        apply(Command.newBuilder().setCycle(cycle));
+        return state.intent().map(intent -> handOver(row, intent));
+    }
+
+    /** The column that leads on the next row. */
+    public int leader() {
+        return leader;
+    }
+
+    public Result result() {
+        return scoreboard.result();
+    }
+
+    private void found(Settings settings) {
+        List<Peer> peers =
+                ids.stream().map(id -> Peer.newBuilder().setId(id).build()).toList();
+        apply(Command.newBuilder().setSetMembers(SetMembers.newBuilder().addAllMembers(peers)));
+        peers.forEach(peer -> apply(Command.newBuilder()
+                .setDeclare(Declare.newBuilder().setPeer(peer).setProfile(EQUAL))));
+        apply(Command.newBuilder().setSetSettings(SetSettings.newBuilder().putAllSettings(settings.given())));
+        apply(Command.newBuilder().setGrant(Grant.newBuilder().setNode(ids.get(0))));
+    }
+
+    private Transfer handOver(long row, Intent intent) {
+        String explanation = ID.matcher(state.intentExplanation())
+                .replaceAll(id -> Matcher.quoteReplacement(columns.get(Integer.parseInt(id.group(1)))));
+        String from = columns.get(leader);
+        apply(Command.newBuilder()
+                .setGrant(Grant.newBuilder()
+                        .setNode(intent.getTarget())
+                        .setRelease(Release.newBuilder().setToken(token++))));
+        leader = ids.indexOf(intent.getTarget());
+        scoreboard.addTransfer();
+        return new Transfer(row, from, columns.get(leader), intent.getReason(), explanation);
+    }
+
+    private void apply(Command.Builder command) {
+        Outcome outcome = state.apply(
+                        ++index, Entry.newBuilder().addCommands(command).build())
+                .get(0);
+        if (outcome.getCode() != Outcome.Code.ACCEPTED) {
+            throw new IllegalStateException("the state machine refused the replay: " + outcome.getMessage());
+        }
+    }
+}
