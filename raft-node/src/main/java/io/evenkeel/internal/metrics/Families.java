@@ -35,10 +35,7 @@ final class Families {
             gauge("token", "The newest token.", status -> (double) status.getToken()),
             gauge("members", "The number of members; 0 until the cluster is founded.", ClusterStatus::getMembersCount),
             gauge("move_progress", "How near a move is, from 0 to 1.", ClusterStatus::getMoveProgress),
-            gauge(
-                    CLUSTER_AVERAGE,
-                    "The mean of the members' averages, 0 to 100.",
-                    status -> status.getFiguresOrDefault(CLUSTER_AVERAGE, NaN)),
+            gauge(CLUSTER_AVERAGE, "The mean of the members' averages, 0 to 100.", Families::clusterAverage),
             gauge(
                     THRESHOLD,
                     "The margin in points of load that the policy asks for before a move.",
@@ -140,6 +137,16 @@ final class Families {
 
     private static Stream<Map.Entry<String, Double>> otherFigures(Map<String, Double> figures) {
         return figures.entrySet().stream().filter(figure -> !NAMED_FIGURES.contains(figure.getKey()));
+    }
+
+    /** The policy's own figure where it works with one, so that the metric is there under every policy. */
+    private static double clusterAverage(ClusterStatus status) {
+        double mean = status.getMembersList().stream()
+                .filter(MemberStatus::hasAverage)
+                .mapToDouble(MemberStatus::getAverage)
+                .average()
+                .orElse(NaN);
+        return status.getFiguresOrDefault(CLUSTER_AVERAGE, mean);
     }
 
     private static String advice(ClusterStatus status) {

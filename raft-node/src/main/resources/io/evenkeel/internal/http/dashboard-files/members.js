@@ -1,0 +1,69 @@
+// One row for each node, which is also the chart's legend. Rows are updated in place, so they keep the focus.
+
+import { byId, element, figure, fill, load, say, words } from './text.js';
+
+const rows = new Map();
+let chosen = null;
+
+function newRow(id, chart) {
+  const parts = {
+    role: element('span', 'role'),
+    average: element('span', 'average'),
+    bar: element('span', 'bar'),
+    tick: element('span', 'tick'),
+    note: element('span', 'note'),
+    working: element('span', 'working'),
+  };
+  const button = element('button', 'member',
+    element('span', 'id', id), parts.role, parts.average,
+    element('span', 'track', parts.bar, parts.tick), parts.note, parts.working);
+  button.addEventListener('pointerenter', () => chart.follow(id));
+  button.addEventListener('pointerleave', () => chart.follow(chosen));
+  button.addEventListener('click', () => {
+    chosen = chosen === id ? null : id;
+    rows.forEach((row, each) => row.button.setAttribute('aria-pressed', each === chosen));
+    chart.follow(chosen);
+  });
+  button.setAttribute('aria-pressed', false);
+  return { ...parts, button, item: element('li', '', button) };
+}
+
+function notes(member) {
+  const found = [member.why];
+  if (member.sample_problem !== null && !member.why?.includes(member.sample_problem)) {
+    found.push(`no sample: ${member.sample_problem}`);
+  }
+  if (member.never_lead && member.why === null) found.push('never leads');
+  for (const [key, value] of Object.entries(member.disagrees)) found.push(`asks for ${key}=${value}`);
+  return found.filter(Boolean).join('; ');
+}
+
+function update(row, member, colour) {
+  row.button.dataset.role = member.role;
+  row.button.title = `${member.id} at ${member.address}`;
+  row.button.style.setProperty('--node', colour);
+  row.bar.style.width = `${member.average ?? 0}%`;
+  row.tick.hidden = member.sample === null;
+  row.tick.style.left = `${member.sample ?? 0}%`;
+  say(row.role, member.role);
+  say(row.average, load(member.average));
+  say(row.note, notes(member));
+  const working = Object.entries(member.figures).map(([name, value]) => `${words(name)} ${figure(value)}`);
+  say(row.working, working.join(' · '));
+}
+
+export function showMembers(status, chart) {
+  const ids = status.members.map((member) => member.id);
+  ids.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  for (const id of rows.keys()) {
+    if (!ids.includes(id)) rows.delete(id);
+  }
+  for (const member of status.members) {
+    if (!rows.has(member.id)) rows.set(member.id, newRow(member.id, chart));
+    update(rows.get(member.id), member, chart.colourOf(member.id));
+  }
+  if (chosen !== null && !rows.has(chosen)) chart.follow((chosen = null));
+  byId('members').classList.toggle('many', ids.length > 6);
+  byId('members').style.setProperty('--longest-id', Math.max(0, ...ids.map((id) => id.length)));
+  fill(byId('members'), ids, () => ids.map((id) => rows.get(id).item));
+}

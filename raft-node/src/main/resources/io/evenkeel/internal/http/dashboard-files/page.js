@@ -1,0 +1,115 @@
+// Asks the node once a second, and says how far its answer can be trusted.
+
+import { LoadChart } from './chart.js';
+import { showHistory } from './history.js';
+import { showMembers } from './members.js';
+import { byId, count, duration, element, fill, moment, say, sentence } from './text.js';
+import { showCapacity, showVerdict } from './verdict.js';
+
+const POLL_MILLIS = 1000;
+const STALE_MILLIS = 4000;
+const PATIENCE_MILLIS = 10_000;
+const RECORDS = 20;
+
+const chart = new LoadChart(byId('chart'));
+let status = null;
+let answeredAt = Date.now();
+let asking = false;
+let records = [];
+let movesSeen = '';
+let historyReadsDue = 0;
+
+async function get(path) {
+  const response = await fetch(path, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  return response.json();
+}
+
+async function ask() {
+  const askedAt = Date.now();
+  const now = await get('status');
+  const moves = JSON.stringify([now.cluster, now.token, now.moves]);
+  // A record gets its gap a moment after it is written, so history is read a few times after each change.
+  if (moves !== movesSeen) historyReadsDue = 3;
+  if (now.cluster !== status?.cluster || now.cycle_time_millis < status.cycle_time_millis) chart.forget();
+  const [recent, history] = await Promise.all([
+    get(`recent?after=${chart.newestMillis}`),
+    historyReadsDue > 0 ? get(`history?limit=${RECORDS}`) : null,
+  ]);
+  if (history) {
+    records = history.records;
+    historyReadsDue--;
+  }
+  chart.add(recent.points, now);
+  [status, movesSeen, answeredAt] = [now, moves, askedAt];
+}
+
+function state() {
+  if (Date.now() - answeredAt > STALE_MILLIS) return 'stale';
+  if (!status) return 'loading';
+  if (status.members.length === 0) return 'waiting';
+  return status.problem === null ? 'live' : 'cut-off';
+}
+
+function trouble(now) {
+  if (now === 'stale') {
+    const silence = duration(Math.floor((Date.now() - answeredAt) / 1000) * 1000);
+    const below = status ? ` What follows is from ${moment(answeredAt)}, and may no longer be true.` : '';
+    return ['This page is stale.', `${status?.node ?? 'The node'} has not answered for ${silence}.${below}`];
+  }
+  if (now === 'cut-off') {
+    const since = status.cycle_time_millis > 0 ? `, at ${moment(status.cycle_time_millis)}` : '';
+    const below = `What follows is the last it heard${since}. Another node may know better.`;
+    return [`${status.node} is cut off from its cluster.`, `${sentence(status.problem)} ${below}`];
+  }
+  return ['', ''];
+}
+
+function show() {
+  const now = state();
+  const freshness = { loading: 'Connecting', live: 'Live', waiting: 'Waiting', 'cut-off': 'Cut off', stale: 'Stale' }[now];
+  const [title, detail] = trouble(now);
+  document.body.dataset.state = now;
+  document.body.classList.toggle('has-members', status?.members.length > 0);
+  say(byId('freshness'), freshness);
+  byId('trouble').hidden = title === '';
+  say(byId('trouble-title'), title);
+  say(byId('trouble-detail'), detail);
+  if (!status) return;
+
+  const headline = showVerdict(status, now);
+  document.title = `${now === 'live' ? headline : freshness} · Evenkeel on ${status.node}`;
+  const cluster = now === 'waiting' ? [] : [count(status.members.length, 'node'), `${status.policy} policy`];
+  if (status.mode === 'advise') cluster.push('advising only');
+  say(byId('viewpoint'), [`as ${status.node} sees it`, ...cluster].join(' · '));
+  say(byId('position'), now === 'waiting' ? '' : `token ${status.token} · cycle ${status.cycle}`);
+  byId('warnings').hidden = status.warnings.length === 0;
+  fill(byId('warnings'), status.warnings, (all) => all.map((warning) => element('li', '', sentence(warning))));
+  showCapacity(status.capacity);
+  showMembers(status, chart);
+  showHistory(records);
+}
+
+async function tick() {
+  if (document.hidden) return;
+  // Shown first as well, so that the page goes stale on time while a frozen node keeps a request waiting.
+  show();
+  if (asking) return;
+  asking = true;
+  try {
+    await ask();
+  } catch (failure) {
+    console.debug('No answer from the node', failure);
+  } finally {
+    asking = false;
+  }
+  show();
+}
+
+document.addEventListener('visibilitychange', () => {
+  // A hidden page asks nothing, so its title must not go on naming a leader.
+  document.title = status ? `Evenkeel on ${status.node}` : 'Evenkeel';
+  tick();
+});
+setInterval(tick, POLL_MILLIS);
+tick();
