@@ -1,0 +1,131 @@
+package io.evenkeel.client;
+
+import io.evenkeel.client.internal.Address;
+import io.grpc.Attributes;
+import io.grpc.EquivalentAddressGroup;
+import io.grpc.NameResolver;
+import io.grpc.Status;
+import io.grpc.StatusOr;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves to the leader's application, or to UNAVAILABLE while there is none. Lives in the channel's sync context. */
+final class LeaderResolver extends NameResolver implements LeaderWatcher {
+    private final LeaderClient.Builder builder;
+    private final String authority;
+    private final Args args;
+    private final Executor blocking;
+    private @Nullable Listener2 listener;
+    private @Nullable LeaderClient client;
+    private @Nullable Supplier<StatusOr<List<EquivalentAddressGroup>>> lookUp;
+    private long generation;
+
+    LeaderResolver(LeaderClient.Builder builder, String authority, Args args) {
+        this.builder = builder;
+        this.authority = authority;
+        this.args = args;
+        this.blocking = Optional.ofNullable(args.getOffloadExecutor()).orElse(Runnable::run);
+    }
+
+    @Override
+    public String getServiceAuthority() {
+        return authority;
+    }
+
+    @Override
+    public void start(Listener2 channel) {
+        listener = channel;
+        refresh();
+    }
+
+    /** The leader is pushed to us, but its name may have moved to a new address, or the TLS files may have appeared. */
+    @Override
+    public void refresh() {
+        if (listener == null) {
+            return;
+        }
+        if (client == null) {
+            try {
+                client = builder.build();
+                client.watch(this);
+            } catch (IllegalArgumentException e) {
+                publish(++generation, unavailable(String.valueOf(e.getMessage())));
+            }
+        } else if (lookUp != null) {
+            resolve(lookUp);
+        }
+    }
+
+    @Override
+    public void shutdown() {
+        listener = null;
+        if (client != null) {
+            blocking.execute(client::close);
+        }
+    }
+
+    @Override
+    public void onLeader(Optional<KnownLeader> leader) {
+        args.getSynchronizationContext()
+                .execute(() -> resolve(
+                        () -> leader.map(LeaderResolver::addressesOf).orElseGet(() -> unavailable("no leader"))));
+    }
+
+    @Override
+    public void onUnreachable(UnreachableException cause) {
+        args.getSynchronizationContext().execute(() -> resolve(() -> unavailable(String.valueOf(cause.getMessage()))));
+    }
+
+    private void resolve(Supplier<StatusOr<List<EquivalentAddressGroup>>> latest) {
+        if (listener == null) {
+            return;
+        }
+        lookUp = latest;
+        long begun = ++generation;
+        blocking.execute(() -> {
+            StatusOr<List<EquivalentAddressGroup>> result = latest.get();
+            args.getSynchronizationContext().execute(() -> publish(begun, result));
+        });
+    }
+
+    private void publish(long begun, StatusOr<List<EquivalentAddressGroup>> result) {
+        if (listener == null || begun != generation) {
+            return;
+        }
+        if (result.hasValue()) {
+            listener.onResult2(
+                    ResolutionResult.newBuilder().setAddressesOrError(result).build());
+        } else {
+            listener.onError(result.getStatus());
+        }
+    }
+
+    private static StatusOr<List<EquivalentAddressGroup>> addressesOf(KnownLeader leader) {
+        if (leader.appAddress().isEmpty()) {
+            return unavailable(leader.id() + " leads but has no app-address");
+        }
+        try {
+            Address address = Address.parse(leader.appAddress().get());
+            // The application's TLS must be checked against the leader's name, not the first endpoint's.
+            Attributes name = Attributes.newBuilder()
+                    .set(EquivalentAddressGroup.ATTR_AUTHORITY_OVERRIDE, address.toString())
+                    .build();
+            return StatusOr.fromValue(Arrays.stream(InetAddress.getAllByName(address.host()))
+                    .map(ip -> new EquivalentAddressGroup(new InetSocketAddress(ip, address.port()), name))
+                    .toList());
+        } catch (IllegalArgumentException | UnknownHostException e) {
+            return unavailable("the app-address of " + leader.id() + " is unusable: " + e.getMessage());
+        }
+    }
+
+    private static StatusOr<List<EquivalentAddressGroup>> unavailable(String why) {
+        return StatusOr.fromStatus(Status.UNAVAILABLE.withDescription("evenkeel: " + why));
+    }
+}

@@ -1,0 +1,107 @@
+package io.evenkeel.client;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.evenkeel.proto.v1.GetLeaderRequest;
+import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.proto.v1.LeaderServiceGrpc;
+import io.evenkeel.proto.v1.WatchLeaderRequest;
+import io.grpc.Server;
+import io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+
+/** A gRPC server that says whatever the test tells it to. */
+final class FakeNode extends LeaderServiceGrpc.LeaderServiceImplBase implements AutoCloseable {
+    private final Set<StreamObserver<LeaderInfo>> watchers = ConcurrentHashMap.newKeySet();
+    private final ScheduledExecutorService repeater = Executors.newSingleThreadScheduledExecutor();
+    private final int port;
+    private Server server;
+    private LeaderInfo answer = LeaderInfo.getDefaultInstance();
+    private boolean frozen;
+
+    FakeNode() throws IOException {
+        server = listen(0);
+        port = server.getPort();
+        var unused = repeater.scheduleWithFixedDelay(this::broadcast, 100, 100, MILLISECONDS);
+    }
+
+    String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    int watchers() {
+        return watchers.size();
+    }
+
+    void says(String leader, long token) {
+        says(leader, token, "");
+    }
+
+    synchronized void says(String leader, long token, String appAddress) {
+        answer = LeaderInfo.newBuilder()
+                .setLeader(leader)
+                .setToken(token)
+                .setAppAddress(appAddress)
+                .build();
+        broadcast();
+    }
+
+    synchronized void knowsNoLeader() {
+        answer = answer.toBuilder().clearLeader().build();
+        broadcast();
+    }
+
+    synchronized void freeze() {
+        frozen = true;
+    }
+
+    void stop() throws InterruptedException {
+        server.shutdownNow().awaitTermination();
+    }
+
+    void restart() throws IOException {
+        server = listen(port);
+    }
+
+    @Override
+    public synchronized void getLeader(GetLeaderRequest request, StreamObserver<LeaderInfo> reply) {
+        if (!frozen) {
+            reply.onNext(answer);
+            reply.onCompleted();
+        }
+    }
+
+    @Override
+    public synchronized void watchLeader(WatchLeaderRequest request, StreamObserver<LeaderInfo> watcher) {
+        ((ServerCallStreamObserver<LeaderInfo>) watcher).setOnCancelHandler(() -> watchers.remove(watcher));
+        watchers.add(watcher);
+        broadcast();
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        repeater.shutdownNow();
+        stop();
+    }
+
+    private synchronized void broadcast() {
+        if (!frozen) {
+            watchers.forEach(watcher -> watcher.onNext(answer));
+        }
+    }
+
+    private Server listen(int at) throws IOException {
+        return NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), at))
+                .addService(this)
+                .build()
+                .start();
+    }
+}
