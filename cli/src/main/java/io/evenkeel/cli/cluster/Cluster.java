@@ -1,0 +1,88 @@
+package io.evenkeel.cli.cluster;
+
+import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.client.UnreachableException;
+import io.evenkeel.client.internal.Connections;
+import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.proto.v1.AdminServiceGrpc;
+import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.GetHistoryRequest;
+import io.evenkeel.proto.v1.History;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** The admin calls, through whichever endpoint works. A read may be repeated elsewhere; a change is sent once. */
+public final class Cluster implements AutoCloseable {
+    private final Connections connections;
+    private final Duration readTimeout;
+    private final Duration changeTimeout;
+
+    public Cluster(Connections connections, Duration readTimeout, Duration changeTimeout) {
+        this.connections = connections;
+        this.readTimeout = readTimeout;
+        this.changeTimeout = changeTimeout;
+    }
+
+    /** From the first healthy endpoint, or else from one that has a problem. */
+    public ClusterStatus status() throws InterruptedException {
+        return find().status();
+    }
+
+    public History history(int limit) throws InterruptedException {
+        List<Endpoint> left = new ArrayList<>(connections.endpoints());
+        while (true) {
+            Endpoint endpoint = new EndpointSearch(left, readTimeout).run().endpoint();
+            try {
+                return stub(endpoint, readTimeout)
+                        .getHistory(
+                                GetHistoryRequest.newBuilder().setLimit(limit).build());
+            } catch (StatusRuntimeException e) {
+                left.remove(endpoint);
+                if (left.isEmpty()) {
+                    throw new UnreachableException("cannot reach " + endpoint.failed(e.getStatus()));
+                }
+            }
+        }
+    }
+
+    /** {@code check} is the command that shows whether the change was made, should the answer be lost. */
+    <T> T change(Function<AdminServiceBlockingStub, T> call, String check) throws InterruptedException {
+        Endpoint endpoint = find().endpoint();
+        try {
+            return call.apply(stub(endpoint, changeTimeout));
+        } catch (StatusRuntimeException e) {
+            Status status = e.getStatus();
+            String refusal = Objects.requireNonNullElse(
+                    status.getDescription(), status.getCode().name());
+            throw switch (status.getCode()) {
+                case INVALID_ARGUMENT, NOT_FOUND -> new IllegalArgumentException(refusal, e);
+                case FAILED_PRECONDITION, ABORTED, PERMISSION_DENIED, UNAUTHENTICATED, RESOURCE_EXHAUSTED ->
+                    new Failure(refusal, e);
+                default -> {
+                    boolean nodeSaidWhy = status.getCode() == Status.Code.UNAVAILABLE && status.getCause() == null;
+                    String cause = nodeSaidWhy ? endpoint.address() + ": " + refusal : endpoint.failed(status);
+                    yield new Failure(cause + "; the change may yet take effect, so check 'evenkeel " + check + "'", e);
+                }
+            };
+        }
+    }
+
+    EndpointSearch.Found find() throws InterruptedException {
+        return new EndpointSearch(connections.endpoints(), readTimeout).run();
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+
+    private static AdminServiceBlockingStub stub(Endpoint endpoint, Duration timeout) {
+        return AdminServiceGrpc.newBlockingStub(endpoint.channel()).withDeadlineAfter(timeout);
+    }
+}

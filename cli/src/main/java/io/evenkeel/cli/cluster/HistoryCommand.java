@@ -1,0 +1,48 @@
+package io.evenkeel.cli.cluster;
+
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.internal.http.Json;
+import io.evenkeel.proto.v1.History;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "history",
+        description = "List the changes of leader, oldest first, and why each was made.",
+        footer = {"%nExample:", "  evenkeel history --limit 3 --figures"})
+public final class HistoryCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    @Option(names = "--limit", paramLabel = "N", description = "Only the newest N records.")
+    private int limit;
+
+    @Option(names = "--figures", description = "Add the loads, figures and settings behind each record.")
+    private boolean figures;
+
+    public HistoryCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        if (limit < 0) {
+            throw new IllegalArgumentException("--limit: " + limit + " is negative");
+        }
+        try (Cluster cluster = options.connect()) {
+            History history = cluster.history(limit);
+            if (options.wantsJson()) {
+                terminal.printJson(Json.of(history));
+            } else if (history.getRecordsCount() == 0) {
+                terminal.note("no node has led yet");
+            } else {
+                terminal.print(figures ? HistoryText.inFull(history) : HistoryText.table(history));
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,42 @@
+package io.evenkeel.cli.cluster;
+
+import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.client.KnownLeader;
+import io.evenkeel.client.LeaderClient;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "leader",
+        description = "Print the leader's id. Exits 1 if there is none.",
+        footer = {"%nExample:", "  evenkeel leader --endpoints 10.0.0.1:7400,10.0.0.2:7400 --json"})
+public final class LeaderCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    public LeaderCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Optional<KnownLeader> leader;
+        try (LeaderClient client = options.leaderClient()) {
+            leader = client.leader();
+        }
+        if (options.wantsJson()) {
+            terminal.printJson(LeaderJson.of(leader).toString());
+        } else {
+            leader.ifPresent(known -> terminal.print(known.id()));
+        }
+        if (leader.isEmpty()) {
+            throw new Failure("there is no leader just now; 'evenkeel status' says why");
+        }
+        return 0;
+    }
+}

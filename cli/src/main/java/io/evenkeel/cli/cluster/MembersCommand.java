@@ -1,0 +1,71 @@
+package io.evenkeel.cli.cluster;
+
+import io.evenkeel.cli.terminal.Table;
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.internal.http.Json;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.proto.v1.RemoveMemberRequest;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "members",
+        description = {"List the members, or remove one.", "A node joins by starting; there is no command for that."},
+        footer = {"%nExamples:", "  evenkeel members", "  evenkeel members remove n4"})
+public final class MembersCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    public MembersCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        try (Cluster cluster = options.connect()) {
+            print(Replica.requireFounded(cluster.status(), terminal));
+        }
+        return 0;
+    }
+
+    @Command(
+            name = "remove",
+            description = "Remove a member, unless that would lose the majority. A leader hands over first.",
+            footer = {"%nExample:", "  evenkeel members remove n4"})
+    void remove(@Parameters(paramLabel = "ID", description = "The member to remove.") String id)
+            throws InterruptedException {
+        RemoveMemberRequest request = RemoveMemberRequest.newBuilder().setId(id).build();
+        try (Cluster cluster = options.connect()) {
+            ClusterStatus status = cluster.change(admin -> admin.removeMember(request), "members");
+            terminal.note("removed " + id);
+            print(status);
+        }
+    }
+
+    private void print(ClusterStatus status) {
+        if (options.wantsJson()) {
+            List<String> members =
+                    status.getMembersList().stream().map(Json::of).toList();
+            terminal.printJson("{\"members\":[" + String.join(",", members) + "]}");
+            return;
+        }
+        Table table = new Table("NODE", "ROLE", "ADDRESS", "APPLICATION", "PRIORITY", "NOTE");
+        for (MemberStatus member : status.getMembersList()) {
+            table.add(
+                    member.getId(),
+                    member.getRole(),
+                    member.getAddress(),
+                    member.getAppAddress(),
+                    Words.figure(member.getPriority()),
+                    StatusText.note(member));
+        }
+        terminal.print(table.lines());
+    }
+}

@@ -1,0 +1,43 @@
+package io.evenkeel.cli.cluster;
+
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.internal.http.Json;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.TransferRequest;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "transfer",
+        description = "Hand leadership over, and wait until the successor holds it.",
+        footer = {"%nExamples:", "  evenkeel transfer", "  evenkeel transfer n2"})
+public final class TransferCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The successor (default: the best other node).")
+    private String successor = "";
+
+    public TransferCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        TransferRequest request = TransferRequest.newBuilder().setTo(successor).build();
+        try (Cluster cluster = options.connect()) {
+            HistoryRecord record = cluster.change(admin -> admin.transfer(request), "history");
+            if (options.wantsJson()) {
+                terminal.printJson(Json.of(record));
+            } else {
+                String from = record.hasFrom() ? ", taking over from " + record.getFrom() : "";
+                terminal.print(record.getTo() + " leads, token " + record.getToken() + from);
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,106 @@
+package io.evenkeel.cli.cluster;
+
+import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.cli.trace.TraceRecorder;
+import io.evenkeel.client.LeaderClient;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "watch",
+        description = "Print the leader, then each change; or record the load as a trace.",
+        footer = {
+            "%nExamples:",
+            "  evenkeel watch --endpoints 10.0.0.1:7400,10.0.0.2:7400",
+            "  evenkeel watch --csv --settings settings.csv > trace.csv"
+        })
+public final class WatchCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    private ClusterOptions options = new ClusterOptions();
+
+    @Option(names = "--csv", description = "Print one row of loads a cycle, for 'simulate'.")
+    private boolean csv;
+
+    @Option(
+            names = "--settings",
+            paramLabel = "FILE",
+            description = "With --csv: write the settings in force, and each change, to this file.")
+    private @Nullable Path settingsFile;
+
+    @Option(
+            names = "--leader-cost",
+            paramLabel = "N",
+            description = "With --csv: the load that leading adds, if you know it better than the cluster does.")
+    private @Nullable Double leaderCost;
+
+    public WatchCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        if (csv ? options.wantsJson() : settingsFile != null || leaderCost != null) {
+            throw new IllegalArgumentException(
+                    csv ? "choose one of --csv and --json" : "--settings and --leader-cost go with --csv");
+        }
+        if (csv) {
+            record();
+        } else {
+            try (LeaderClient client = options.leaderClient()) {
+                LeaderLog log = new LeaderLog(terminal, options.wantsJson());
+                CompletableFuture<Void> stop = terminal.stop().get();
+                client.watch(log);
+                await(CompletableFuture.anyOf(log.ended(), stop));
+            }
+        }
+        return 0;
+    }
+
+    private void record() throws IOException {
+        try (TraceRecorder recorder = new TraceRecorder(terminal, settingsFile, leaderCost);
+                Cluster cluster = options.connect()) {
+            StatusFeed feed = new StatusFeed(cluster, terminal);
+            CompletableFuture<Void> ended = new CompletableFuture<>();
+            Thread thread = new Thread(() -> copy(feed, recorder, ended), "evenkeel-record");
+            thread.setDaemon(true);
+            CompletableFuture<Void> stop = terminal.stop().get();
+            thread.start();
+            try {
+                await(CompletableFuture.anyOf(ended, stop));
+            } finally {
+                thread.interrupt();
+            }
+        }
+    }
+
+    private void copy(StatusFeed feed, TraceRecorder recorder, CompletableFuture<Void> ended) {
+        try {
+            while (!terminal.isOutputBroken()) {
+                recorder.record(feed.next());
+            }
+            throw new Failure("cannot write the trace any more: the reader has gone, or the disk is full");
+        } catch (IOException e) {
+            ended.completeExceptionally(new Failure(Failure.describe(e), e));
+        } catch (InterruptedException | RuntimeException e) {
+            ended.completeExceptionally(e);
+        }
+    }
+
+    private static void await(CompletableFuture<?> end) {
+        try {
+            end.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.evenkeel.cli.simulate;
+
+import com.google.gson.JsonObject;
+import com.google.gson.stream.JsonWriter;
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.state.replay.Result;
+import io.evenkeel.state.replay.Transfer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** The result as one JSON object, streamed. Several policies go in a list of their own. */
+final class JsonReport {
+    private JsonReport() {}
+
+    static void print(List<Run> runs, Terminal terminal) throws IOException {
+        Result first = runs.get(0).result();
+        try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
+            json.beginObject();
+            json.name("rows").value(first.rows());
+            json.name("optimal_cost").value(first.optimalCost());
+            json.name("never_moving_cost").value(first.neverMovingCost());
+            if (runs.size() == 1) {
+                writeRun(runs.get(0), json);
+            } else {
+                json.name("policies").beginArray();
+                for (Run run : runs) {
+                    writeRun(run, json.beginObject());
+                    json.endObject();
+                }
+                json.endArray();
+            }
+            json.endObject();
+        }
+    }
+
+    static JsonObject of(Transfer transfer, String time) {
+        JsonObject json = new JsonObject();
+        json.addProperty("row", transfer.row());
+        json.addProperty("time", time);
+        json.addProperty("from", transfer.from());
+        json.addProperty("to", transfer.to());
+        json.addProperty("reason", transfer.reason());
+        json.addProperty("explanation", transfer.explanation());
+        return json;
+    }
+
+    private static void writeRun(Run run, JsonWriter json) throws IOException {
+        json.name("policy").value(run.policy());
+        json.name("cost").value(run.result().cost());
+        json.name("transfers").beginArray();
+        run.transfers().forEach(Long.MAX_VALUE, (transfer, time) -> {
+            try {
+                json.jsonValue(of(transfer, time).toString());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+        json.endArray();
+    }
+}

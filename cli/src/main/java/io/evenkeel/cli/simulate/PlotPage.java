@@ -1,0 +1,95 @@
+package io.evenkeel.cli.simulate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.evenkeel.state.replay.Result;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.function.Function;
+
+/** A simulation as one HTML page, with its data, its script and the chart library inside. */
+final class PlotPage {
+    private static final int MAX_TRANSFERS_LISTED = 500;
+
+    // By default Gson escapes < and >, so no name can end the script element that holds the data.
+    private static final Gson GSON = new Gson();
+
+    private PlotPage() {}
+
+    static String of(String title, Simulation simulation) throws IOException {
+        String uplot = uplotDirectory();
+        return resource("plot.html")
+                .replace("/*library-style*/", resource(uplot + "dist/uPlot.min.css"))
+                .replace("/*library*/", resource(uplot + "dist/uPlot.iife.min.js"))
+                .replace("/*script*/", resource("plot.js"))
+                .replace("/*data*/", GSON.toJson(data(title, simulation)));
+    }
+
+    private static JsonObject data(String title, Simulation simulation) throws IOException {
+        List<Span> spans = simulation.sketch().spans();
+        Result yardstick = simulation.runs().get(0).result();
+        JsonObject data = new JsonObject();
+        data.addProperty("title", title);
+        data.addProperty("rows", yardstick.rows());
+        data.addProperty("optimalCost", yardstick.optimalCost());
+        data.addProperty("neverMovingCost", yardstick.neverMovingCost());
+        data.addProperty("rowsPerSpan", simulation.sketch().rowsPerSpan());
+        data.add("times", series(spans, Span::time));
+        JsonArray nodes = new JsonArray();
+        for (String name : simulation.nodes()) {
+            int index = nodes.size();
+            JsonObject node = new JsonObject();
+            node.addProperty("name", name);
+            node.add("loads", series(spans, span -> span.load(index)));
+            nodes.add(node);
+        }
+        data.add("nodes", nodes);
+        JsonArray runs = new JsonArray();
+        for (Run run : simulation.runs()) {
+            runs.add(runData(run, runs.size(), spans));
+        }
+        data.add("runs", runs);
+        return data;
+    }
+
+    private static JsonObject runData(Run run, int index, List<Span> spans) throws IOException {
+        JsonArray transfers = new JsonArray();
+        run.transfers().forEach(MAX_TRANSFERS_LISTED, (transfer, time) -> transfers.add(JsonReport.of(transfer, time)));
+        JsonObject json = new JsonObject();
+        json.addProperty("policy", run.policy());
+        json.addProperty("cost", run.result().cost());
+        json.addProperty("transferCount", run.result().transfers());
+        json.add("transfers", transfers);
+        json.add("leaderLoads", series(spans, span -> span.leaderLoad(index)));
+        json.add("leaders", series(spans, span -> span.leaders(index)));
+        return json;
+    }
+
+    private static JsonArray series(List<Span> spans, Function<Span, ?> value) {
+        return GSON.toJsonTree(spans.stream().map(value).toList()).getAsJsonArray();
+    }
+
+    private static String uplotDirectory() throws IOException {
+        Properties webjar = new Properties();
+        try (InputStream text = open("/META-INF/maven/org.webjars.npm/uplot/pom.properties")) {
+            webjar.load(text);
+        }
+        return "/META-INF/resources/webjars/uplot/" + webjar.getProperty("version") + "/";
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream bytes = open(name)) {
+            return new String(bytes.readAllBytes(), UTF_8);
+        }
+    }
+
+    private static InputStream open(String name) {
+        return Objects.requireNonNull(PlotPage.class.getResourceAsStream(name), name);
+    }
+}

@@ -1,0 +1,55 @@
+package io.evenkeel.cli.simulate;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.evenkeel.state.replay.Transfer;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.util.function.BiConsumer;
+
+/**
+ * Keeps transfers in a temporary file until the trace has proved sound. A restless policy makes one every few rows, so
+ * a list would grow with the trace.
+ */
+final class TransferSpool implements Closeable {
+    private final FileChannel file =
+            FileChannel.open(Files.createTempFile("evenkeel-", ".transfers"), READ, WRITE, DELETE_ON_CLOSE);
+    private final DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+    private long count;
+
+    TransferSpool() throws IOException {}
+
+    void add(Transfer transfer, String time) throws IOException {
+        out.writeLong(transfer.row());
+        out.writeUTF(transfer.from());
+        out.writeUTF(transfer.to());
+        out.writeUTF(transfer.reason());
+        out.writeUTF(transfer.explanation());
+        out.writeUTF(time);
+        count++;
+    }
+
+    /** Gives the first transfers, up to the limit, each with its row's time. None may be added afterwards. */
+    void forEach(long limit, BiConsumer<Transfer, String> reader) throws IOException {
+        out.flush();
+        DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
+        for (long i = 0; i < Math.min(limit, count); i++) {
+            reader.accept(
+                    new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()), in.readUTF());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

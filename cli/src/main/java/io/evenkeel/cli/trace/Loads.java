@@ -1,0 +1,94 @@
+package io.evenkeel.cli.trace;
+
+import io.evenkeel.state.Limits;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the load cells of one trace, and watches for fractions that would pass for an idle cluster. */
+public final class Loads {
+    /** What a cell without a percent sign means. */
+    public enum Scale {
+        PERCENT,
+        FRACTION
+    }
+
+    private static final Set<String> MISSING =
+            Set.of("", "-", "\u2013", "\u2014", "nan", "na", "n/a", "#n/a", "null", "none", "undefined", "no data");
+
+    private final @Nullable Scale scale;
+    private double largest;
+    private boolean sawPercentSign;
+    private boolean sawLoad;
+
+    Loads(@Nullable Scale scale) {
+        this.scale = scale;
+    }
+
+    public static void requireLoad(String name, double value) {
+        if (!(value >= 0 && value <= 100)) {
+            throw new IllegalArgumentException(name + ": " + value + " is out of range; use 0 to 100");
+        }
+    }
+
+    /** A node's load, from 0 to 100, or NaN for a missing sample. */
+    double ofNode(String cell) {
+        double load = parse(cell);
+        if (!Double.isNaN(load)) {
+            sawLoad = true;
+            sawPercentSign |= cell.endsWith("%");
+            largest = Math.max(largest, load);
+        }
+        return load;
+    }
+
+    double parse(String cell) {
+        boolean isPercent = cell.endsWith("%");
+        // A load is at most 100, so a comma in one can only be a decimal comma.
+        String number = (isPercent ? cell.substring(0, cell.length() - 1).strip() : cell).replace(',', '.');
+        double value = numberOrNaN(number);
+        if (Double.isNaN(value)) {
+            if (MISSING.contains(cell.toLowerCase(Locale.ROOT))) {
+                return Double.NaN;
+            }
+            throw new IllegalArgumentException(
+                    "'" + Limits.clip(cell) + "' is not a load; write a number from 0 to 100, or leave the cell empty");
+        }
+        boolean isFraction = scale == Scale.FRACTION && !isPercent;
+        if (value < 0 || value > (isFraction ? 1 : 100)) {
+            String range = isFraction ? "0 to 1 under --scale fraction" : "0 to 100";
+            throw new IllegalArgumentException(Limits.clip(cell) + " is out of range; loads run from " + range);
+        }
+        // Scaled as text, so that 0.57 gives exactly what 57 does.
+        return isFraction ? new BigDecimal(number).scaleByPowerOfTen(2).doubleValue() : value;
+    }
+
+    /** What is wrong with the loads as a whole, if anything. */
+    @Nullable
+    String doubt() {
+        if (!sawLoad) {
+            return "there are no loads under the header";
+        }
+        if (scale == null && !sawPercentSign && largest > 0 && largest <= 1) {
+            return "every load is between 0 and 1; give --scale fraction if 1 means fully busy,"
+                    + " or --scale percent if the nodes really were idle";
+        }
+        return null;
+    }
+
+    private static double numberOrNaN(String text) {
+        // Java's parser would also take 5d, 0x1p3 and Infinity.
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if ((c < '0' || c > '9') && ".eE+-".indexOf(c) < 0) {
+                return Double.NaN;
+            }
+        }
+        try {
+            return text.isEmpty() ? Double.NaN : Double.parseDouble(text);
+        } catch (NumberFormatException e) {
+            return Double.NaN;
+        }
+    }
+}

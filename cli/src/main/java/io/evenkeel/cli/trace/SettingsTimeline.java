@@ -1,0 +1,74 @@
+package io.evenkeel.cli.trace;
+
+import io.evenkeel.state.policy.PolicySettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The settings that were recorded beside a trace, handed out as the trace's time reaches them. */
+public final class SettingsTimeline {
+    private static final List<String> HEADER = List.of("time", "setting", "value");
+
+    private final Deque<Change> pending = new ArrayDeque<>();
+
+    private record Change(Moment time, Map<String, String> setting) {}
+
+    private SettingsTimeline() {}
+
+    public static SettingsTimeline empty() {
+        return new SettingsTimeline();
+    }
+
+    public static SettingsTimeline read(String name, InputStream bytes) throws IOException {
+        SettingsTimeline timeline = new SettingsTimeline();
+        Moments moments = new Moments();
+        RowOrder order = new RowOrder();
+        try (Sheet sheet = new Sheet(name, bytes, SettingsTimeline::isHeader, String.join(",", HEADER))) {
+            for (List<String> cells = sheet.next(); cells != null; cells = sheet.next()) {
+                try {
+                    Moment time = moments.parse(cells.get(0));
+                    order.next(time);
+                    Map<String, String> setting = Map.of(cells.get(1), asNumber(cells.get(2)));
+                    timeline.pending.add(new Change(
+                            time, PolicySettings.defaults().with(setting).given()));
+                } catch (IllegalArgumentException e) {
+                    throw sheet.errorHere(String.valueOf(e.getMessage()));
+                }
+            }
+            if (timeline.pending.isEmpty()) {
+                throw sheet.error("there are no settings under the header");
+            }
+        }
+        return timeline;
+    }
+
+    /** Takes the changes made at or before this time. */
+    public Map<String, String> takeUpTo(Moment time) {
+        Map<String, String> changes = new TreeMap<>();
+        while (!pending.isEmpty() && time.secondsSince(pending.getFirst().time()) >= 0) {
+            changes.putAll(pending.removeFirst().setting());
+        }
+        return changes;
+    }
+
+    public boolean isEmpty() {
+        return pending.isEmpty();
+    }
+
+    private static boolean isHeader(List<String> cells) {
+        return cells.stream()
+                .map(cell -> cell.toLowerCase(Locale.ROOT))
+                .toList()
+                .equals(HEADER);
+    }
+
+    /** A spreadsheet saves 0.5 as 0,5 in many countries. */
+    private static String asNumber(String value) {
+        return value.matches("\\d+,\\d{1,2}|0,\\d+") ? value.replace(',', '.') : value;
+    }
+}

@@ -1,0 +1,44 @@
+package io.evenkeel.cli.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.TextFormat;
+import io.evenkeel.proto.v1.ClusterStatus;
+import org.junit.jupiter.api.Test;
+
+class StatusTextTest {
+    @Test
+    void showsTheVerdictTheNodesAndWhatIsAmiss() throws Exception {
+        ClusterStatus status = TextFormat.parse("""
+                node: "n2" leader: "n1" token: 17 cycle: 412 recommended: "n1" policy: "steady" mode: "advise"
+                reason: "persisting" explanation: "n2 has been better for 2 cycles." move_progress: 0.5
+                figures { key: "leader_cost" value: 12.5 }
+                settings { key: "policy.window" value: "10" }
+                capacity { action: "scale_out" nodes: 3 recommended_nodes: 4 explanation: "The level is 80." }
+                warnings: "Sampling has no jitter."
+                members { id: "n1" role: "leader" sample: 97 average: 91.25 }
+                members { id: "n2" role: "candidate" sample: 4 average: 10
+                          figures { key: "account" value: 150 } disagrees { key: "policy.window" value: "20" } }
+                members { id: "n3" role: "demoted" why: "silent" sample_problem: "the load was NaN"
+                          disagrees { key: "policy.window" value: "20" } }
+                """, ClusterStatus.class);
+
+        assertThat(String.join("\n", StatusText.of(status))).isEqualTo("""
+                Leader       n1, token 17
+                Recommended  n1
+                Why          n2 has been better for 2 cycles. (persisting)
+                Next move    [#####.....] 50% of the way there
+
+                NODE  ROLE       LOAD  AVERAGE                ACCOUNT  NOTE
+                n1    leader     97.0     91.3  [#########.]        -
+                n2    candidate   4.0     10.0  [#.........]      150
+                n3    demoted       -        -                      -  silent; no sample: the load was NaN
+
+                Policy       steady, mode advise (verdicts are not acted on)
+                Figures      leader cost 12.5
+                Capacity     scale out to 4 nodes. The level is 80.
+                Disagreement policy.window is 10, but 20 in the configuration of n2, n3
+                Warning      Sampling has no jitter.
+                Seen by      n2 at cycle 412""");
+    }
+}
