@@ -7,6 +7,7 @@ import java.security.PublicKey;
 import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A private key and the certificate of its public half.
@@ -16,17 +17,20 @@ import java.util.List;
 public record CertifiedKey(PrivateKey key, List<X509Certificate> chain) {
     /** Throws IllegalArgumentException if either file is damaged or the two do not belong together. */
     public static CertifiedKey of(Pem certificates, Pem key) {
-        List<X509Certificate> chain = certificates.certificates();
+        return match(certificates.certificates(), key)
+                .orElseThrow(
+                        () -> new IllegalArgumentException(key.file() + " is not the key of " + certificates.file()));
+    }
+
+    static Optional<CertifiedKey> match(List<X509Certificate> chain, Pem key) {
         PublicKey publicHalf = chain.get(0).getPublicKey();
-        String mismatch = key.file() + " is not the key of " + certificates.file();
         try {
             PrivateKey privateHalf = key.privateKey(publicHalf);
-            if (!arePair(privateHalf, publicHalf)) {
-                throw new IllegalArgumentException(mismatch);
-            }
-            return new CertifiedKey(privateHalf, chain);
-        } catch (GeneralSecurityException | IOException e) {
-            throw new IllegalArgumentException(mismatch, e);
+            return arePair(privateHalf, publicHalf)
+                    ? Optional.of(new CertifiedKey(privateHalf, chain))
+                    : Optional.empty();
+        } catch (GeneralSecurityException | IOException ofAnotherKind) {
+            return Optional.empty();
         }
     }
 

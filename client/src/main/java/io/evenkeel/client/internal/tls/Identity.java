@@ -3,8 +3,11 @@ package io.evenkeel.client.internal.tls;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import javax.naming.NamingException;
 import javax.naming.directory.Attribute;
 import javax.naming.ldap.LdapName;
@@ -18,17 +21,13 @@ import javax.security.auth.x500.X500Principal;
  * one that could be read in two ways, is a reader's.
  */
 public record Identity(Role role, String name) {
-    private static final String SESSION_KEY = Identity.class.getName();
+    // Asked at every call. Not kept in the session, because a value put there makes the JDK send a resumption ticket.
+    private static final Map<X509Certificate, Identity> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
 
     /** The other end of a connection, if it showed a certificate. */
     public static Optional<Identity> of(SSLSession session) {
-        if (session.getValue(SESSION_KEY) instanceof Identity known) {
-            return Optional.of(known);
-        }
         try {
-            Identity identity = of((X509Certificate) session.getPeerCertificates()[0]);
-            session.putValue(SESSION_KEY, identity);
-            return Optional.of(identity);
+            return Optional.of(KNOWN.computeIfAbsent((X509Certificate) session.getPeerCertificates()[0], Identity::of));
         } catch (SSLPeerUnverifiedException e) {
             return Optional.empty();
         }

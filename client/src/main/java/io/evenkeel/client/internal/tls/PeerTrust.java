@@ -25,8 +25,6 @@ final class PeerTrust extends X509ExtendedTrustManager {
     public void checkClientTrusted(X509Certificate[] chain, String authType, SSLEngine engine)
             throws CertificateException {
         checkClientTrusted(chain, authType);
-        // A resumed session shows no certificate, so it would outlive an expiry or a change of CA. This forbids it.
-        engine.getHandshakeSession().invalidate();
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TlsFiles {
     private static final List<String> CIPHERS = List.of("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384");
+
+    /**
+     * A resumed session shows no certificate, so it would outlive an expiry or a change of CA. The JDK has no switch for
+     * one context, but neither sends nor keeps tickets that would last longer than the seven days that TLS 1.3 allows.
+     */
+    private static final long NO_RESUMPTION_SECONDS = Duration.ofDays(8).toSeconds();
 
     private final KeyringFiles files;
 
@@ -61,6 +68,7 @@ public final class TlsFiles {
             return GrpcSslContexts.configure(builder, SslProvider.JDK)
                     .protocols("TLSv1.3")
                     .ciphers(CIPHERS)
+                    .sessionTimeout(NO_RESUMPTION_SECONDS)
                     .trustManager(new PeerTrust(files, serverId))
                     .build();
         } catch (SSLException e) {

@@ -1,0 +1,114 @@
+package io.evenkeel.client.internal.tls;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Files that OpenSSL makes work here, and ours satisfy it. Skipped where OpenSSL 3 is not installed. */
+class OpensslTest {
+    private static final String NEW_EC_KEY = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
+
+    @TempDir
+    Path dir;
+
+    @BeforeEach
+    void makeAuthority() throws Exception {
+        try {
+            assumeTrue(openssl("version").startsWith("OpenSSL 3"), "needs OpenSSL 3");
+        } catch (IOException e) {
+            abort("needs the openssl command");
+        }
+        openssl("req -x509 " + NEW_EC_KEY + " -subj /CN=root -keyout ca.key -out ca.crt");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "genpkey -algorithm RSA -out tls.key, BEGIN PRIVATE KEY",
+        "genrsa -traditional -out tls.key, BEGIN RSA PRIVATE KEY",
+        "ecparam -genkey -name prime256v1 -out tls.key, BEGIN EC PRIVATE KEY",
+        "ecparam -genkey -name secp384r1 -noout -out tls.key, BEGIN EC PRIVATE KEY",
+        "genpkey -algorithm ED25519 -out tls.key, BEGIN PRIVATE KEY"
+    })
+    void everyUsualFormOfKeyWorks(String makeKey, String header) throws Exception {
+        openssl(makeKey);
+        assertThat(dir.resolve("tls.key")).content().contains(header);
+        certify("ca", "");
+        assertNodeServesItself();
+    }
+
+    @Test
+    void aChainThroughAnIntermediateCaWorks() throws Exception {
+        openssl("req -x509 " + NEW_EC_KEY
+                + " -subj /CN=middle -CA ca.crt -CAkey ca.key -keyout middle.key -out middle.crt");
+        openssl("ecparam -genkey -name prime256v1 -out tls.key");
+        certify("middle", "");
+        Path chain = dir.resolve("tls.crt");
+        Files.writeString(chain, Files.readString(chain) + Files.readString(dir.resolve("middle.crt")));
+        assertNodeServesItself();
+    }
+
+    @Test
+    void aPassphraseOrAMissingUsageIsNamed() throws Exception {
+        openssl("ecparam -genkey -name prime256v1 -out tls.key");
+        certify("ca", " -addext extendedKeyUsage=serverAuth");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TlsFiles.forNode(dir, "n1"))
+                .withMessageContaining("lacks the extended key usage clientAuth");
+        openssl("genpkey -algorithm ED25519 -aes128 -pass pass:secret -out tls.key");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TlsFiles.forNode(dir, "n1"))
+                .withMessageContaining("has a passphrase");
+    }
+
+    @Test
+    void ourCertificatesPassItsStrictChecks() throws Exception {
+        // Late enough that the CA's expiry needs four digits for its year.
+        Instant made = Instant.parse("2040-01-01T00:00:00Z");
+        new CertificateSet(dir.resolve("set"), made, Duration.ofDays(1))
+                .add(Map.of("n1", "n1.example", "n2", "fd00::2"));
+        String verify = "verify -x509_strict -attime " + made.getEpochSecond() + " -CAfile set/ca.crt -purpose ";
+        assertThat(openssl(verify + "sslserver -verify_hostname n1.example set/nodes/n1/tls.crt"))
+                .contains("OK");
+        assertThat(openssl(verify + "sslclient -verify_ip fd00::2 set/nodes/n2/tls.crt"))
+                .contains("OK");
+        assertThat(openssl(verify + "sslclient set/reader/tls.crt")).contains("OK");
+        assertThat(openssl("pkey -pubout -in set/admin/tls.key"))
+                .isEqualTo(openssl("x509 -pubkey -noout -in set/admin/tls.crt"));
+    }
+
+    private void certify(String issuer, String options) throws Exception {
+        openssl("req -x509 -key tls.key -subj /OU=evenkeel-node/CN=n1 -addext basicConstraints=CA:false -out tls.crt"
+                + " -CA " + issuer + ".crt -CAkey " + issuer + ".key" + options);
+    }
+
+    private void assertNodeServesItself() throws IOException {
+        TlsFiles files = TlsFiles.forNode(dir, "n1");
+        try (EchoServer server = new EchoServer(files)) {
+            assertThat(server.call(files.channelCredentials("n1"))).isEqualTo("node 'n1'");
+        }
+    }
+
+    private String openssl(String arguments) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(("openssl " + arguments).split(" "))
+                .directory(dir.toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+}
