@@ -91,9 +91,8 @@ final class OshiMachine implements Machine {
         family.add(top);
         Map<Long, ProcessTimes.Times> times = new HashMap<>();
         for (OSProcess process : family) {
-            // No parent is named, because here a parent's time does not take in that of a child that has ended.
             double seconds = (process.getUserTime() + process.getKernelTime()) / 1e3;
-            times.put((long) process.getProcessID(), new ProcessTimes.Times(-1, seconds));
+            times.put((long) process.getProcessID(), new ProcessTimes.Times(process.getParentProcessID(), seconds, 0));
         }
         return times;
     }

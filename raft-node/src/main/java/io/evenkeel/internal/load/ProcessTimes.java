@@ -8,12 +8,16 @@ import java.util.Map;
 
 /** The CPU time of a set of processes that come and go, as a counter that only grows. */
 final class ProcessTimes {
-    /** The seconds include those of the children that the process has waited for. */
-    record Times(long parent, double seconds) {}
+    // Fields of /proc/PID/stat, counted from the one after the name. Kernel time follows each user time.
+    private static final int PPID = 1;
+    private static final int UTIME = 11;
+    private static final int CUTIME = 13;
+
+    /** A process's own seconds of CPU, and those of the children that it has waited for. */
+    record Times(long parent, double own, double reaped) {}
 
     private Map<Long, Times> before = Map.of();
     private double seconds;
-    private double counted;
 
     /** The times of those of the processes that still exist, from Linux's /proc. */
     static Map<Long, Times> read(Path root, Collection<Long> pids) throws UnknownLoad {
@@ -29,36 +33,37 @@ final class ProcessTimes {
             // The command's name comes before the fields, in brackets, and may hold anything.
             List<String> fields =
                     KernelFile.split(stat.text().substring(stat.text().lastIndexOf(')') + 1), " ");
-            long ticks = 0;
-            for (int field = 11; field <= 14; field++) { // utime, stime, cutime, cstime
-                ticks += stat.number(fields, field);
-            }
-            times.put(pid, new Times(stat.number(fields, 1), ticks / Cores.TICKS_PER_SECOND));
+            double own = (stat.number(fields, UTIME) + stat.number(fields, UTIME + 1)) / Cores.TICKS_PER_SECOND;
+            double reaped = (stat.number(fields, CUTIME) + stat.number(fields, CUTIME + 1)) / Cores.TICKS_PER_SECOND;
+            times.put(pid, new Times(stat.number(fields, PPID), own, reaped));
         }
         return times;
     }
 
     /** Adds what the processes have used since the last call, and returns the total. */
     double add(Map<Long, Times> now) {
-        now.forEach((pid, times) -> {
-            Times earlier = before.get(pid);
+        double reaped = 0;
+        for (Map.Entry<Long, Times> process : now.entrySet()) {
+            Times times = process.getValue();
+            Times earlier = before.get(process.getKey());
+            // One that was born since the last look counts in full. One that was moved in brings no past with it.
+            if (earlier == null && descendsFrom(before, times, now)) {
+                earlier = new Times(times.parent(), 0, 0);
+            }
             if (earlier != null) {
-                seconds += times.seconds() - earlier.seconds();
-            } else if (descendsFrom(before, times, now)) {
-                // Born since the last look. One that was moved in from outside brings no past with it.
-                seconds += times.seconds();
+                seconds += Math.max(0, times.own() - earlier.own());
+                reaped += times.reaped() - earlier.reaped();
             }
-        });
-        before.forEach((pid, times) -> {
-            if (!now.containsKey(pid) && descendsFrom(now, times, before)) {
-                // Counted while it ran, and now again within its parent.
-                seconds -= times.seconds();
+        }
+        // A child that has ended was counted while it ran, and now shows again in the parent that waited for it.
+        for (Map.Entry<Long, Times> process : before.entrySet()) {
+            Times times = process.getValue();
+            if (!now.containsKey(process.getKey()) && descendsFrom(now, times, before)) {
+                reaped -= times.own() + times.reaped();
             }
-        });
+        }
+        seconds += Math.max(0, reaped);
         before = now;
-        // A child that was orphaned and not waited for is taken off without ever having been added twice.
-        seconds = Math.max(seconds, counted);
-        counted = seconds;
         return seconds;
     }
 
