@@ -1,0 +1,94 @@
+package io.evenkeel;
+
+import com.codahale.metrics.MetricRegistry;
+import io.evenkeel.internal.node.NodeBuilder;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One node of a cluster, embedded in this JVM. Safe to use from any thread.
+ *
+ * <pre>{@code
+ * Evenkeel node = Evenkeel.builder()
+ *         .id("n1").members("n1=127.0.0.1:7400,n2=127.0.0.1:7410,n3=127.0.0.1:7420").dataDir(dir)
+ *         .whileLeader(leadership -> {
+ *             while (leadership.isValid()) store.write(nextJob(), leadership.token());
+ *         })
+ *         .start();
+ * }</pre>
+ *
+ * <p>Its threads are daemons, so a node alone does not keep the JVM running.
+ */
+public interface Evenkeel extends AutoCloseable {
+    static Builder builder() {
+        return new NodeBuilder();
+    }
+
+    String id();
+
+    /** The leader as this node last heard; empty if it knows of no live lease. */
+    Optional<Leader> leader();
+
+    /** This node's turn, if it leads at this moment. */
+    Optional<Leadership> leadership();
+
+    /** Why this node is unhealthy; empty while it applies fresh entries from a majority. */
+    Optional<String> problem();
+
+    /**
+     * Hands over if this node leads, then frees its ports, files and threads. It takes a moment as a rule, and at worst
+     * {@code drain-timeout} and a few leases. Called from a callback or from the leader's work, it returns at once and
+     * the node closes behind it.
+     */
+    @Override
+    void close();
+
+    /** Describes a node. {@code id}, {@code members} and {@code dataDir} are required. */
+    interface Builder {
+        default Builder id(String id) {
+            return set("id", id);
+        }
+
+        /** Such as {@code n1=10.0.0.1:7400,n2=10.0.0.2:7400,n3=10.0.0.3:7400}, this node included. */
+        default Builder members(String members) {
+            return set("members", members);
+        }
+
+        /** A directory for this node alone, which outlives the process. It is created if need be. */
+        default Builder dataDir(Path directory) {
+            return set("data-dir", directory.toString());
+        }
+
+        /** Any setting, as it would be written in a file: {@code set("failover-timeout", "1s")}. */
+        Builder set(String key, String value);
+
+        Builder whileLeader(LeaderWork work);
+
+        /** Adds a listener. Several are called in the order in which they were added. */
+        Builder listener(LeadershipListener listener);
+
+        /** Measures load in place of {@code load.source}. */
+        Builder load(LoadSource source);
+
+        /** Adds a signal, 0 to 100, that {@code load.weights.<name>} can weigh. */
+        Builder gauge(String name, LoadSource source);
+
+        /**
+         * Asked several times a lease, on its own thread. While it says no, throws or does not answer, this node hands
+         * over and does not lead.
+         */
+        Builder eligibleWhen(BooleanSupplier check);
+
+        /** Registers this node's metrics there until it is closed. */
+        Builder metrics(MetricRegistry registry);
+
+        /**
+         * Starts the node. It returns once the ports are open, without waiting for the other members.
+         *
+         * @throws IllegalArgumentException if a setting is unknown, missing or out of range
+         * @throws EvenkeelException if a port or the data directory cannot be used
+         */
+        Evenkeel start();
+    }
+}

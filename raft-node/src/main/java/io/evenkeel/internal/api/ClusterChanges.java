@@ -1,0 +1,230 @@
+package io.evenkeel.internal.api;
+
+import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.core.Timing;
+import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Done;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Intend;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.proto.internal.SetMode;
+import io.evenkeel.proto.internal.SetSettings;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Limits;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.settings.SettingException;
+import io.evenkeel.state.settings.Settings;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** An operator's changes, each carried through to its result. Every method blocks, and fails with a gRPC status. */
+public final class ClusterChanges {
+    /** The way to the Raft leader. */
+    public interface Log {
+        CompletableFuture<Outcomes> propose(Entry entry);
+
+        CompletableFuture<Done> remove(String id, boolean dryRun);
+    }
+
+    private final LocalView view;
+    private final Log log;
+    private final Timing timing;
+
+    public ClusterChanges(LocalView view, Log log, Timing timing) {
+        this.view = view;
+        this.log = log;
+        this.timing = timing;
+    }
+
+    /** The longest that a change can usefully take. */
+    long patienceNanos() {
+        return timing.closeNanos() + Duration.ofSeconds(30).toNanos();
+    }
+
+    ClusterStatus setMode(String mode, long deadline) throws InterruptedException {
+        String wanted = mode.strip().toLowerCase(Locale.ROOT);
+        if (!List.of("auto", "advise").contains(wanted)) {
+            throw Replies.refusal(Status.INVALID_ARGUMENT, "mode: '" + Limits.clip(mode) + "' is not auto or advise");
+        }
+        require(commit(
+                Command.newBuilder().setSetMode(SetMode.newBuilder().setAdvise(wanted.equals("advise"))), deadline));
+        return statusOnce(cluster -> cluster.status().getMode().equals(wanted));
+    }
+
+    ClusterStatus setSettings(Map<String, String> changes, long deadline) throws InterruptedException {
+        Map<String, String> checked = check(changes);
+        require(commit(
+                Command.newBuilder().setSetSettings(SetSettings.newBuilder().putAllSettings(checked)), deadline));
+        return statusOnce(cluster -> cluster.settings().effective().entrySet().containsAll(checked.entrySet()));
+    }
+
+    private Map<String, String> check(Map<String, String> changes) {
+        if (changes.isEmpty()) {
+            throw Replies.refusal(Status.INVALID_ARGUMENT, "no setting was given");
+        }
+        try {
+            Map<String, String> checked =
+                    Settings.defaults(NodeSettings.ALL).with(changes).given();
+            for (String key : checked.keySet()) {
+                if (!key.startsWith("policy.")) {
+                    throw new SettingException(key, "is each node's own; change it in the node's configuration");
+                }
+            }
+            PolicySettings.check(view.cluster().settings().with(checked));
+            return checked;
+        } catch (SettingException e) {
+            throw Replies.refusal(Status.INVALID_ARGUMENT, String.valueOf(e.getMessage()));
+        }
+    }
+
+    HistoryRecord transfer(String to, long deadline) throws InterruptedException {
+        return handOver(to, "operator", deadline);
+    }
+
+    ClusterStatus remove(String id, long deadline) throws InterruptedException {
+        awaitTouch(deadline);
+        requireMember(id);
+        ClusterView before = view.cluster();
+        // Asked first, so that a removal that will be refused does not move the leader.
+        persist(() -> log.remove(id, true), deadline);
+        if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
+            handOver("", "removed", deadline);
+        }
+        persist(() -> log.remove(id, false), deadline);
+        if (id.equals(view.outlook().id())) {
+            // This node hears nothing more from the cluster.
+            ClusterStatus status = view.status();
+            return status.toBuilder()
+                    .clearMembers()
+                    .addAllMembers(status.getMembersList().stream()
+                            .filter(member -> !member.getId().equals(id))
+                            .toList())
+                    .build();
+        }
+        return statusOnce(cluster -> cluster.member(id).isEmpty());
+    }
+
+    private HistoryRecord handOver(String to, String reason, long deadline) throws InterruptedException {
+        awaitTouch(deadline);
+        if (!to.isEmpty()) {
+            requireMember(to);
+        }
+        ClusterView before = view.cluster();
+        long number = before.handovers() + 1;
+        Outcome outcome = commit(
+                Command.newBuilder()
+                        .setIntend(Intend.newBuilder()
+                                .setToken(before.grant().getToken())
+                                .setNumber(number)
+                                .setTarget(to.isEmpty() ? bestOther(before) : to)
+                                .setReason(reason)),
+                deadline);
+        if (outcome.getCode() != Outcome.Code.ACCEPTED) {
+            throw Replies.refusal(Status.FAILED_PRECONDITION, outcome.getMessage());
+        }
+        if (!view.await(cluster -> endOf(number, cluster).isPresent(), deadline)) {
+            throw Replies.refusal(Status.DEADLINE_EXCEEDED, "the hand-over is still under way");
+        }
+        HistoryRecord end = endOf(number, view.cluster()).orElseThrow();
+        if (end.getOutcome().equals("aborted") || !(to.isEmpty() || end.getTo().equals(to))) {
+            throw Replies.refusal(Status.ABORTED, end.getExplanation());
+        }
+        // The successor reports the gap with its first renewal.
+        view.await(
+                cluster -> endOf(number, cluster)
+                        .filter(HistoryRecord::hasGapMillis)
+                        .isPresent(),
+                soon());
+        return endOf(number, view.cluster()).orElse(end);
+    }
+
+    private static Optional<HistoryRecord> endOf(long handover, ClusterView cluster) {
+        return cluster.history().stream()
+                .filter(record -> record.getHandover() == handover)
+                .findFirst();
+    }
+
+    private static String bestOther(ClusterView cluster) {
+        return cluster.ranking().stream()
+                .filter(id -> !id.equals(cluster.grant().getHolder()))
+                .findFirst()
+                .orElseThrow(() -> Replies.refusal(Status.FAILED_PRECONDITION, "no other member may lead"));
+    }
+
+    private void requireMember(String id) {
+        if (view.cluster().member(id).isEmpty()) {
+            String ids = view.cluster().members().stream()
+                    .map(member -> member.peer().getId())
+                    .collect(Collectors.joining(", "));
+            throw Replies.refusal(Status.NOT_FOUND, Limits.clip(id) + " is not a member; the members are " + ids);
+        }
+    }
+
+    private void awaitTouch(long deadline) throws InterruptedException {
+        if (!view.await(cluster -> view.outlook().isInTouch(System.nanoTime()), earlier(deadline, soon()))) {
+            throw Replies.refusal(
+                    Status.UNAVAILABLE,
+                    view.outlook().id() + " " + view.status().getProblem());
+        }
+    }
+
+    private ClusterStatus statusOnce(Predicate<ClusterView> showsTheChange) throws InterruptedException {
+        view.await(showsTheChange, soon());
+        return view.status();
+    }
+
+    private Outcome commit(Command.Builder command, long deadline) throws InterruptedException {
+        Entry entry = Entry.newBuilder().addCommands(command).build();
+        return persist(() -> log.propose(entry), deadline).getOutcomes(0);
+    }
+
+    private static void require(Outcome outcome) {
+        if (outcome.getCode() != Outcome.Code.ACCEPTED) {
+            throw Replies.refusal(Status.INVALID_ARGUMENT, outcome.getMessage());
+        }
+    }
+
+    /** Rides out an election or another change of members. Every request here is safe to repeat. */
+    private <T> T persist(Supplier<CompletableFuture<T>> request, long deadline) throws InterruptedException {
+        long giveUp = earlier(deadline, System.nanoTime() + 2 * timing.leaseNanos());
+        while (true) {
+            try {
+                return request.get().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException e) {
+                throw Replies.refusal(Status.DEADLINE_EXCEEDED, "not committed in time; it may still take effect");
+            } catch (ExecutionException e) {
+                Status status = Replies.statusOf(e);
+                boolean passing = status.getCode() == Status.Code.UNAVAILABLE
+                        || status.getCode() == Status.Code.DEADLINE_EXCEEDED;
+                if (!passing || System.nanoTime() - giveUp >= 0) {
+                    throw status.asRuntimeException();
+                }
+            }
+            TimeUnit.NANOSECONDS.sleep(timing.heartbeatNanos() / 4);
+        }
+    }
+
+    private long soon() {
+        return System.nanoTime() + timing.leaseNanos();
+    }
+
+    private static long earlier(long nanos, long otherNanos) {
+        return nanos - otherNanos < 0 ? nanos : otherNanos;
+    }
+}

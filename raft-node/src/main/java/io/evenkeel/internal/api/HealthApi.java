@@ -1,0 +1,63 @@
+package io.evenkeel.internal.api;
+
+import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.proto.v1.AdminServiceGrpc;
+import io.evenkeel.proto.v1.LeaderServiceGrpc;
+import io.grpc.Status;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.health.v1.HealthGrpc;
+import io.grpc.stub.StreamObserver;
+import io.netty.channel.EventLoopGroup;
+import java.util.Set;
+
+/** gRPC's standard health service: serving while this node applies fresh entries. */
+final class HealthApi extends HealthGrpc.HealthImplBase {
+    private static final int MAX_WATCHERS = 1_000;
+    private static final Set<String> SERVICES =
+            Set.of("", LeaderServiceGrpc.SERVICE_NAME, AdminServiceGrpc.SERVICE_NAME);
+
+    private final LocalView view;
+    private final Watchers<HealthCheckResponse> watchers;
+
+    HealthApi(LocalView view, EventLoopGroup loop) {
+        this.view = view;
+        this.watchers = new Watchers<>(MAX_WATCHERS, this::health, loop);
+        view.onHealthChange(watchers::changed);
+    }
+
+    @Override
+    public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> answer) {
+        if (isKnown(request, answer)) {
+            Replies.send(health(), answer);
+        }
+    }
+
+    @Override
+    public void watch(HealthCheckRequest request, StreamObserver<HealthCheckResponse> stream) {
+        if (isKnown(request, stream)) {
+            watchers.add(stream, 0);
+        }
+    }
+
+    private static boolean isKnown(HealthCheckRequest request, StreamObserver<?> answer) {
+        boolean known = SERVICES.contains(request.getService());
+        if (!known) {
+            answer.onError(Replies.refusal(Status.NOT_FOUND, "no such service"));
+        }
+        return known;
+    }
+
+    private HealthCheckResponse health() {
+        boolean healthy = view.outlook().problem(System.nanoTime()).isEmpty();
+        return HealthCheckResponse.newBuilder()
+                .setStatus(healthy ? ServingStatus.SERVING : ServingStatus.NOT_SERVING)
+                .build();
+    }
+
+    void close() {
+        watchers.close();
+    }
+}

@@ -1,0 +1,40 @@
+package io.evenkeel.internal.api;
+
+import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.proto.v1.GetLeaderRequest;
+import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.proto.v1.LeaderServiceGrpc;
+import io.evenkeel.proto.v1.WatchLeaderRequest;
+import io.grpc.stub.StreamObserver;
+import io.netty.channel.EventLoopGroup;
+
+/** Who leads. */
+final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
+    private static final int MAX_WATCHERS = 10_000;
+    private static final long MIN_REPEAT_MILLIS = 100;
+
+    private final LocalView view;
+    private final Watchers<LeaderInfo> watchers;
+
+    LeaderApi(LocalView view, EventLoopGroup loop) {
+        this.view = view;
+        this.watchers = new Watchers<>(MAX_WATCHERS, view::leader, loop);
+        view.onLeaderChange(watchers::changed);
+    }
+
+    @Override
+    public void getLeader(GetLeaderRequest request, StreamObserver<LeaderInfo> answer) {
+        Replies.send(view.leader(), answer);
+    }
+
+    @Override
+    public void watchLeader(WatchLeaderRequest request, StreamObserver<LeaderInfo> stream) {
+        long repeatMillis = Integer.toUnsignedLong(request.getRepeatMillis());
+        watchers.add(stream, repeatMillis == 0 ? 0 : Math.max(repeatMillis, MIN_REPEAT_MILLIS));
+    }
+
+    void close() {
+        watchers.close();
+    }
+}

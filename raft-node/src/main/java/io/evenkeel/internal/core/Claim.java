@@ -1,0 +1,75 @@
+package io.evenkeel.internal.core;
+
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Grant;
+import io.evenkeel.proto.internal.Release;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for the lease: on the holder's offer, as the nominee, or in the end unasked. */
+final class Claim {
+    private final Serials serials;
+    private final Vacancy vacancy;
+    private final Pace pace = new Pace();
+    private @Nullable Release offer;
+    private long claimedStamp = -1;
+    private long gapSinceNanos;
+
+    Claim(Serials serials, Vacancy vacancy) {
+        this.serials = serials;
+        this.vacancy = vacancy;
+    }
+
+    void offered(Release release) {
+        offer = release;
+    }
+
+    /** When the cluster lost its leader, as far as this node could tell at its last claim. */
+    long gapSinceNanos() {
+        return gapSinceNanos;
+    }
+
+    void step(Step step, boolean mayLead, long wallMillis) {
+        Release offered = offer;
+        offer = null;
+        if (!mayLead || !step.route.isOpen()) {
+            return;
+        }
+        if (offered != null && offered.getToken() == step.grant.getToken() && step.replica.isHeld()) {
+            gapSinceNanos = step.now;
+            step.propose(Command.newBuilder().setGrant(grant(step, wallMillis).setRelease(offered)));
+            return;
+        }
+        if (!step.reached(vacancy.opensNanos()) || !isCalled(step)) {
+            return;
+        }
+        if (claimedStamp != step.grant.getStamp()) {
+            claimedStamp = step.grant.getStamp();
+            pace.hurry();
+        }
+        if (pace.allows(step, step.timing.renewNanos())) {
+            gapSinceNanos = vacancy.sinceNanos();
+            step.propose(Command.newBuilder().setGrant(grant(step, wallMillis)));
+        }
+    }
+
+    private boolean isCalled(Step step) {
+        if (step.grant.getNominee().equals(step.self.id())) {
+            return true;
+        }
+        // The Raft leader has a whole lease to find a nominee; then the nodes try by rank.
+        int rank = step.view.ranking().indexOf(step.self.id());
+        long waitNanos = step.timing.leaseNanos() + rank * step.timing.retryNanos();
+        return rank >= 0 && step.reached(Step.later(vacancy.opensNanos(), step.route.sinceNanos()) + waitNanos);
+    }
+
+    private Grant.Builder grant(Step step, long wallMillis) {
+        boolean first = step.grant.getToken() == 0;
+        return Grant.newBuilder()
+                .setNode(step.self.id())
+                .setProcess(step.self.process())
+                .setSerial(serials.next(step))
+                .setStamp(step.grant.getStamp())
+                .setLeaseMillis(Math.floorDiv(step.timing.leaseNanos() + 999_999, 1_000_000))
+                .setMinToken(Math.max(step.self.minToken(), first ? wallMillis : 0));
+    }
+}

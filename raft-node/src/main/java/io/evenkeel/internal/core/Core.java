@@ -1,0 +1,178 @@
+package io.evenkeel.internal.core;
+
+import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Sample;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node's part in the protocol. A single thread tells it what has happened and then calls {@link #step}. Each step
+ * compares what is with what should be, so nothing depends on any one message arriving.
+ */
+public final class Core {
+    private final Self self;
+    private final Actions actions;
+    private final Route route = new Route();
+    private final Serials serials = new Serials();
+    private final Vacancy vacancy = new Vacancy();
+    private final Claim claim = new Claim(serials, vacancy);
+    private final Nomination nomination = new Nomination(vacancy);
+    private final Steering steering = new Steering();
+    private final CommitWatch commits = new CommitWatch();
+    private final Standing standing = new Standing();
+    private final Cycles cycles = new Cycles();
+    private final Sampling sampling;
+    private @Nullable Turn turn;
+    private @Nullable Departure resignation;
+    private long lastToken;
+    private long proposals;
+    private @Nullable Long idleSinceNanos;
+    private boolean closed;
+
+    public Core(Self self, Actions actions, RandomGenerator jitter) {
+        this.self = self;
+        this.actions = actions;
+        this.sampling = new Sampling(jitter);
+    }
+
+    /**
+     * Applies the rules once.
+     *
+     * @param now the monotonic clock, read before this call
+     * @param wallMillis used only for a new cluster's first token
+     * @return when to step again if nothing happens first
+     */
+    public long step(long now, long wallMillis, Replica replica, RaftView raft) {
+        route.observe(raft, self.id(), now);
+        Step step = new Step(self, now, replica, raft, route, actions);
+        vacancy.observe(step);
+        commits.step(step);
+        cycles.step(step);
+        stepTurn(step);
+        claim.step(step, turn == null && standing.mayLead(step), wallMillis);
+        standing.declare(step, turn != null && turn.outstaysLease(step), commits.isSlow());
+        nomination.step(step);
+        sampling.step(step);
+        if (step.isProposing()) {
+            commits.proposed(++proposals, step);
+            actions.propose(proposals, step.entry());
+        }
+        boolean leavingRaft = standing.isClosing() && turn == null && standing.isDeclared();
+        steering.step(step, commits.isSlow() || leavingRaft);
+        closed = standing.isClosing() && isReadyToClose(step);
+        return step.wakeNanos();
+    }
+
+    private void stepTurn(Step step) {
+        if (turn == null && step.grant.getProcess() == self.process() && step.grant.getToken() > lastToken) {
+            lastToken = step.grant.getToken();
+            boolean first = step.view.history().size() <= 1;
+            OptionalLong gapNanos = first ? OptionalLong.empty() : OptionalLong.of(step.now - claim.gapSinceNanos());
+            turn = new Turn(step, serials, gapNanos, step.replica.isHeld() && standing.mayLead(step));
+        }
+        Turn current = turn;
+        if (current == null) {
+            return;
+        }
+        reasonToLeave(step).ifPresent(why -> current.leave(why, step.now));
+        current.step(step);
+        if (current.isOver()) {
+            if (resignation != null) {
+                standing.restAfter(resignation, step.now - current.beganNanos(), step);
+            }
+            resignation = null;
+            turn = null;
+        }
+    }
+
+    private Optional<Departure> reasonToLeave(Step step) {
+        if (standing.isClosing()) {
+            return Optional.of(Departure.because(Departure.SHUTDOWN, ""));
+        }
+        if (!standing.veto().isEmpty()) {
+            return Optional.of(Departure.because(Departure.INELIGIBLE, standing.veto()));
+        }
+        if (commits.isSlow()
+                && step.bestOther().filter(id -> !step.isReluctant(id)).isPresent()) {
+            return Optional.of(Departure.because(Departure.SLOW_COMMITS, Standing.SLOW));
+        }
+        return Optional.ofNullable(resignation);
+    }
+
+    /** A closing node tries briefly to say so, and to spare the others a Raft election. */
+    private boolean isReadyToClose(Step step) {
+        if (turn != null) {
+            return false;
+        }
+        if (idleSinceNanos == null) {
+            idleSinceNanos = step.now;
+        }
+        boolean alone =
+                !route.isOpen() || step.lacksMajority() || step.view.members().size() <= 1;
+        return alone
+                || (standing.isDeclared() && !step.raft.leading())
+                || step.reached(idleSinceNanos + self.timing().leaseNanos() / 2);
+    }
+
+    public void proposalEnded(long number, boolean committed) {
+        commits.ended(number, committed);
+        if (number == proposals) {
+            route.proposalEnded(committed);
+        }
+    }
+
+    public void offered(Release release) {
+        claim.offered(release);
+    }
+
+    public void sampled(Sample sample) {
+        sampling.sampled(sample);
+    }
+
+    public void reported(Sample sample) {
+        cycles.reported(sample);
+    }
+
+    /** Why the application forbids this node to lead; empty if it does not. */
+    public void veto(String why) {
+        standing.veto(why);
+    }
+
+    public void resign(long token, Departure why) {
+        if (resignation == null && turnWith(token).isPresent()) {
+            resignation = why;
+        }
+    }
+
+    public void drained(long token) {
+        turnWith(token).ifPresent(Turn::drained);
+    }
+
+    public void stopped(long token) {
+        turnWith(token).ifPresent(Turn::stopped);
+    }
+
+    /** The application is out of reach and may still be working: renew no more, and release nothing. */
+    public void abandon(long token) {
+        turnWith(token).ifPresent(Turn::abandon);
+    }
+
+    public void close() {
+        standing.close();
+    }
+
+    /** Whether a closing node has done all that it can for the others. */
+    public boolean isClosed() {
+        return closed;
+    }
+
+    public boolean commitsSlowly() {
+        return commits.isSlow();
+    }
+
+    private Optional<Turn> turnWith(long token) {
+        return Optional.ofNullable(turn).filter(current -> current.token() == token);
+    }
+}

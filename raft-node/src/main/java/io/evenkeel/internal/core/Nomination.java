@@ -1,0 +1,72 @@
+package io.evenkeel.internal.core;
+
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Nominate;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The Raft leader uses the rest of a silent holder's lease to name the best live successor. */
+final class Nomination {
+    private final Vacancy vacancy;
+    private final Pace pace = new Pace();
+    private final Set<String> passedOver = new HashSet<>();
+    private long stamp = -1;
+    private String nominee = "";
+    private long nomineeNanos;
+
+    Nomination(Vacancy vacancy) {
+        this.vacancy = vacancy;
+    }
+
+    void step(Step step) {
+        if (stamp != step.grant.getStamp() || !nominee.equals(step.grant.getNominee())) {
+            if (stamp != step.grant.getStamp()) {
+                passedOver.clear();
+            }
+            stamp = step.grant.getStamp();
+            nominee = step.grant.getNominee();
+            nomineeNanos = step.now;
+        }
+        if (!step.raft.leading() || !isNeeded(step) || !hasHeardEnough(step)) {
+            return;
+        }
+        long calledNanos = Step.later(Step.later(vacancy.opensNanos(), nomineeNanos), step.route.sinceNanos());
+        if (!nominee.isEmpty() && step.reached(calledNanos + step.timing.renewNanos())) {
+            passedOver.add(nominee);
+        }
+        List<String> candidates = candidates(step);
+        if (candidates.isEmpty()) {
+            passedOver.clear();
+            return;
+        }
+        boolean claiming = candidates.contains(nominee) && step.reached(vacancy.opensNanos());
+        if (!claiming && !candidates.get(0).equals(nominee) && pace.allows(step, step.timing.retryNanos())) {
+            step.propose(Command.newBuilder()
+                    .setNominate(Nominate.newBuilder().setStamp(stamp).setNode(candidates.get(0))));
+        }
+    }
+
+    /** From the second missed renewal on. */
+    private boolean isNeeded(Step step) {
+        return !step.replica.isHeld() || step.reached(vacancy.opensNanos() - step.timing.leaseNanos() * 3 / 8);
+    }
+
+    /** A new Raft leader gives the others a moment to answer and declare themselves, lest the quickest win. */
+    private static boolean hasHeardEnough(Step step) {
+        boolean heardAll = step.view.members().stream().allMatch(member -> {
+            String id = member.peer().getId();
+            return id.equals(step.grant.getHolder())
+                    || (step.seemsLive(id) && step.view.ranking().contains(id));
+        });
+        return heardAll || step.reached(step.route.sinceNanos() + step.timing.retryNanos() * 2);
+    }
+
+    private List<String> candidates(Step step) {
+        return step.view.ranking().stream()
+                .filter(id -> step.seemsLive(id) && !passedOver.contains(id))
+                .sorted(Comparator.comparing(id -> id.equals(step.grant.getHolder())))
+                .toList();
+    }
+}

@@ -1,0 +1,26 @@
+package io.evenkeel.internal.core;
+
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Numbers this process's grants and renewals, and remembers the clock as it stood before each was sent. */
+final class Serials {
+    private final NavigableMap<Long, Long> sentNanos = new TreeMap<>();
+    private long last;
+
+    long next(Step step) {
+        sentNanos.values().removeIf(sent -> step.now - sent > step.timing.leaseNanos());
+        sentNanos.put(++last, step.now);
+        return last;
+    }
+
+    long last() {
+        return last;
+    }
+
+    /** The deadline that the current stamp earns this process; the present if it is another's or too old to matter. */
+    long earnedDeadline(Step step) {
+        Long sent = step.grant.getProcess() == step.self.process() ? sentNanos.get(step.grant.getSerial()) : null;
+        return sent == null ? step.now : sent + step.timing.heldNanos();
+    }
+}

@@ -1,0 +1,94 @@
+package io.evenkeel.internal.core;
+
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Declare;
+import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Limits;
+import org.jspecify.annotations.Nullable;
+
+/** Whether this node may lead, and telling the cluster so. */
+final class Standing {
+    static final String SLOW = "its commits took more than half a lease; check its disk";
+    private static final int MAX_DOUBLINGS = 8;
+    private static final int LEASES_TO_FORGIVE = 30;
+
+    private final Pace pace = new Pace();
+    private String veto = "";
+    private boolean closing;
+    private int failures;
+    private String restReason = "";
+    private long restUntilNanos;
+    private @Nullable Declare sent;
+    private boolean declared;
+
+    void veto(String why) {
+        veto = Limits.clip(why);
+    }
+
+    String veto() {
+        return veto;
+    }
+
+    void close() {
+        closing = true;
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
+    boolean isDeclared() {
+        return declared;
+    }
+
+    /** Work that fails or quits at once would otherwise spin leadership round as fast as the log allows. */
+    void restAfter(Departure departure, long turnNanos, Step step) {
+        long leaseNanos = step.timing.leaseNanos();
+        if (turnNanos > LEASES_TO_FORGIVE * leaseNanos) {
+            failures = 0;
+        }
+        if (departure.reason().equals(Departure.WORK_FAILED)) {
+            restReason = Limits.clip("resting after its work failed: " + departure.detail());
+            restUntilNanos = step.now + ((leaseNanos / 2) << Math.min(failures++, MAX_DOUBLINGS));
+        } else if (turnNanos < leaseNanos) {
+            restReason = "resting after it resigned";
+            restUntilNanos = step.now + leaseNanos / 2;
+        }
+    }
+
+    boolean mayLead(Step step) {
+        return !step.self.profile().getNeverLead() && ineligible(step).isEmpty();
+    }
+
+    void declare(Step step, boolean workOutstaysLease, boolean slow) {
+        String ineligible = ineligible(step);
+        Declare wanted = Declare.newBuilder()
+                .setPeer(step.self.peer())
+                .setProfile(step.self.profile().toBuilder()
+                        .setIneligible(workOutstaysLease ? "work from its last turn is still running" : ineligible)
+                        .setReluctant(slow ? SLOW : ""))
+                .build();
+        ClusterView.Member known = step.view.member(step.self.id()).orElse(null);
+        if (known == null
+                || !known.peer().getIncarnation().equals(step.self.peer().getIncarnation())) {
+            declared = false;
+            return;
+        }
+        declared = known.peer().equals(wanted.getPeer()) && wanted.getProfile().equals(known.profile());
+        long intervalNanos = wanted.equals(sent) ? step.timing.renewNanos() : step.timing.retryNanos();
+        if (!declared && pace.allows(step, intervalNanos)) {
+            sent = wanted;
+            step.propose(Command.newBuilder().setDeclare(wanted));
+        }
+    }
+
+    private String ineligible(Step step) {
+        if (!restReason.isEmpty() && step.reached(restUntilNanos)) {
+            restReason = "";
+        }
+        if (closing) {
+            return "shutting down";
+        }
+        return veto.isEmpty() ? restReason : veto;
+    }
+}

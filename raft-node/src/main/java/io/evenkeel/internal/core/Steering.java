@@ -1,0 +1,91 @@
+package io.evenkeel.internal.core;
+
+import io.evenkeel.proto.internal.Intent;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The Raft leader passes that role to where it belongs: a hand-over's target, else the holder. */
+final class Steering {
+    private static final int TRIES_PER_HANDOVER = 2;
+    private static final int MAX_DOUBLINGS = 5;
+
+    private long handover;
+    private int handoverTries;
+    private long token;
+    private int holderTries;
+    private boolean tried;
+    private long triedNanos;
+
+    /** @param unfit whether this node is closing or commits slowly, and so should not stay Raft leader */
+    void step(Step step, boolean unfit) {
+        if (token != step.grant.getToken() || step.route.leadsTo(step.grant.getHolder())) {
+            token = step.grant.getToken();
+            holderTries = 0;
+        }
+        if (!step.raft.leading() || (tried && !step.reached(triedNanos + step.timing.transferNanos()))) {
+            return;
+        }
+        Intent intent = step.view.intent();
+        if (intent != null && !intent.getTarget().isEmpty() && step.replica.isHeld() && !unfit) {
+            toTarget(step, intent);
+        } else if (unfit) {
+            away(step, intent);
+        } else if (intent == null) {
+            toHolder(step);
+        }
+    }
+
+    private void toTarget(Step step, Intent intent) {
+        if (handover != intent.getNumber()) {
+            handover = intent.getNumber();
+            handoverTries = 0;
+        }
+        if (handoverTries < TRIES_PER_HANDOVER && canAffordTransfer(step, intent.getTarget())) {
+            handoverTries++;
+            transfer(step, intent.getTarget());
+        }
+    }
+
+    private void toHolder(Step step) {
+        String holder = step.grant.getHolder();
+        boolean rested = holderTries == 0
+                || step.reached(triedNanos + (step.timing.leaseNanos() << Math.min(holderTries, MAX_DOUBLINGS)));
+        if (rested
+                && step.view.ranking().contains(holder)
+                && !step.isReluctant(holder)
+                && canAffordTransfer(step, holder)) {
+            holderTries++;
+            transfer(step, holder);
+        }
+    }
+
+    private void away(Step step, @Nullable Intent intent) {
+        // Every try blocks renewals, so leave room for one between two tries.
+        if (tried && !step.reached(triedNanos + step.timing.leaseNanos() / 2)) {
+            return;
+        }
+        Stream.of(
+                        Stream.of(intent == null ? step.grant.getHolder() : intent.getTarget()),
+                        step.view.ranking().stream(),
+                        step.raft.live().stream().sorted())
+                .flatMap(Function.identity())
+                .filter(id -> step.raft.live().contains(id) && !step.isReluctant(id))
+                .findFirst()
+                .ifPresent(id -> transfer(step, id));
+    }
+
+    /** A transfer blocks all writes until it ends, so it goes only to a live node and only just after a renewal. */
+    private static boolean canAffordTransfer(Step step, String target) {
+        return step.raft.live().contains(target)
+                && step.replica.isHeld()
+                && step.replica.stampIsNews()
+                && step.now - step.replica.stampNanos() < step.timing.retryNanos();
+    }
+
+    private void transfer(Step step, String target) {
+        tried = true;
+        triedNanos = step.now;
+        step.actions.transferRaftLeadership(target);
+    }
+}

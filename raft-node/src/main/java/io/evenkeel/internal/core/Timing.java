@@ -1,0 +1,53 @@
+package io.evenkeel.internal.core;
+
+import java.time.Duration;
+
+/** Every interval in the protocol, as a share of the lease. */
+public record Timing(long leaseNanos, long drainNanos) {
+    public static Timing of(Duration failoverTimeout, Duration drainTimeout) {
+        return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos());
+    }
+
+    /** What the holder counts on. The 2 % it gives up covers two clocks that are each 1 % off. */
+    long heldNanos() {
+        return leaseNanos - leaseNanos / 50;
+    }
+
+    long renewNanos() {
+        return leaseNanos / 4;
+    }
+
+    /** How soon a proposal that failed is made again. */
+    long retryNanos() {
+        return leaseNanos / 16;
+    }
+
+    /** A transfer blocks renewals, so it gets no longer than the time between two of them. */
+    public long transferNanos() {
+        return leaseNanos / 4;
+    }
+
+    /** Time for two transfers, a renewal before each and one after. */
+    public long handoverNanos() {
+        return leaseNanos * 3 / 2;
+    }
+
+    /** The longest that a node can take to hand over and fall quiet. */
+    public long closeNanos() {
+        return handoverNanos() + drainNanos + 2 * leaseNanos;
+    }
+
+    /** Half the time between renewals, so that every second heartbeat is an entry that was due anyway. */
+    public long heartbeatNanos() {
+        return leaseNanos / 8;
+    }
+
+    /** Ratis can take two timeouts to notice a silence, and the election should end within the old lease. */
+    public long electionMinNanos() {
+        return leaseNanos / 5;
+    }
+
+    public long electionMaxNanos() {
+        return leaseNanos * 3 / 10;
+    }
+}

@@ -1,0 +1,68 @@
+package io.evenkeel.internal.membership;
+
+import io.evenkeel.internal.core.RaftView;
+import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.peer.Names;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.state.Limits;
+import io.grpc.Status;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which changes of membership the Raft leader allows. Each method gives the new members or throws a gRPC status. */
+public final class MemberChanges {
+    private MemberChanges() {}
+
+    public static List<Peer> adding(Peer joiner, RaftView raft) {
+        List<Peer> members = new ArrayList<>(settledMembers(raft));
+        if (members.stream().anyMatch(member -> Names.same(member, joiner))) {
+            return members;
+        }
+        if (isUp(joiner.getId(), raft)) {
+            throw Replies.refusal(
+                    Status.ALREADY_EXISTS,
+                    "another running node has the id " + joiner.getId() + "; give this one an id of its own");
+        }
+        members.removeIf(member -> member.getId().equals(joiner.getId()));
+        if (members.size() >= Limits.MAX_MEMBERS) {
+            throw Replies.refusal(
+                    Status.OUT_OF_RANGE,
+                    "the cluster already has " + Limits.MAX_MEMBERS + " members, the most allowed");
+        }
+        members.add(joiner);
+        return members;
+    }
+
+    public static List<Peer> removing(String id, RaftView raft) {
+        List<Peer> rest = settledMembers(raft).stream()
+                .filter(member -> !member.getId().equals(id))
+                .toList();
+        if (rest.isEmpty()) {
+            throw Replies.refusal(Status.FAILED_PRECONDITION, id + " is the only member");
+        }
+        List<String> down = rest.stream()
+                .map(Peer::getId)
+                .filter(other -> !isUp(other, raft))
+                .toList();
+        if (2 * (rest.size() - down.size()) <= rest.size()) {
+            throw Replies.refusal(
+                    Status.FAILED_PRECONDITION,
+                    "without %s only %d of %d members would be up, which is no majority; bring back or remove %s first"
+                            .formatted(id, rest.size() - down.size(), rest.size(), String.join(", ", down)));
+        }
+        return rest;
+    }
+
+    private static boolean isUp(String id, RaftView raft) {
+        return id.equals(raft.leader()) || raft.live().contains(id);
+    }
+
+    private static List<Peer> settledMembers(RaftView raft) {
+        if (raft.members().isEmpty()) {
+            throw Replies.refusal(
+                    Status.UNAVAILABLE,
+                    raft.leading() ? "another change of members is under way" : "not the Raft leader");
+        }
+        return raft.members();
+    }
+}

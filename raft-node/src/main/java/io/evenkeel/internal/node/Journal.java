@@ -1,0 +1,97 @@
+package io.evenkeel.internal.node;
+
+import io.evenkeel.internal.core.Actions.Ending;
+import io.evenkeel.internal.core.Departure;
+import io.evenkeel.internal.view.Outlook;
+import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.state.ClusterView;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes the few log lines that matter: what changed since the last look. */
+final class Journal {
+    private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
+
+    private final String id;
+    private @Nullable Outlook last;
+    private String leader = "";
+    private long recordsSeen = -1;
+    private boolean inTouch;
+
+    Journal(String id) {
+        this.id = id;
+    }
+
+    void draining(Departure departure) {
+        String to = departure.successor().isEmpty() ? "" : " to " + departure.successor();
+        String detail = departure.detail().isEmpty() ? "" : ": " + departure.detail();
+        LOG.info("{}: handing over{} ({}{})", id, to, departure.reason(), detail);
+    }
+
+    void revoked(Ending ending) {
+        switch (ending) {
+            case LAPSED -> LOG.warn("{}: no longer leads: its lease ran out before a renewal was committed", id);
+            case DRAIN_OVERRAN ->
+                LOG.warn("{}: the application did not stop within drain-timeout; the lease is left to run out", id);
+            case DRAINED -> {}
+        }
+    }
+
+    void observe(Outlook outlook, long now) {
+        boolean wasInTouch = inTouch;
+        inTouch = outlook.isInTouch(now);
+        if (wasInTouch && !inTouch) {
+            LOG.warn("{}: {}", id, outlook.problem(now).orElse(""));
+        }
+        if (inTouch) {
+            ClusterView view = outlook.replica().view();
+            tellMembers(view);
+            tellAttempts(view);
+            tellLeader(outlook.leader(now), view);
+            last = outlook;
+        }
+    }
+
+    void commitsSlowly() {
+        LOG.warn("{}: commits take more than half a lease, so it gives way; check its disk", id);
+    }
+
+    private void tellMembers(ClusterView view) {
+        List<String> ids = idsOf(view);
+        if (!ids.isEmpty() && (last == null || !ids.equals(idsOf(last.replica().view())))) {
+            LOG.info("{}: members are {}", id, String.join(", ", ids));
+        }
+    }
+
+    private void tellAttempts(ClusterView view) {
+        long newest = view.history().isEmpty()
+                ? 0
+                : view.history().get(view.history().size() - 1).getNumber();
+        if (recordsSeen >= 0 && newest > recordsSeen) {
+            view.history().stream()
+                    .filter(record -> record.getNumber() > recordsSeen)
+                    .filter(record -> List.of("aborted", "advised").contains(record.getOutcome()))
+                    .forEach(record -> LOG.info("{}: move {}: {}", id, record.getOutcome(), record.getExplanation()));
+        }
+        recordsSeen = newest;
+    }
+
+    private void tellLeader(LeaderInfo info, ClusterView view) {
+        String current = info.getLeader() + " leads, token " + info.getToken();
+        if (info.hasLeader() && !current.equals(leader)) {
+            leader = current;
+            String why = view.history().stream()
+                    .filter(record -> record.getToken() == info.getToken())
+                    .findFirst()
+                    .map(record -> " (" + record.getReason() + "). " + record.getExplanation())
+                    .orElse("");
+            LOG.info("{}: {}{}", id, current, why);
+        }
+    }
+
+    private static List<String> idsOf(ClusterView view) {
+        return view.members().stream().map(member -> member.peer().getId()).toList();
+    }
+}

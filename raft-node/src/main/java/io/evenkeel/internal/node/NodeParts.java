@@ -1,0 +1,99 @@
+package io.evenkeel.internal.node;
+
+import com.codahale.metrics.MetricRegistry;
+import io.evenkeel.client.internal.tls.TlsFiles;
+import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.core.Timing;
+import io.evenkeel.internal.load.Sampler;
+import io.evenkeel.internal.membership.Admission;
+import io.evenkeel.internal.metrics.NodeMetrics;
+import io.evenkeel.internal.net.Threads;
+import io.evenkeel.internal.peer.AddressBook;
+import io.evenkeel.internal.peer.Links;
+import io.evenkeel.internal.raft.RaftMember;
+import io.evenkeel.internal.storage.DataDirectory;
+import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.view.Outlook;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.state.settings.SettingException;
+import io.netty.channel.EventLoopGroup;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of one node, made in the order in which they depend on each other. No port is open yet. */
+final class NodeParts {
+    final NodeConfig config;
+    final Timing timing;
+    final Threads threads;
+    final @Nullable TlsFiles tls;
+    final Sampler sampler;
+    /** This node as its directory last recorded it, perhaps at another address. */
+    final Peer lastRan;
+
+    final Peer self;
+    final Mailbox mailbox;
+    final AddressBook book = new AddressBook();
+    final EventLoopGroup raftLoop;
+    final Links links;
+    final RaftMember raft;
+    final RaftLeaderRoute route;
+    final Admission admission;
+    final LocalView view;
+    final NodeMetrics metrics;
+
+    NodeParts(NodeBuilder spec, NodeConfig config, Threads threads, Closers closers) {
+        String id = config.id();
+        this.config = config;
+        this.threads = threads;
+        this.timing = Timing.of(config.failoverTimeout(), config.drainTimeout());
+        this.tls = config.tlsDir().map(dir -> tlsFiles(dir, id)).orElse(null);
+        this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges));
+
+        DataDirectory directory = closers.add(DataDirectory.open(config.dataDir()));
+        NodeRecord found = recordOf(directory, config);
+        NodeRecord record = found.at(config.address().toString());
+        this.lastRan = found.peer();
+        this.self = record.peer();
+
+        this.mailbox = new Mailbox(id);
+        this.raftLoop = closers.addLoop(threads.eventLoop("raft-io"));
+        this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
+        this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
+        this.route = new RaftLeaderRoute(self, raft, links, config.failoverTimeout());
+        this.admission = new Admission(config, directory, record, raft, links, book);
+        this.view = new LocalView(
+                new Outlook(id, timing, mailbox.latest().replica(), null, null, "starting"), this::addRaftDetails);
+        this.metrics = closers.add(
+                new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
+    }
+
+    private void addRaftDetails(ClusterStatus.Builder status) {
+        status.setCluster(links.cluster());
+        raft.leader().map(Peer::getId).ifPresent(status::setRaftLeader);
+    }
+
+    private static NodeRecord recordOf(DataDirectory directory, NodeConfig config) {
+        NodeRecord record = directory
+                .read()
+                .orElseGet(() -> NodeRecord.fresh(config.id(), config.address().toString()));
+        if (!record.peer().getId().equals(config.id())) {
+            throw DataDirectory.problem(
+                    directory.root(),
+                    "belongs to " + record.peer().getId() + ", not " + config.id() + "; each node needs its own",
+                    null);
+        }
+        return record;
+    }
+
+    private static TlsFiles tlsFiles(Path dir, String id) {
+        try {
+            return TlsFiles.forNode(dir, id);
+        } catch (IllegalArgumentException e) {
+            throw new SettingException(NodeSettings.TLS_DIR.key(), String.valueOf(e.getMessage()));
+        }
+    }
+}

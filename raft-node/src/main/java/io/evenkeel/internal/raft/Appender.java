@@ -1,0 +1,202 @@
+package io.evenkeel.internal.raft;
+
+import io.evenkeel.internal.core.Timing;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.rpc.CallId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppenderBase;
+import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.server.raftlog.RaftLogIOException;
+import org.apache.ratis.statemachine.SnapshotInfo;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Feeds one follower, a call at a time. Ratis's plain appender can miss a wake-up, has no way to announce a commit
+ * without delaying entries, and spins, logging stack traces, while a follower that needs a snapshot is down.
+ */
+final class Appender extends LogAppenderBase {
+    private static final int MAX_LAG_ENTRIES = 16;
+    private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
+
+    private final Transport transport;
+    private final Timing timing;
+    private final Runnable livenessChanged;
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final Semaphore returns = new Semaphore(0);
+    private volatile long commitToAnnounce = RaftLog.INVALID_LOG_INDEX;
+    private volatile boolean answering;
+    private volatile boolean ended;
+    private long announcedCommit = RaftLog.INVALID_LOG_INDEX;
+
+    Appender(
+            RaftServer.Division server,
+            LeaderState state,
+            FollowerInfo follower,
+            Transport transport,
+            Timing timing,
+            Runnable livenessChanged) {
+        super(server, state, follower);
+        this.transport = transport;
+        this.timing = timing;
+        this.livenessChanged = livenessChanged;
+    }
+
+    boolean isLive() {
+        long silentNanos = getFollower().getLastRpcResponseTime().elapsedTime().toLong(TimeUnit.NANOSECONDS);
+        return answering
+                && silentNanos < 3 * timing.heartbeatNanos()
+                && getRaftLog().getLastCommittedIndex() - getFollower().getMatchIndex() <= MAX_LAG_ENTRIES;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** The follower has been heard from, so any wait before trying it again can end. */
+    void followerIsBack() {
+        returns.release();
+    }
+
+    /** Has the follower told of this commit now, rather than with the next heartbeat. */
+    void announce(long commitIndex) {
+        commitToAnnounce = commitIndex;
+        wakeUps.release();
+    }
+
+    @Override
+    public void notifyLogAppender() {
+        wakeUps.release();
+    }
+
+    /** The base class sends no entries once this is 0, and uses it as the time allowed for reading them. */
+    @Override
+    public long getHeartbeatWaitTimeMs() {
+        return 1_000;
+    }
+
+    @Override
+    public void run() throws InterruptedException, IOException {
+        try {
+            int failures = 0;
+            while (isRunning()) {
+                long sentNanos = System.nanoTime();
+                failures = send() ? 0 : Math.min(failures + 1, 5);
+                if (failures > 0) {
+                    returns.drainPermits();
+                    returns.tryAcquire((timing.heartbeatNanos() / 8) << failures, TimeUnit.NANOSECONDS);
+                } else {
+                    awaitNews(sentNanos + timing.heartbeatNanos());
+                }
+            }
+        } finally {
+            ended = true;
+        }
+    }
+
+    private void awaitNews(long heartbeatNanos) throws InterruptedException {
+        // A little late, so that an entry that is due at the same moment makes this heartbeat needless.
+        long untilNanos = heartbeatNanos + timing.heartbeatNanos() / 16;
+        do {
+            wakeUps.drainPermits();
+        } while (!hasAppendEntries()
+                && commitToAnnounce <= announcedCommit
+                && wakeUps.tryAcquire(untilNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
+    }
+
+    private boolean send() throws RaftLogIOException {
+        boolean answered = true;
+        try {
+            SnapshotInfo snapshot = answering ? shouldInstallSnapshot() : null;
+            if (snapshot == null) {
+                append();
+            } else {
+                install(snapshot);
+            }
+        } catch (RaftLogIOException e) {
+            throw e;
+        } catch (IOException e) {
+            LOG.debug("{}: {}", this, e.getMessage());
+            answered = false;
+        }
+        if (answering != answered) {
+            answering = answered;
+            livenessChanged.run();
+        }
+        return answered;
+    }
+
+    private void append() throws IOException {
+        FollowerInfo follower = getFollower();
+        AppendEntriesRequestProto request = newAppendEntriesRequest(CallId.getAndIncrement(), false);
+        if (request == null) {
+            request = newAppendEntriesRequest(CallId.getAndIncrement(), true);
+        }
+        int count = request.getEntriesCount();
+        follower.updateLastRpcSendTime(count == 0);
+        AppendEntriesReplyProto reply = transport.appendEntries(request);
+        follower.updateLastRpcResponseTime();
+        announcedCommit = request.getLeaderCommit();
+        switch (reply.getResult()) {
+            case SUCCESS -> {
+                // A heartbeat proves nothing about the follower's disk, so only entries move the match.
+                if (count > 0) {
+                    matched(request.getEntries(count - 1).getIndex());
+                }
+            }
+            case INCONSISTENCY -> {
+                long first = count > 0 ? request.getEntries(0).getIndex() : RaftLog.INVALID_LOG_INDEX;
+                follower.setNextIndex(getNextIndexForInconsistency(first, reply.getNextIndex()));
+            }
+            case NOT_LEADER -> deposed(reply.getTerm());
+            default -> throw new IOException("unknown result " + reply.getResult());
+        }
+    }
+
+    private void matched(long index) {
+        getFollower().updateMatchIndex(index);
+        getFollower().updateNextIndex(index + 1);
+        getLeaderState().onFollowerSuccessAppendEntries(getFollower());
+    }
+
+    private void install(SnapshotInfo snapshot) throws IOException {
+        for (InstallSnapshotRequestProto chunk :
+                newInstallSnapshotRequests(UUID.randomUUID().toString(), snapshot)) {
+            getFollower().updateLastRpcSendTime(false);
+            InstallSnapshotReplyProto reply = transport.installSnapshot(chunk);
+            getFollower().updateLastRpcResponseTime();
+            switch (reply.getResult()) {
+                case SUCCESS, ALREADY_INSTALLED -> {}
+                case NOT_LEADER -> deposed(reply.getTerm());
+                default -> throw new IOException("snapshot refused: " + reply.getResult());
+            }
+        }
+        getFollower().setSnapshotIndex(snapshot.getIndex());
+        getFollower().setAttemptedToInstallSnapshot();
+    }
+
+    private void deposed(long term) throws IOException {
+        onFollowerTerm(term);
+        throw new IOException("the follower is in term " + term);
+    }
+
+    @Override
+    public long getCallId() {
+        return CallId.get();
+    }
+
+    @Override
+    public Comparator<Long> getCallIdComparator() {
+        return CallId.getComparator();
+    }
+}

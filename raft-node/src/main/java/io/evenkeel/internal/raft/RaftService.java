@@ -1,0 +1,66 @@
+package io.evenkeel.internal.raft;
+
+import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.peer.Gate;
+import io.evenkeel.internal.peer.Names;
+import io.evenkeel.proto.internal.Peer;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.stub.ServerCalls;
+import java.io.IOException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.server.RaftServer;
+
+/** Serves Raft's calls from the other members. Nothing of Ratis's client or admin protocol is exposed. */
+final class RaftService {
+    private interface Handler<Q, A> {
+        A handle(RaftServer server, Q request) throws IOException;
+    }
+
+    private final Supplier<RaftServer> server;
+    private final Arrivals arrivals;
+    private final Executor pool;
+
+    RaftService(Supplier<RaftServer> server, Arrivals arrivals, Executor pool) {
+        this.server = server;
+        this.arrivals = arrivals;
+        this.pool = pool;
+    }
+
+    ServerServiceDefinition definition() {
+        return ServerServiceDefinition.builder(RaftMethods.SERVICE)
+                .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, RaftServer::requestVote))
+                .addMethod(RaftMethods.APPEND, serve(AppendEntriesRequestProto::getServerRequest, this::append))
+                .addMethod(
+                        RaftMethods.SNAPSHOT,
+                        serve(InstallSnapshotRequestProto::getServerRequest, RaftServer::installSnapshot))
+                .addMethod(
+                        RaftMethods.ELECT,
+                        serve(StartLeaderElectionRequestProto::getServerRequest, RaftServer::startLeaderElection))
+                .build();
+    }
+
+    private AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
+        arrivals.note(request, System.nanoTime());
+        return raft.appendEntries(request);
+    }
+
+    private <Q, A> ServerCallHandler<Q, A> serve(Function<Q, RaftRpcRequestProto> header, Handler<Q, A> handler) {
+        return ServerCalls.asyncUnaryCall((request, answer) -> {
+            Peer caller = Gate.caller();
+            if (header.apply(request).getRequestorId().toStringUtf8().equals(Names.of(caller))) {
+                Replies.send(Replies.from(pool, () -> handler.handle(server.get(), request)), answer);
+            } else {
+                answer.onError(Gate.speaksForAnother(caller));
+            }
+        });
+    }
+}

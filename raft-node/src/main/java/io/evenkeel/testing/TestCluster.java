@@ -1,0 +1,244 @@
+package io.evenkeel.testing;
+
+import io.evenkeel.Evenkeel;
+import io.evenkeel.Leader;
+import io.evenkeel.internal.node.Node;
+import io.evenkeel.internal.node.NodeBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Real nodes named {@code n1}, {@code n2} and so on, on free loopback ports and in a temporary directory. The lease is
+ * 1 s, a cycle 100 ms, and every load 10 until a test sets it.
+ *
+ * <pre>{@code
+ * try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.whileLeader(work))) {
+ *     Leader first = cluster.awaitLeader();
+ *     cluster.setLoad(first.id(), 95);
+ *     Leader second = cluster.awaitLeaderAfter(first);
+ * }
+ * }</pre>
+ */
+public final class TestCluster implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Path directory;
+    private final BiConsumer<String, Evenkeel.Builder> customise;
+    private final SortedMap<String, String> addresses = new ConcurrentSkipListMap<>();
+    private final SortedMap<String, Node> running = new ConcurrentSkipListMap<>();
+    private final Map<String, Double> loads = new ConcurrentHashMap<>();
+    private final Set<List<String>> cuts = ConcurrentHashMap.newKeySet();
+
+    private TestCluster(Path directory, BiConsumer<String, Evenkeel.Builder> customise) {
+        this.directory = directory;
+        this.customise = customise;
+    }
+
+    public static TestCluster start(int size) {
+        return start(size, (id, node) -> {});
+    }
+
+    /**
+     * Starts the nodes, without waiting for a leader.
+     *
+     * @param customise given each node's id and builder whenever that node starts, to add work, listeners or settings
+     */
+    public static TestCluster start(int size, BiConsumer<String, Evenkeel.Builder> customise) {
+        TestCluster cluster;
+        try {
+            cluster = new TestCluster(Files.createTempDirectory("evenkeel-test"), customise);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        try {
+            IntStream.rangeClosed(1, size).forEach(number -> cluster.assignAddress("n" + number));
+            cluster.addresses.keySet().forEach(cluster::launch);
+            return cluster;
+        } catch (RuntimeException e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    /** The ids of the running nodes. */
+    public List<String> ids() {
+        return List.copyOf(running.keySet());
+    }
+
+    public Evenkeel node(String id) {
+        return runningNode(id);
+    }
+
+    /** A node's gRPC address, as {@code host:port}. */
+    public String endpoint(String id) {
+        return Optional.ofNullable(addresses.get(id))
+                .orElseThrow(() -> new IllegalArgumentException(id + " is not one of " + addresses.keySet()));
+    }
+
+    /** Every node's gRPC address, separated by commas. */
+    public String endpoints() {
+        return String.join(",", addresses.values());
+    }
+
+    public Path dataDir(String id) {
+        return directory.resolve(id);
+    }
+
+    /** From 0 to 100, or NaN for a missing sample. */
+    public void setLoad(String id, double load) {
+        endpoint(id);
+        loads.put(id, load);
+    }
+
+    /** Waits until a node holds the lease, and every running node that is not cut off from it knows so. */
+    public Leader awaitLeader() {
+        return awaitLeader(leader -> true);
+    }
+
+    /** Waits for a later turn than that one, which may be the same node's. */
+    public Leader awaitLeaderAfter(Leader earlier) {
+        return awaitLeader(leader -> leader.token() > earlier.token());
+    }
+
+    /** Closes a node, which hands over first if it leads. */
+    public void stop(String id) {
+        runningNode(id).close();
+        running.remove(id);
+    }
+
+    /** Stops a node with no hand-over, so that the others see a crash. */
+    public void kill(String id) {
+        runningNode(id).halt();
+        running.remove(id);
+    }
+
+    /** Starts a node on its data directory, after stopping it if it runs. A new id joins the cluster. */
+    public void restart(String id) {
+        if (running.containsKey(id)) {
+            stop(id);
+        }
+        if (!addresses.containsKey(id)) {
+            assignAddress(id);
+        }
+        launch(id);
+    }
+
+    /** Kills a node and deletes its data. Restarted, it joins as its own replacement. */
+    public void wipe(String id) {
+        endpoint(id);
+        if (running.containsKey(id)) {
+            kill(id);
+        }
+        delete(dataDir(id));
+    }
+
+    /** Cuts a node off from all the others. Clients still reach it. */
+    public void cutOff(String id) {
+        addresses.keySet().forEach(other -> {
+            cut(id, other);
+            cut(other, id);
+        });
+    }
+
+    /** Refuses the calls that one node makes to another, in that direction only. */
+    public void cut(String from, String to) {
+        endpoint(from);
+        endpoint(to);
+        if (!from.equals(to)) {
+            cuts.add(List.of(from, to));
+        }
+    }
+
+    /** Undoes every cut. */
+    public void heal() {
+        cuts.clear();
+    }
+
+    /** Kills every node and deletes the directory. */
+    @Override
+    public void close() {
+        ids().forEach(this::kill);
+        delete(directory);
+    }
+
+    private void assignAddress(String id) {
+        addresses.put(id, "127.0.0.1:" + FreePorts.next());
+    }
+
+    private void launch(String id) {
+        String members = addresses.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
+        NodeBuilder builder = new NodeBuilder().reachableFrom(caller -> !cuts.contains(List.of(caller, id)));
+        builder.id(id)
+                .members(members)
+                .dataDir(dataDir(id))
+                .set("failover-timeout", "1s")
+                .set("policy.cycle", "100ms")
+                .load(() -> loads.getOrDefault(id, 10.0));
+        customise.accept(id, builder);
+        running.put(id, builder.start());
+    }
+
+    private Leader awaitLeader(Predicate<Leader> wanted) {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (System.nanoTime() - deadline < 0) {
+            Optional<Leader> leader = running.values().stream()
+                    .filter(node -> node.leadership().isPresent())
+                    .flatMap(node -> node.leader().stream())
+                    .filter(wanted.and(this::isKnownToAll))
+                    .findFirst();
+            if (leader.isPresent()) {
+                return leader.get();
+            }
+            try {
+                Thread.sleep(5);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                break;
+            }
+        }
+        throw new IllegalStateException(running.values().stream()
+                .map(node ->
+                        node.id() + ": " + node.leader() + ", " + node.status().getExplanation())
+                .collect(Collectors.joining("; ", "no such leader came. ", "")));
+    }
+
+    private boolean isKnownToAll(Leader leader) {
+        return running.values().stream()
+                .filter(node -> !node.hasFailed() && !cuts.contains(List.of(leader.id(), node.id())))
+                .allMatch(node -> node.leader().equals(Optional.of(leader)));
+    }
+
+    private Node runningNode(String id) {
+        return Optional.ofNullable(running.get(id))
+                .orElseThrow(() -> new IllegalArgumentException(id + " is not running; " + ids() + " are"));
+    }
+
+    private static void delete(Path tree) {
+        if (!Files.exists(tree)) {
+            return;
+        }
+        try (Stream<Path> paths = Files.walk(tree)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.evenkeel;
+
+import static org.awaitility.Awaitility.await;
+
+import io.evenkeel.internal.node.Node;
+import io.evenkeel.proto.v1.AdminServiceGrpc;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.testing.TestCluster;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.awaitility.core.ConditionFactory;
+
+/** What tests ask of a test cluster beyond its public methods. */
+public final class Clusters {
+    private Clusters() {}
+
+    public static ConditionFactory eventually() {
+        return await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(10));
+    }
+
+    public static ClusterStatus status(TestCluster cluster, String id) {
+        return ((Node) cluster.node(id)).status();
+    }
+
+    public static List<HistoryRecord> history(TestCluster cluster, String id) {
+        return ((Node) cluster.node(id)).history().getRecordsList();
+    }
+
+    /** The record that began that turn. */
+    public static HistoryRecord startOf(TestCluster cluster, Leader leader) {
+        return history(cluster, leader.id()).stream()
+                .filter(record -> record.getToken() == leader.token())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public static List<String> othersThan(TestCluster cluster, String id) {
+        return cluster.ids().stream().filter(other -> !other.equals(id)).toList();
+    }
+
+    public static List<String> memberIds(TestCluster cluster, String id) {
+        return status(cluster, id).getMembersList().stream()
+                .map(MemberStatus::getId)
+                .toList();
+    }
+
+    public static void awaitCycles(TestCluster cluster, String id, int count) {
+        long until = status(cluster, id).getCycle() + count;
+        eventually().until(() -> status(cluster, id).getCycle() >= until);
+    }
+
+    public static <T> T admin(
+            TestCluster cluster, String id, Function<AdminServiceGrpc.AdminServiceBlockingStub, T> call) {
+        ManagedChannel channel = connect(cluster, id);
+        try {
+            return call.apply(AdminServiceGrpc.newBlockingStub(channel).withDeadlineAfter(60, TimeUnit.SECONDS));
+        } finally {
+            channel.shutdownNow();
+        }
+    }
+
+    public static ManagedChannel connect(TestCluster cluster, String id) {
+        return Grpc.newChannelBuilder(cluster.endpoint(id), InsecureChannelCredentials.create())
+                .build();
+    }
+}
