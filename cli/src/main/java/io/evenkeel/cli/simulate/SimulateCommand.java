@@ -97,9 +97,9 @@ public final class SimulateCommand implements Callable<Integer> {
 
     private void report(Simulation simulation, String title) throws IOException {
         if (json) {
-            JsonReport.print(simulation.runs(), terminal);
+            JsonReport.print(simulation, terminal);
         } else {
-            TextReport.print(simulation.runs(), terminal);
+            TextReport.print(simulation, terminal);
         }
         if (plotFile != null) {
             Files.writeString(plotFile, PlotPage.of(title, simulation));

@@ -11,8 +11,11 @@ import java.util.List;
 final class TextReport {
     private TextReport() {}
 
-    static void print(List<Run> runs, Terminal terminal) throws IOException {
+    static void print(Simulation simulation, Terminal terminal) throws IOException {
+List<Run> runs = simulation.runs();
         Result first = runs.get(0).result();
+terminal.print(Words.count(first.rows(), "row") + " of " + Words.count(simulation.nodes().size(), "node") + "; " + simulation.nodes().get(0) + " leads first.");
+terminal.print("");
         if (runs.size() == 1 && first.transfers() > 0) {
             runs.get(0).transfers().forEach(Long.MAX_VALUE, (transfer, time) -> {
                 String when = time.equals(Long.toString(transfer.row())) ? "" : " (" + time + ")";
@@ -34,8 +37,7 @@ final class TextReport {
         addRow(table, "(optimum)", "-", first.optimalCost(), first);
         terminal.print(table.lines());
         terminal.print("");
-        terminal.print(Words.count(first.rows(), "row") + ". Cost is the leader's avoidable load above 50, plus 300 for"
-                + " each transfer, per row.");
+        terminal.print("Cost is the leader's avoidable load above 50, plus 300 for each transfer, per row.");
     }
 
     private static void addRow(Table table, String policy, String transfers, double cost, Result yardstick) {

@@ -18,6 +18,7 @@ record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List
     private static final int MAX_NAME_LENGTH = 500;
     private static final Pattern TIME =
             Pattern.compile("(?i)(time([ _-]?stamp)?|date([ _/-]?time)?|seconds)[ _]?(\\(.*\\)|\\[.*]|utc|s|ms)?");
+    private static final Pattern NOTES = Pattern.compile("(?i)(note|remark|comment|annotation)s?");
     private static final Pattern COST = Pattern.compile("(?i)leader[ _-]?cost ?(\\(.*\\)|%)?");
 
     /** Two nodes at the least, so that a note such as "Date, 1 May" above the table is not taken for its header. */
@@ -45,6 +46,9 @@ record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List
                 throw sheet.errorHere(
                         "column " + (column + 1) + " has a name of over " + MAX_NAME_LENGTH + " characters");
             }
+            if (NOTES.matcher(name).matches()) {
+continue;
+}
             if (!name.isEmpty()) {
                 (isTime(name) ? time : isLeaderCost(name) ? costs : nodes).add(column);
             } else if (!time.isEmpty()) {

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads a trace a row at a time. Bad input is an IllegalArgumentException that names the file, line and cause. */
 public final class TraceReader implements Closeable {
     private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|average|avg|mean|min|max):?");
-    private static final Pattern UNIT = Pattern.compile("(?i)[(\\[]?(|%|percent|pct|cpu ?%?|load)[)\\]]?");
 
     private final Sheet sheet;
     private final TraceHeader header;
@@ -45,7 +44,7 @@ public final class TraceReader implements Closeable {
     public @Nullable TraceRow next() throws IOException {
         for (List<String> cells = sheet.next(); cells != null; cells = sheet.next()) {
             String time = header.timeOf(cells);
-            if (SUMMARY.matcher(time).matches() || (!sawRow && isUnits(time, cells))) {
+            if (SUMMARY.matcher(time).matches() || (!sawRow && isUnits(cells))) {
                 notes.accept("line " + sheet.line() + " is not a sample, and is left out");
                 continue;
             }
@@ -72,10 +71,8 @@ public final class TraceReader implements Closeable {
         sheet.close();
     }
 
-    private boolean isUnits(String time, List<String> cells) {
-        return time.chars().noneMatch(Character::isDigit)
-                && header.nodes().stream()
-                        .allMatch(column -> UNIT.matcher(cells.get(column)).matches());
+    private static boolean isUnits(List<String> cells) {
+        return cells.stream().flatMapToInt(String::chars).noneMatch(Character::isDigit);
     }
 
     private TraceRow row(String time, List<String> cells) {
