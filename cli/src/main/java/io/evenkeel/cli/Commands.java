@@ -8,6 +8,8 @@ import io.evenkeel.cli.cluster.SettingsCommand;
 import io.evenkeel.cli.cluster.StatusCommand;
 import io.evenkeel.cli.cluster.TransferCommand;
 import io.evenkeel.cli.cluster.WatchCommand;
+import io.evenkeel.cli.demo.DemoCommand;
+import io.evenkeel.cli.serve.ServeCommand;
 import io.evenkeel.cli.simulate.SimulateCommand;
 import io.evenkeel.cli.terminal.Logging;
 import io.evenkeel.cli.terminal.Terminal;
@@ -24,13 +26,25 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The list of commands, and what they share. */
 public final class Commands {
-    static final List<String> NAMES =
-            List.of("leader", "watch", "status", "history", "transfer", "mode", "settings", "members", "simulate");
+    static final List<String> NAMES = List.of(
+            "demo",
+            "serve",
+            "leader",
+            "watch",
+            "status",
+            "history",
+            "transfer",
+            "mode",
+            "settings",
+            "members",
+            "simulate");
 
     private Commands() {}
 
     private static Object create(String name, Terminal terminal) {
         return switch (name) {
+            case "demo" -> new DemoCommand(terminal);
+            case "serve" -> new ServeCommand(terminal);
             case "leader" -> new LeaderCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "status" -> new StatusCommand(terminal);

@@ -14,13 +14,13 @@ final class JsonReport {
     private JsonReport() {}
 
     static void print(Simulation simulation, Terminal terminal) throws IOException {
-List<Run> runs = simulation.runs();
+        List<Run> runs = simulation.runs();
         Result first = runs.get(0).result();
         try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
             json.beginObject();
             json.name("rows").value(first.rows());
             json.name("first_leader").value(simulation.nodes().get(0));
-json.name("optimal_cost").value(first.optimalCost());
+            json.name("optimal_cost").value(first.optimalCost());
             json.name("never_moving_cost").value(first.neverMovingCost());
             if (runs.size() == 1) {
                 writeRun(runs.get(0), json);

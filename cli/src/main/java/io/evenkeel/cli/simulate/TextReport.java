@@ -12,10 +12,12 @@ final class TextReport {
     private TextReport() {}
 
     static void print(Simulation simulation, Terminal terminal) throws IOException {
-List<Run> runs = simulation.runs();
+        List<Run> runs = simulation.runs();
         Result first = runs.get(0).result();
-terminal.print(Words.count(first.rows(), "row") + " of " + Words.count(simulation.nodes().size(), "node") + "; " + simulation.nodes().get(0) + " leads first.");
-terminal.print("");
+        terminal.print(Words.count(first.rows(), "row") + " of "
+                + Words.count(simulation.nodes().size(), "node") + "; "
+                + simulation.nodes().get(0) + " leads first.");
+        terminal.print("");
         if (runs.size() == 1 && first.transfers() > 0) {
             runs.get(0).transfers().forEach(Long.MAX_VALUE, (transfer, time) -> {
                 String when = time.equals(Long.toString(transfer.row())) ? "" : " (" + time + ")";

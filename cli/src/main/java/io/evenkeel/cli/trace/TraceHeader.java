@@ -47,8 +47,8 @@ record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List
                         "column " + (column + 1) + " has a name of over " + MAX_NAME_LENGTH + " characters");
             }
             if (NOTES.matcher(name).matches()) {
-continue;
-}
+                continue;
+            }
             if (!name.isEmpty()) {
                 (isTime(name) ? time : isLeaderCost(name) ? costs : nodes).add(column);
             } else if (!time.isEmpty()) {

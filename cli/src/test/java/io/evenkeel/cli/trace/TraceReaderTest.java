@@ -27,7 +27,7 @@ class TraceReaderTest {
     @ValueSource(
             strings = {
                 CLEAN,
-"time,a,b,Remarks\n-,cpu,cpu,\n0,45.5,57,deploy 7\n1,,100,\n",
+                "time,a,b,Remarks\n-,cpu,cpu,\n0,45.5,57,deploy 7\n1,,100,\n",
                 "time;a;b\r\n0;45,5;57\r\n1;;100",
                 "time\ta\tb\n0\t45.5\t57\n1\t\t100\n",
                 "\ufeffsep=,\n\"Time\",\"a\",\"b\"\n2025-03-01 14:30:00,45.5%,57%\n2025-03-01 14:30:15,null,100%\n",

@@ -1,0 +1,110 @@
+package io.evenkeel.cli.demo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.client.internal.Address;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The demo's node processes, and the {@link Janitor} that outlives the demo just long enough to clear them away. */
+final class LocalCluster implements AutoCloseable {
+    private final Process janitor;
+    private final Path directory;
+    private final Map<String, Process> nodes = new LinkedHashMap<>();
+
+    LocalCluster() throws IOException {
+        janitor = java(Janitor.class, List.of("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir")), List.of())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        // JVM options in the environment may print lines of their own first.
+        directory = janitor.inputReader(UTF_8)
+                .lines()
+                .filter(line -> line.startsWith(Janitor.MADE))
+                .map(line -> Path.of(line.substring(Janitor.MADE.length())))
+                .findFirst()
+                .orElseThrow(() -> new Failure("cannot make a directory in " + System.getProperty("java.io.tmpdir")));
+    }
+
+    /** Returns each node's address, by id. */
+    Map<String, Address> start(int count) throws IOException {
+        Map<String, Address> addresses = new LinkedHashMap<>();
+        for (int port : FreePorts.find(count)) {
+            addresses.put("n" + (addresses.size() + 1), new Address("127.0.0.1", port));
+        }
+        String members = addresses.entrySet().stream().map(Object::toString).collect(joining(","));
+        for (String id : addresses.keySet()) {
+            Process node = java(
+                            DemoNode.class,
+                            List.of("-Djava.io.tmpdir=" + directory, "-Djna.tmpdir=" + directory),
+                            List.of(id, members, directory.resolve(id).toString()))
+                    .redirectErrorStream(true)
+                    .redirectOutput(logOf(id).toFile())
+                    .start();
+            nodes.put(id, node);
+            tell(janitor, Long.toString(node.pid()));
+            tell(node, DemoNode.START);
+        }
+        return addresses;
+    }
+
+    void overload(String id) throws IOException {
+        tell(Objects.requireNonNull(nodes.get(id)), DemoNode.BURN);
+    }
+
+    /** Returns the pid that it had. */
+    long kill(String id) {
+        return Objects.requireNonNull(nodes.remove(id)).destroyForcibly().pid();
+    }
+
+    void requireAlive() throws IOException {
+        for (Map.Entry<String, Process> node : nodes.entrySet()) {
+            if (!node.getValue().isAlive()) {
+                List<String> log = new String(Files.readAllBytes(logOf(node.getKey())), UTF_8)
+                        .lines()
+                        .toList();
+                throw new Failure(
+                        node.getKey() + " exited with code " + node.getValue().exitValue()
+                                + (log.isEmpty() ? "" : "; its log ends: " + log.get(log.size() - 1)));
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        nodes.values().forEach(node -> node.destroyForcibly().onExit().join());
+        janitor.getOutputStream().close();
+        janitor.onExit().join();
+        // In case the janitor was killed.
+        Janitor.delete(directory);
+    }
+
+    private Path logOf(String id) {
+        return directory.resolve(id + ".log");
+    }
+
+    private static void tell(Process process, String line) throws IOException {
+        BufferedWriter input = process.outputWriter(UTF_8);
+        input.write(line + "\n");
+        input.flush();
+    }
+
+    private static ProcessBuilder java(Class<?> main, List<String> properties, List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        // Without -XX:-UsePerfData, a killed JVM leaves a file in the system's temporary directory.
+        command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xmn4m"));
+        command.addAll(properties);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(arguments);
+        return new ProcessBuilder(command);
+    }
+}

@@ -1,0 +1,192 @@
+package io.evenkeel.cli.demo;
+
+import static java.util.stream.Collectors.joining;
+
+import io.evenkeel.cli.cluster.Cluster;
+import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.client.UnreachableException;
+import io.evenkeel.client.internal.Address;
+import io.evenkeel.client.internal.Connections;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.HistoryRecord;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
+
+/** The demo's three steps. Each is checked against what the cluster itself reports. */
+final class Story implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration QUICK_POLL = Duration.ofMillis(40);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
+    private static final double CALM_LOAD = 40;
+
+    private final Map<String, Address> addresses;
+    private final LocalCluster processes;
+    private final Narrator narrator;
+    private final Duration stepTimeout;
+    private final Cluster cluster;
+
+    Story(Map<String, Address> addresses, LocalCluster processes, Narrator narrator) {
+        this.addresses = addresses;
+        this.processes = processes;
+        this.narrator = narrator;
+        this.stepTimeout = Duration.ofSeconds(30 + 5L * addresses.size());
+        this.cluster =
+                new Cluster(new Connections(List.copyOf(addresses.values()), null), ANSWER_TIMEOUT, ANSWER_TIMEOUT);
+    }
+
+    void tell() throws IOException, InterruptedException {
+        ClusterStatus calm = found();
+        ClusterStatus moved = overload(calm);
+        kill(moved, calm.getLeader());
+    }
+
+    /** Reports any further change of leader until the demo has run this long, or the user stops it. */
+    void lingerUntil(Duration end) throws InterruptedException {
+        if (narrator.elapsed().compareTo(end) >= 0) {
+            return;
+        }
+        String endpoints = addresses.values().stream().map(Address::toString).collect(joining(","));
+        narrator.beginStep("The cluster stays up for you to explore; Ctrl-C ends it. For example:");
+        narrator.say("    evenkeel status --endpoints " + endpoints);
+        try {
+            long token = cluster.status().getToken();
+            while (narrator.elapsed().compareTo(end) < 0) {
+                narrator.pause(POLL);
+                ClusterStatus status = cluster.status();
+                if (status.hasLeader() && status.getToken() > token) {
+                    token = status.getToken();
+                    narrator.say(status.getLeader() + " leads, token " + token + ". "
+                            + recordOf(status).getExplanation());
+                }
+            }
+        } catch (CancellationException enough) {
+            narrator.say("Stopping.");
+        }
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+
+    private ClusterStatus found() throws IOException, InterruptedException {
+        narrator.say("Started " + addresses.size() + " nodes on this machine, each in a process of its own.");
+        ClusterStatus led = await("a first leader", POLL, ClusterStatus::hasLeader);
+        narrator.say(led.getLeader() + " leads, token " + led.getToken() + ".");
+        narrator.say("Dashboard: " + dashboardOf(led.getLeader()));
+        narrator.say("Load is each process's CPU time against one core; * marks the leader.");
+        return await("a calm cluster", POLL, status -> {
+            narrator.showLoads(status);
+            return status.hasLeader()
+                    && status.getMembersList().stream()
+                            .allMatch(member -> member.hasAverage()
+                                    && !member.hasWhy()
+                                    && member.hasSample()
+                                    && member.getSample() < CALM_LOAD);
+        });
+    }
+
+    private ClusterStatus overload(ClusterStatus calm) throws IOException, InterruptedException {
+        String busy = calm.getLeader();
+        narrator.beginStep("A noisy neighbour starts a busy loop on " + busy + ", the leader.");
+        Duration began = narrator.elapsed();
+        processes.overload(busy);
+        ClusterStatus moved = await("a hand-over away from " + busy, POLL, status -> {
+            boolean changed = status.hasLeader() && status.getToken() > calm.getToken();
+            if (!changed) {
+                narrator.showLoads(status);
+            }
+            return changed;
+        });
+        HistoryRecord record = expect(moved, "load");
+        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + since(began)
+                + " after the load began.");
+        narrator.say("Why: " + record.getExplanation());
+        ClusterStatus settled = await("two more cycles", POLL, status -> {
+            narrator.showLoads(status);
+            return status.hasLeader() && status.getCycle() >= moved.getCycle() + 2;
+        });
+        if (settled.getToken() != moved.getToken()) {
+            throw new Failure("the leader changed again: " + recordOf(settled).getExplanation());
+        }
+        HistoryRecord timed = recordOf(settled);
+        if (timed.hasGapMillis()) {
+            narrator.say("The cluster had no leader for " + Words.decimal(timed.getGapMillis(), 0) + " ms.");
+        }
+        return settled;
+    }
+
+    private void kill(ClusterStatus before, String busy) throws IOException, InterruptedException {
+        String victim = before.getLeader();
+        Duration killed = narrator.elapsed();
+        long pid = processes.kill(victim);
+        narrator.beginStep("Killed " + victim + ", the new leader, with kill -9 " + pid + ".");
+        ClusterStatus after =
+                await("a failover", QUICK_POLL, status -> status.hasLeader() && status.getToken() > before.getToken());
+        String took = since(killed);
+        HistoryRecord record = expect(after, "failover");
+        if (after.getLeader().equals(busy)) {
+            throw new Failure("the failover went to " + busy + ", the busy node");
+        }
+        narrator.say("Failover: " + after.getLeader() + " leads, token " + after.getToken() + ", " + took
+                + " after the kill. " + busy + ", still busy, was passed over.");
+        narrator.say("Why: " + record.getExplanation());
+    }
+
+    private ClusterStatus await(String what, Duration poll, Predicate<ClusterStatus> done)
+            throws IOException, InterruptedException {
+        Duration deadline = narrator.elapsed().plus(stepTimeout);
+        String last = "";
+        while (narrator.elapsed().compareTo(deadline) < 0) {
+            narrator.pause(poll);
+            processes.requireAlive();
+            try {
+                ClusterStatus status = cluster.status();
+                if (done.test(status)) {
+                    return status;
+                }
+                last = status.hasProblem() ? status.getProblem() : status.getExplanation();
+            } catch (UnreachableException e) {
+                last = String.valueOf(e.getMessage());
+            }
+        }
+        throw new Failure("waited " + stepTimeout.toSeconds() + " s in vain for " + what + ": " + last);
+    }
+
+    private HistoryRecord expect(ClusterStatus status, String reason) throws InterruptedException {
+        HistoryRecord record = recordOf(status);
+        if (!record.getReason().equals(reason) || !record.getOutcome().equals("completed")) {
+            throw new Failure("expected a completed move for '" + reason + "', but it was '" + record.getReason()
+                    + "', " + record.getOutcome() + ": " + record.getExplanation());
+        }
+        return record;
+    }
+
+    /** The record that began this turn. Another node may answer, and be a moment behind. */
+    private HistoryRecord recordOf(ClusterStatus status) throws InterruptedException {
+        Duration deadline = narrator.elapsed().plus(ANSWER_TIMEOUT);
+        while (narrator.elapsed().compareTo(deadline) < 0) {
+            for (HistoryRecord record : cluster.history(0).getRecordsList()) {
+                if (record.getToken() == status.getToken()) {
+                    return record;
+                }
+            }
+            narrator.pause(QUICK_POLL);
+        }
+        throw new Failure("the history has no record of token " + status.getToken());
+    }
+
+    private String dashboardOf(String id) {
+        return "http://" + Objects.requireNonNull(addresses.get(id)).http() + "/";
+    }
+
+    private String since(Duration then) {
+        return Words.decimal(narrator.elapsed().minus(then).toMillis() / 1000.0, 1) + " s";
+    }
+}

@@ -1,0 +1,39 @@
+package io.evenkeel.cli.serve;
+
+import io.evenkeel.Evenkeel;
+import io.evenkeel.EvenkeelException;
+import io.evenkeel.LeadershipListener;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** Starts a node and runs it until it is told to stop, for each command that has one. */
+public final class Daemon {
+    private Daemon() {}
+
+    public static Evenkeel.Builder builder(Map<String, String> settings) {
+        Evenkeel.Builder builder = Evenkeel.builder();
+        settings.forEach(builder::set);
+        return builder;
+    }
+
+    /**
+     * Returns once {@code stop} has completed and the node has handed over and closed.
+     *
+     * @throws EvenkeelException if the node cannot start, or fails for good
+     */
+    public static void run(Evenkeel.Builder builder, CompletableFuture<?> stop) {
+        CompletableFuture<EvenkeelException> failure = new CompletableFuture<>();
+        builder.listener(new LeadershipListener() {
+            @Override
+            public void onFailed(EvenkeelException cause) {
+                failure.complete(cause);
+            }
+        });
+        try (Evenkeel ignored = builder.start()) {
+            CompletableFuture.anyOf(stop, failure).join();
+            if (failure.isDone()) {
+                throw failure.join();
+            }
+        }
+    }
+}
