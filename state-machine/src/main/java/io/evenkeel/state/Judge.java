@@ -70,9 +70,11 @@ final class Judge {
                     "An operator chose " + leader.id() + ", so the policy leaves it alone for another "
                             + Words.time(holdUntilMillis - nowMillis) + ".");
         } else if (leader.silent()) {
-            verdict = Verdict.stay("leader_load_unknown", leader.id() + " reports no load, so nothing is compared.");
+            verdict = Verdict.stay(
+                    Verdict.LEADER_LOAD_UNKNOWN, leader.id() + " reports no load, so nothing is compared.");
         } else if (!leader.warm()) {
-            verdict = Verdict.stay("warming_up", leader.id() + " has not yet given enough samples to be compared.");
+            verdict =
+                    Verdict.stay(Verdict.WARMING_UP, leader.id() + " has not yet given enough samples to be compared.");
         } else if (round.nodes().stream().noneMatch(round::challenges)) {
             verdict = Verdict.stay(
                     "no_candidate", "No other node is warm and fit to take over from " + leader.id() + ".");

@@ -67,7 +67,7 @@ final class ScorePolicy implements Policy {
                             + ".");
         }
         if (!card(leader.id()).countsInFull()) {
-            return Verdict.stay("warming_up", "The score of " + leader.id() + " does not yet count in full.");
+            return Verdict.stay(Verdict.WARMING_UP, "The score of " + leader.id() + " does not yet count in full.");
         }
         if (challenger.isEmpty()) {
             return Verdict.stay(

@@ -28,10 +28,6 @@ public final class SlidingWindow {
         return size == 0;
     }
 
-    int size() {
-        return size;
-    }
-
     public double last() {
         return values[size - 1];
     }
@@ -45,9 +41,13 @@ public final class SlidingWindow {
     }
 
     public double median() {
-        double[] sorted = Arrays.copyOf(values, size);
+        return medianOfLast(size);
+    }
+
+    double medianOfLast(long count) {
+        double[] sorted = Arrays.copyOfRange(values, (int) Math.max(0, size - count), size);
         Arrays.sort(sorted);
-        return (sorted[(size - 1) / 2] + sorted[size / 2]) / 2;
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     public List<Double> values() {

@@ -7,104 +7,225 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** Moves a leader that is short of room, once a follower would have saved the price of a move. */
+/**
+ * Moves a leader that is short of room, once a follower that bore the {@link LeadingCost} would have saved the {@link
+ * MovePrice} in its {@link Account}. Of such followers it takes the one with the best {@link Outlook}.
+ */
 final class SteadyPolicy implements Policy {
-    private final double comfort;
-    private final double price;
-    private final long persist;
-    private final long cooldown;
-    private final long window;
-    private final SortedMap<String, SteadyState.Node.Builder> nodes = new TreeMap<>();
+    private final SteadySettings settings;
+    private final SortedMap<String, Outlook> outlooks = new TreeMap<>();
+    private final SortedMap<String, Account> accounts = new TreeMap<>();
+    private final LeadingCost leadingCost;
+    private final MovePrice price;
+
+    /** Counts down to 0 through the cycles that are watched, and one more: the first in which a move is allowed. */
     private long cooldownLeft;
 
-    SteadyPolicy(Settings settings, SteadyState saved) {
-        comfort = settings.get(SteadySettings.COMFORT);
-        price = settings.get(SteadySettings.PRICE);
-        persist = settings.get(SteadySettings.PERSIST);
-        cooldown = settings.get(SteadySettings.COOLDOWN);
-        window = settings.get(PolicySettings.WINDOW);
-        saved.getNodesMap().forEach((id, node) -> nodes.put(id, node.toBuilder()));
-        cooldownLeft = saved.getCooldown();
+    private String leaderId;
+    private String predecessor;
+
+    SteadyPolicy(Settings all, SteadyState saved) {
+        settings = SteadySettings.of(all);
+        saved.getOutlooksMap().forEach((id, outlook) -> outlooks.put(id, new Outlook(settings, outlook)));
+        saved.getAccountsMap().forEach((id, account) -> accounts.put(id, new Account(settings, account)));
+        leadingCost = new LeadingCost(settings, saved.getLeadingCost());
+        price = new MovePrice(settings, saved.getPrice());
+        cooldownLeft = Math.min(settings.cooldown() + 1L, saved.getCooldownCycles());
+        leaderId = saved.getLeader();
+        predecessor = saved.getPredecessor();
     }
 
     @Override
     public void observe(Round round) {
         cooldownLeft = Math.max(0, cooldownLeft - 1);
+        price.fade();
+        round.nodes().forEach(reading -> track(reading, round));
+        if (cooldownLeft == 1) {
+            leadingCost.learn(level(predecessor, settings.cooldown()), level(leaderId, settings.cooldown()));
+        }
         Reading leader = round.leader();
+        if (leader == null || !leader.hasLoad()) {
+            return;
+        }
+        leaderId = leader.id();
+        leadingCost.observe(leader);
         for (Reading reading : round.nodes()) {
-            if (reading.silent()) {
-                nodes.remove(reading.id());
-            } else if (reading.hasLoad()) {
-                SteadyState.Node.Builder node =
-                        nodes.computeIfAbsent(reading.id(), id -> SteadyState.Node.newBuilder());
-                node.setSamples(Math.min(window, node.getSamples() + 1));
-                node.setAverage(node.getAverage() + (reading.load() - node.getAverage()) / node.getSamples());
-                if (leader != null && leader.hasLoad() && cooldownLeft == 0 && round.challenges(reading)) {
-                    double saving = Math.max(comfort, leader.load()) - Math.max(comfort, reading.load()) - 5;
-                    node.setAccount(Math.max(0, Math.min(2 * price, node.getAccount() + saving)));
-                    node.setRun(saving > 0 ? node.getRun() + 1 : 0);
-                }
+            if (reading.hasLoad() && reading.id().equals(predecessor)) {
+                price.credit(settings.saving(reading.load() + leadingCost.value(), leader.load()));
+            }
+            if (cooldownLeft == 0 && reading.hasLoad() && round.challenges(reading)) {
+                post(leader, reading);
             }
         }
     }
 
     @Override
     public Verdict verdict(Round round, Reading leader) {
+        SteadyVerdicts say = new SteadyVerdicts(settings, leader, leadingCost.value(), price.value());
+        if (cooldownLeft > 0) {
+            return say.coolingDown(cooldownLeft);
+        }
+        if (!leader.hasLoad()) {
+            return say.sampleMissing();
+        }
+        double richest = 0;
+        boolean paid = false;
+        for (Reading reading : round.nodes()) {
+            if (contends(reading, leader)) {
+                richest = Math.max(richest, account(reading.id()).balance());
+                paid |= price.isMetBy(account(reading.id()));
+            }
+        }
+        // Accounts tell nodes apart only above comfort, so among those that are well on the way the forecast decides.
         Reading best = null;
         for (Reading reading : round.nodes()) {
-            SteadyState.Node.Builder node = nodes.get(reading.id());
-            boolean ready = node != null && node.getAccount() >= price && node.getRun() >= persist;
-            if (ready
-                    && round.challenges(reading)
-                    && reading.hasLoad()
-                    && (best == null || reading.load() < best.load())) {
+            if (contends(reading, leader)
+                    && 2 * account(reading.id()).balance() >= richest
+                    && (best == null || forecast(reading) < forecast(best))) {
                 best = reading;
             }
         }
-        if (!leader.hasLoad()) {
-            return Verdict.stay("leader_load_unknown", leader.id() + " gave no sample in this cycle.");
+        if (best == null) {
+            return say.noContender();
         }
-        String leaderAt = leader.id() + " is at " + Words.number(leader.load());
-        return best == null
-                ? Verdict.stay(Verdict.LEADER_IS_BEST, leaderAt + ", and no move would pay for itself.")
-                : Verdict.move(best.id(), leaderAt + " and " + best.id() + " at " + Words.number(best.load()) + ".");
+        return paid ? say.move(best, account(best.id())) : say.notYet(best, account(best.id()));
     }
 
     @Override
     public void leaderChanged(Succession succession) {
-        nodes.values().forEach(node -> node.clearAccount().clearRun());
-        cooldownLeft = succession.wasChosen() ? cooldown : 0;
+        Account winner = account(succession.to());
+        if (succession.cause() == Succession.Cause.VERDICT) {
+            price.moved(winner.gap());
+        } else {
+            price.overtaken();
+        }
+        if (succession.wasChosen()) {
+            // The old leader's level is that of the overload, not of the calm before it.
+            long overload = winner.hasLasted() ? winner.streakCycles() : Long.MAX_VALUE;
+            leadingCost.watch(level(succession.from(), overload), level(succession.to(), Long.MAX_VALUE));
+        }
+        cooldownLeft = succession.wasChosen() ? settings.cooldown() + 1L : 0;
+        predecessor = succession.from();
+        leaderId = succession.to();
+        accounts.clear();
     }
 
     @Override
     public void forget(String id) {
-        nodes.remove(id);
+        outlooks.remove(id);
+        accounts.remove(id);
     }
 
     @Override
     public double burden(String id, double recentLoad, double priority) {
-        return recentLoad;
+        double own = id.equals(leaderId) ? Math.max(0, recentLoad - leadingCost.value()) : recentLoad;
+        return own - settings.priorityWorth() * priority;
     }
 
     @Override
     public Map<String, Double> figures() {
-        return Map.of("comfort", comfort, "price", price, "cooldown_cycles", (double) cooldownLeft);
+        Map<String, Double> figures = new TreeMap<>();
+        figures.put("comfort", settings.comfort());
+        figures.put("leader_cost", leadingCost.value());
+        figures.put("price", price.value());
+        figures.put("cooldown_cycles", (double) cooldownLeft);
+        Mean averages = new Mean();
+        outlooks.values().forEach(outlook -> averages.add(outlook.average()));
+        if (averages.count() > 0) {
+            figures.put("cluster_average", averages.value());
+        }
+        return figures;
     }
 
     @Override
     public Optional<Standing> standing(String id) {
-        return Optional.ofNullable(nodes.get(id))
-                .map(node -> new Standing(
-                        node.getAverage(),
-                        Map.of("account", node.getAccount(), "qualified_cycles", (double) node.getRun()),
-                        node.getRun() > 0));
+        Account account = account(id);
+        return Optional.ofNullable(outlooks.get(id))
+                .map(outlook -> new Standing(
+                        outlook.average(),
+                        Map.of(
+                                "account", account.balance(),
+                                "qualified_cycles", (double) account.qualifiedCycles(),
+                                "forecast", outlook.forecast(leadingCost.value())),
+                        account.balance() > 0 && account.qualifiedCycles() > 0));
     }
 
     @Override
     public PolicyState save() {
-        SteadyState.Builder saved = SteadyState.newBuilder().setCooldown(cooldownLeft);
-        nodes.forEach((id, node) -> saved.putNodes(id, node.build()));
+        SteadyState.Builder saved = SteadyState.newBuilder()
+                .setLeadingCost(leadingCost.save())
+                .setPrice(price.save())
+                .setCooldownCycles(cooldownLeft)
+                .setLeader(leaderId)
+                .setPredecessor(predecessor);
+        outlooks.forEach((id, outlook) -> saved.putOutlooks(id, outlook.save()));
+        accounts.forEach((id, account) -> saved.putAccounts(id, account.save()));
         return PolicyState.newBuilder().setSteady(saved).build();
+    }
+
+    private void track(Reading reading, Round round) {
+        boolean leads = round.leads(reading);
+        if (reading.silent()) {
+            outlooks.remove(reading.id());
+        } else if (reading.hasLoad()) {
+            boolean settling = cooldownLeft > 0 && (leads || reading.id().equals(predecessor));
+            outlooks.computeIfAbsent(reading.id(), this::outlook)
+                    .observe(reading, leads, settling, leadingCost.value());
+        }
+        if (leads && reading.silent()) {
+            accounts.clear();
+        } else if (!reading.candidate()) {
+            accounts.remove(reading.id());
+        }
+    }
+
+    private void post(Reading leader, Reading follower) {
+        Account account = accounts.computeIfAbsent(follower.id(), this::account);
+        double saving = saving(leader, follower);
+        if (saving <= 0) {
+            price.streakEnded(account);
+        }
+        account.post(saving, forecast(leader) - forecast(follower) > 2 * margin(leader, follower), price.value());
+    }
+
+    private boolean contends(Reading follower, Reading leader) {
+        return account(follower.id()).balance() > 0
+                && follower.hasLoad()
+                && Math.max(follower.load(), outlook(follower.id()).average()) <= settings.ceiling()
+                && saving(leader, follower) >= 0;
+    }
+
+    /** The margin is put on the follower's load, so it costs nothing while that follower would have room to spare. */
+    private double saving(Reading leader, Reading follower) {
+        return settings.saving(leader.load(), follower.load() + leadingCost.value() + margin(leader, follower));
+    }
+
+    private double margin(Reading leader, Reading follower) {
+        double one = outlook(leader.id()).noise();
+        double other = outlook(follower.id()).noise();
+        return 1 + Math.sqrt((one * one + other * other) / 2) / 2;
+    }
+
+    private double forecast(Reading reading) {
+        return outlook(reading.id()).forecast(leadingCost.value()) - settings.priorityWorth() * reading.priority();
+    }
+
+    private SteadyState.@Nullable Level level(String id, long cycles) {
+        Outlook outlook = outlooks.get(id);
+        return outlook == null ? null : outlook.level(cycles);
+    }
+
+    /** A blank one for a node that has none. */
+    private Outlook outlook(String id) {
+        Outlook outlook = outlooks.get(id);
+        return outlook != null ? outlook : new Outlook(settings, SteadyState.Outlook.getDefaultInstance());
+    }
+
+    /** An empty one for a node that has none. */
+    private Account account(String id) {
+        Account account = accounts.get(id);
+        return account != null ? account : new Account(settings, SteadyState.Account.getDefaultInstance());
     }
 }

@@ -10,6 +10,8 @@ package io.evenkeel.state.policy;
  */
 public record Verdict(String target, String reason, String explanation, double progress) {
     static final String LEADER_IS_BEST = "leader_is_best";
+    public static final String LEADER_LOAD_UNKNOWN = "leader_load_unknown";
+    public static final String WARMING_UP = "warming_up";
     static final String COOLING_DOWN = "cooling_down";
     static final String CONFIRMING = "confirming";
 
