@@ -2,6 +2,7 @@ package io.evenkeel.testing;
 
 import io.evenkeel.Evenkeel;
 import io.evenkeel.Leader;
+import io.evenkeel.internal.net.FreePorts;
 import io.evenkeel.internal.node.Node;
 import io.evenkeel.internal.node.NodeBuilder;
 import java.io.IOException;
@@ -148,6 +149,13 @@ public final class TestCluster implements AutoCloseable {
         delete(dataDir(id));
     }
 
+    /** Stops a node, and starts it on its data directory at a new address. The others are not told. */
+    public void move(String id) {
+        stop(id);
+        assignAddress(id);
+        launch(id);
+    }
+
     /** Cuts a node off from all the others. Clients still reach it. */
     public void cutOff(String id) {
         addresses.keySet().forEach(other -> {
@@ -173,6 +181,7 @@ public final class TestCluster implements AutoCloseable {
     /** Kills every node and deletes the directory. */
     @Override
     public void close() {
+        running.values().forEach(Node::beginHalt);
         ids().forEach(this::kill);
         delete(directory);
     }

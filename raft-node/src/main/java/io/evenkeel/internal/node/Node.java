@@ -159,10 +159,19 @@ public final class Node implements Evenkeel {
         stop(false);
     }
 
-    private void stop(boolean handOver) {
+    /** Ratis takes up to a second to close its log, so several nodes are best halted side by side. */
+    public void beginHalt() {
+        beginStop(false);
+    }
+
+    private void beginStop(boolean handOver) {
         if (closing.compareAndSet(false, true)) {
             parts.threads.start("close", () -> shutDown(handOver));
         }
+    }
+
+    private void stop(boolean handOver) {
+        beginStop(handOver);
         // The hand-over waits for callbacks and work to return, so one of those cannot wait for it in turn.
         if (parts.threads.ownsCurrent()) {
             return;

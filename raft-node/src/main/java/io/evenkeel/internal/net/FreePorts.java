@@ -1,4 +1,4 @@
-package io.evenkeel.testing;
+package io.evenkeel.internal.net;
 
 import io.evenkeel.client.internal.Address;
 import java.io.IOException;
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** Finds three free ports in a row on loopback. */
-final class FreePorts {
+public final class FreePorts {
     // Below the ports that systems hand to outgoing connections, which could take one while its node is stopped.
     private static final int FIRST = 10_000;
     private static final int BLOCKS = 7_000;
@@ -17,7 +17,7 @@ final class FreePorts {
 
     private FreePorts() {}
 
-    static int next() {
+    public static int next() {
         for (int tries = 0; tries < BLOCKS; tries++) {
             int port = FIRST + Address.PORTS * Math.floorMod(NEXT.getAndIncrement(), BLOCKS);
             if (IntStream.range(port, port + Address.PORTS).allMatch(FreePorts::isFree)) {

@@ -1,0 +1,111 @@
+package io.evenkeel;
+
+import static io.evenkeel.Clusters.awaitCycles;
+import static io.evenkeel.Clusters.connect;
+import static io.evenkeel.Clusters.eventually;
+import static io.evenkeel.Clusters.othersThan;
+import static io.evenkeel.Clusters.status;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.proto.v1.LeaderServiceGrpc;
+import io.evenkeel.proto.v1.WatchLeaderRequest;
+import io.evenkeel.testing.TestCluster;
+import io.grpc.ManagedChannel;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.health.v1.HealthGrpc;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class PartitionTest {
+    private final Turns turns = new Turns();
+
+    @AfterEach
+    void neverTwoLeaders() {
+        turns.assertOneLeaderAtATime();
+    }
+
+    private TestCluster start(int size) {
+        return TestCluster.start(size, (id, node) -> node.listener(turns.of(id)).set("failover-timeout", "2s"));
+    }
+
+    @Test
+    void aWatcherOfANodeThatIsCutOffHearsThatNoLeaderIsKnown() {
+        try (TestCluster cluster = start(3)) {
+            Leader first = cluster.awaitLeader();
+            ManagedChannel channel = connect(cluster, first.id());
+            try {
+                Iterator<LeaderInfo> changes = LeaderServiceGrpc.newBlockingStub(channel)
+                        .withDeadlineAfter(60, TimeUnit.SECONDS)
+                        .watchLeader(WatchLeaderRequest.getDefaultInstance());
+                Supplier<ServingStatus> health = () -> HealthGrpc.newBlockingStub(channel)
+                        .check(HealthCheckRequest.getDefaultInstance())
+                        .getStatus();
+                assertThat(changes.next().getLeader()).isEqualTo(first.id());
+                assertThat(health.get()).isEqualTo(ServingStatus.SERVING);
+
+                cluster.cutOff(first.id());
+                assertThat(changes.next().hasLeader()).isFalse();
+                Leader second = cluster.awaitLeaderAfter(first);
+                eventually().until(() -> health.get() == ServingStatus.NOT_SERVING);
+                assertThat(status(cluster, first.id()).getReason()).isEqualTo("no_majority");
+
+                cluster.heal();
+                LeaderInfo healed = changes.next();
+                while (!healed.hasLeader()) {
+                    healed = changes.next();
+                }
+                assertThat(healed.getToken()).isEqualTo(second.token());
+            } finally {
+                channel.shutdownNow();
+            }
+        }
+    }
+
+    @Test
+    void aLeaderThatReachesOnlyAMinorityIsReplacedFromTheMajority() {
+        try (TestCluster cluster = start(5)) {
+            Leader first = cluster.awaitLeader();
+            List<String> others = othersThan(cluster, first.id());
+            List<String> majority = others.subList(1, 4);
+            for (String far : majority) {
+                for (String near : List.of(first.id(), others.get(0))) {
+                    cluster.cut(near, far);
+                    cluster.cut(far, near);
+                }
+            }
+            assertThat(cluster.awaitLeaderAfter(first).id()).isIn(majority);
+        }
+    }
+
+    @Test
+    void aFollowerCutOffFromTheLeaderAloneDoesNotUnseatIt() {
+        try (TestCluster cluster = start(3)) {
+            Leader leader = cluster.awaitLeader();
+            eventually()
+                    .until(() -> status(cluster, leader.id()).getRaftLeader().equals(leader.id()));
+            String follower = othersThan(cluster, leader.id()).get(0);
+            cluster.cut(leader.id(), follower);
+            cluster.cut(follower, leader.id());
+
+            awaitCycles(cluster, leader.id(), 30);
+            cluster.heal();
+
+            assertThat(cluster.awaitLeader()).isEqualTo(leader);
+        }
+    }
+
+    @Test
+    void aLeaderThatCanBeCalledButCannotCallIsReplaced() {
+        try (TestCluster cluster = start(3)) {
+            Leader first = cluster.awaitLeader();
+            othersThan(cluster, first.id()).forEach(other -> cluster.cut(first.id(), other));
+            assertThat(cluster.awaitLeaderAfter(first).id()).isNotEqualTo(first.id());
+        }
+    }
+}
