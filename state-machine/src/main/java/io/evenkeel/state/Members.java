@@ -65,7 +65,9 @@ final class Members {
         if (!member.peer().getIncarnation().equals(declare.getPeer().getIncarnation())) {
             throw Refusal.conflict(member.id() + " is a member with another data directory");
         }
+        Peer moved = checked(List.of(declare.getPeer())).values().iterator().next();
         member.declare(checked(declare.getProfile()));
+        member.moveTo(moved);
         return member;
     }
 

@@ -5,6 +5,7 @@ import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.proto.internal.SetMembers;
+import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Limits;
 import io.evenkeel.state.policy.PolicySettings;
 import java.util.List;
@@ -53,7 +54,14 @@ final class Cycles {
     }
 
     private void mirrorMembers(Step step) {
-        List<Peer> configured = step.raft.members();
+        // Raft keeps the address that a member joined with; the state has the one that it last declared.
+        List<Peer> configured = step.raft.members().stream()
+                .map(peer -> step.view
+                        .member(peer.getId())
+                        .map(ClusterView.Member::peer)
+                        .filter(known -> known.getIncarnation().equals(peer.getIncarnation()))
+                        .orElse(peer))
+                .toList();
         boolean mirrored = configured.size() == step.view.members().size()
                 && configured.stream()
                         .allMatch(peer -> step.view

@@ -154,7 +154,8 @@ public final class Admission {
 
     private void join() throws InterruptedException {
         waitBecause("joining the cluster");
-        long clearNanos = System.nanoTime();
+        long beganNanos = System.nanoTime();
+        long clearNanos = beganNanos;
         while (true) {
             Status outcome = askToJoin();
             if (outcome.isOk()) {
@@ -169,8 +170,9 @@ public final class Admission {
             if (outcome.getCode() == Status.Code.OUT_OF_RANGE || System.nanoTime() - clearNanos > lease.toNanos()) {
                 throw new EvenkeelException("cannot join: " + Limits.clip(String.valueOf(outcome.getDescription())));
             }
-            if (outcome.getCode() == Status.Code.NOT_FOUND) {
-                waitBecause("waiting to join: " + outcome.getDescription());
+            if (System.nanoTime() - beganNanos > lease.toNanos()) {
+                waitBecause(
+                        "waiting for a majority of the members to admit it; if that is gone for good, see `evenkeel recover`");
             }
             Thread.sleep(lease.toMillis() / 8);
         }
@@ -182,8 +184,7 @@ public final class Admission {
                 .map(HelloReply::getRaftLeader)
                 .findFirst();
         if (leader.isEmpty()) {
-            return Status.NOT_FOUND.withDescription(
-                    "no listed member has a majority behind it; if that is gone for good, see `evenkeel recover`");
+            return Status.UNAVAILABLE;
         }
         try {
             Replies.<Done>of(answer ->

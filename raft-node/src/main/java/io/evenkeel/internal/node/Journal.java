@@ -42,7 +42,7 @@ final class Journal {
     void observe(Outlook outlook, long now) {
         boolean wasInTouch = inTouch;
         inTouch = outlook.isInTouch(now);
-        if (wasInTouch && !inTouch) {
+        if (wasInTouch && !inTouch && outlook.trouble() == null) {
             LOG.warn("{}: {}", id, outlook.problem(now).orElse(""));
         }
         if (inTouch) {

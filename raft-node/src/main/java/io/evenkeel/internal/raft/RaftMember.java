@@ -15,6 +15,7 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.ratis.protocol.ClientId;
@@ -38,11 +40,13 @@ import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /** This node's Ratis server, in our own terms. It exists before it is started, so that the port can be bound first. */
 public final class RaftMember implements AutoCloseable {
-    public static final int MAX_ENTRY_BYTES = 32 * 1024;
+    private static final int MAX_ENTRY_BYTES = 32 * 1024;
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
     private final Peer self;
     private final Timing timing;
@@ -115,15 +119,20 @@ public final class RaftMember implements AutoCloseable {
             return RaftView.following(leader().map(Peer::getId).orElse(null));
         }
         List<Peer> members = members();
+        RaftConfiguration configuration = opened.getRaftConf();
+        // While a change is under way, a newcomer is no help toward the old majority.
+        List<Peer> voters = configuration.getPreviousPeers().stream()
+                .map(RaftPeers::fromRatis)
+                .toList();
         Set<String> live = transport
                 .appenders()
                 .filter(Appender::isLive)
                 .map(appender -> RaftPeers.fromRatis(appender.getFollower().getPeer()))
-                .filter(members::contains)
+                .filter(peer -> members.contains(peer) && (voters.isEmpty() || voters.contains(peer)))
                 .map(Peer::getId)
                 .collect(Collectors.toUnmodifiableSet());
-        RaftConfiguration configuration = opened.getRaftConf();
-        boolean settled = configuration.getPreviousPeers().isEmpty()
+
+        boolean settled = voters.isEmpty()
                 && configuration.getLogEntryIndex() <= opened.getRaftLog().getLastCommittedIndex();
         return new RaftView(self.getId(), true, live, settled ? members : List.of());
     }
@@ -238,6 +247,17 @@ public final class RaftMember implements AutoCloseable {
         }
     }
 
+    /** Ratis returns at once from a close that it has begun by itself, while it still holds its files. */
+    private void awaitClosed() {
+        RaftServer.Division opened = division;
+        long deadline = System.nanoTime() + CLOSE_PATIENCE.toNanos();
+        while (opened != null
+                && opened.getInfo().getLifeCycleState() == LifeCycle.State.CLOSING
+                && deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(5_000_000);
+        }
+    }
+
     private RaftServer.Division started() {
         RaftServer.Division opened = division;
         if (opened == null) {
@@ -255,6 +275,7 @@ public final class RaftMember implements AutoCloseable {
             if (built != null) {
                 built.close();
             }
+            awaitClosed();
         } finally {
             requests.shutdownNow();
             handlers.shutdownNow();
