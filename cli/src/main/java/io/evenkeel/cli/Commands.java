@@ -1,5 +1,6 @@
 package io.evenkeel.cli;
 
+import io.evenkeel.cli.certs.CertsCommand;
 import io.evenkeel.cli.cluster.HistoryCommand;
 import io.evenkeel.cli.cluster.LeaderCommand;
 import io.evenkeel.cli.cluster.MembersCommand;
@@ -37,7 +38,8 @@ public final class Commands {
             "mode",
             "settings",
             "members",
-            "simulate");
+            "simulate",
+            "certs");
 
     private Commands() {}
 
@@ -54,6 +56,7 @@ public final class Commands {
             case "settings" -> new SettingsCommand(terminal);
             case "members" -> new MembersCommand(terminal);
             case "simulate" -> new SimulateCommand(terminal);
+            case "certs" -> new CertsCommand(terminal);
             default -> throw new IllegalArgumentException("no command is named " + name);
         };
     }

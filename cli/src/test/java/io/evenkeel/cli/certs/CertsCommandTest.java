@@ -1,0 +1,64 @@
+package io.evenkeel.cli.certs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.cli.Invocation;
+import io.evenkeel.client.internal.tls.Pem;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CertsCommandTest {
+    @TempDir
+    Path dir;
+
+    @Test
+    void itSaysWhatItMadeAndWhatItKept() {
+        assertThat(certs("--members=n1=a:7400,n2=b:7400").out().lines())
+                .hasSize(4)
+                .allMatch(line -> line.startsWith("made  valid until 2"));
+        assertThat(certs("--members=n3=c:7400").out().lines().filter(line -> !line.startsWith("kept")))
+                .singleElement()
+                .matches(line -> line.startsWith("made") && line.endsWith("n3"));
+        assertThat(certs("--renew").out().lines()).hasSize(5).allMatch(line -> line.startsWith("made"));
+    }
+
+    @Test
+    void eachStepOfARotationNamesTheNextAndTheLastLeavesOnlyTheNewCa() {
+        certs("--members=n1=a:7400");
+        List<X509Certificate> old = trustedByNode();
+        assertThat(certs("--rotate-ca=start").err()).contains("--rotate-ca switch");
+        assertThat(trustedByNode()).hasSize(2);
+        assertThat(certs("--rotate-ca=switch").err()).contains("--rotate-ca finish");
+        assertThat(certs("--rotate-ca=finish").code()).isZero();
+        assertThat(trustedByNode()).hasSize(1).isNotEqualTo(old);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--members=../n1=a:7400, is not a valid id",
+        "--members=n1=a, has no port",
+        "--days=0, out of range",
+        "--days=30, give --members",
+        "--renew, ca.key is missing",
+        "--rotate-ca=finish, ca.key is missing"
+    })
+    void badInputGetsOneLineAndWritesNothing(String option, String cause) {
+        Invocation refused = certs(option);
+        assertThat(refused.code()).isEqualTo(2);
+        assertThat(refused.err()).contains(cause).hasLineCount(1);
+        assertThat(dir).isEmptyDirectory();
+    }
+
+    private List<X509Certificate> trustedByNode() {
+        return Pem.read(dir.resolve("certs/nodes/n1/ca.crt")).certificates();
+    }
+
+    private Invocation certs(String option) {
+        return Invocation.run("certs", "--out", dir.resolve("certs"), option);
+    }
+}
