@@ -8,6 +8,7 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
 import io.evenkeel.state.Limits;
 import io.grpc.Status;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -58,6 +59,9 @@ public final class Greeter {
 
     private static Optional<String> refusalIn(Status status) {
         for (Throwable cause = status.getCause(); cause != null; cause = cause.getCause()) {
+            if (cause instanceof NotSslRecordException) {
+                return Optional.of("it does not speak TLS; set tls.dir on every node or on none");
+            }
             if (cause instanceof javax.net.ssl.SSLException) {
                 return Optional.of("TLS failed: " + cause.getMessage());
             }

@@ -1,0 +1,78 @@
+package io.evenkeel.security;
+
+import io.evenkeel.internal.peer.Names;
+import io.evenkeel.proto.internal.HelloReply;
+import io.evenkeel.proto.internal.HelloRequest;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerServiceGrpc;
+import io.evenkeel.proto.internal.Sample;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.util.function.Consumer;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+
+/** Calls as one node makes them to another, with whatever names a test puts in them. */
+final class PeerCalls {
+    private static final MethodDescriptor.Marshaller<InputStream> BYTES = new MethodDescriptor.Marshaller<>() {
+        @Override
+        public InputStream stream(InputStream message) {
+            return message;
+        }
+
+        @Override
+        public InputStream parse(InputStream message) {
+            return InputStream.nullInputStream();
+        }
+    };
+
+    private PeerCalls() {}
+
+    static Consumer<Channel> between(Peer from, Peer to, String cluster, Consumer<Channel> call) {
+        Metadata headers = new Metadata();
+        headers.put(header("from"), Names.of(from));
+        headers.put(header("from-address"), from.getAddress());
+        headers.put(header("to"), Names.of(to));
+        headers.put(header("cluster"), cluster);
+        return channel ->
+                call.accept(ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(headers)));
+    }
+
+    static HelloReply hello(Channel channel) {
+        return PeerServiceGrpc.newBlockingStub(channel).hello(HelloRequest.getDefaultInstance());
+    }
+
+    static Consumer<Channel> report(Peer node) {
+        Sample sample = Sample.newBuilder().setNode(node.getId()).setLoad(10).build();
+        return channel -> PeerServiceGrpc.newBlockingStub(channel).report(sample);
+    }
+
+    static Consumer<Channel> voteFor(Peer candidate) {
+        RequestVoteRequestProto request = RequestVoteRequestProto.newBuilder()
+                .setServerRequest(
+                        RaftRpcRequestProto.newBuilder().setRequestorId(ByteString.copyFromUtf8(Names.of(candidate))))
+                .build();
+        return raw("evenkeel.internal.Raft/RequestVote", request.toByteArray());
+    }
+
+    static Consumer<Channel> raw(String method, byte[] request) {
+        MethodDescriptor<InputStream, InputStream> descriptor = MethodDescriptor.newBuilder(BYTES, BYTES)
+                .setType(MethodDescriptor.MethodType.UNARY)
+                .setFullMethodName(method)
+                .build();
+        return channel -> ClientCalls.blockingUnaryCall(
+                channel, descriptor, CallOptions.DEFAULT, new ByteArrayInputStream(request));
+    }
+
+    private static Metadata.Key<String> header(String name) {
+        return Metadata.Key.of("evenkeel-" + name, Metadata.ASCII_STRING_MARSHALLER);
+    }
+}
