@@ -6,6 +6,8 @@ import io.evenkeel.state.settings.SettingException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -50,25 +52,27 @@ final class YamlFile {
         limits.setNestingDepthLimit(MAX_DEPTH);
         limits.setMaxAliasesForCollections(MAX_ALIASES);
         try {
-            new Yaml(limits)
-                    .composeAll(new UnicodeReader(new ByteArrayInputStream(yaml.bytes())))
-                    .forEach(yaml::readDocument);
+            new Yaml(limits).composeAll(new StringReader(yaml.text())).forEach(yaml::readDocument);
         } catch (MarkedYAMLException e) {
             throw yaml.syntaxError(e);
         } catch (YAMLException e) {
-            boolean isEncoding = e.getCause() instanceof CharacterCodingException;
-            throw new SettingException(file.toString(), isEncoding ? "is not UTF-8 text" : "" + e.getMessage());
+            throw new SettingException(file.toString(), "not valid YAML: " + e.getMessage());
         }
         return List.copyOf(yaml.settings.values());
     }
 
-    private byte[] bytes() {
+    private String text() {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw new SettingException(file.toString(), "is larger than " + MAX_BYTES / 1024 + " KB");
             }
-            return bytes;
+            StringWriter text = new StringWriter();
+            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+            // Text copied from a web page has no-break spaces, which look like spaces and are not to YAML.
+            return text.toString().replace('\u00a0', ' ');
+        } catch (CharacterCodingException e) {
+            throw new SettingException(file.toString(), "is not UTF-8 text");
         } catch (NoSuchFileException e) {
             throw new SettingException(file.toString(), "no such file");
         } catch (AccessDeniedException e) {

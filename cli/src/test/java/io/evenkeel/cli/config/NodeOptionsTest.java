@@ -46,6 +46,7 @@ class NodeOptionsTest {
                 "\uFEFF" + CLEAN.replace("\n", "\r\n"),
                 "# A node\n---\n\n" + CLEAN + "tls:\n#  dir: certs\n---\n",
                 REQUIRED + "policy:\n  cycle: '0.5 s' # quick\nload:\n  weights: {cpu: 2.0}\n",
+                CLEAN.replace(' ', '\u00a0'),
                 "evenkeel:\n" + CLEAN.indent(2),
                 CLEAN.replace("data-dir", "dataDir").replace("id:", "ID:").replace("policy.cycle", "Policy_Cycle"),
                 CLEAN.replace("data-dir", "DATA_DIR").replace("load.weights.cpu", "load:\n  Weights.CPU"),
