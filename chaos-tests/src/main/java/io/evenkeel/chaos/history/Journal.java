@@ -1,0 +1,71 @@
+package io.evenkeel.chaos.history;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/** The events of one run as they arrive. Any thread may add, read or wait. */
+public final class Journal {
+    private final List<Event> events = new ArrayList<>();
+
+    public synchronized void add(Event event) {
+        events.add(event);
+        notifyAll();
+    }
+
+    /** Adds an event of the harness's own. */
+    public void add(Kind kind, long number, String text) {
+        add(Event.now(Event.HARNESS, kind, 0, number, text));
+    }
+
+    /** In the order in which they happened. */
+    public synchronized List<Event> events() {
+        return events.stream().sorted(Comparator.comparingLong(Event::nanos)).toList();
+    }
+
+    /** The match that arrived last. */
+    public synchronized Optional<Event> last(Predicate<Event> wanted) {
+        for (int index = events.size() - 1; index >= 0; index--) {
+            if (wanted.test(events.get(index))) {
+                return Optional.of(events.get(index));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The first match to have happened after that time, whether it has arrived yet or not. */
+    public synchronized Optional<Event> await(long afterNanos, Predicate<Event> wanted, Duration patience)
+            throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        for (int index = 0; index < events.size() || awaitArrival(index, deadline); index++) {
+            Event event = events.get(index);
+            if (event.nanos() > afterNanos && wanted.test(event)) {
+                return Optional.of(event);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Asks again with each arrival, and returns false if the time runs out first. */
+    public synchronized boolean await(BooleanSupplier condition, Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (!awaitArrival(events.size(), deadline)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private synchronized boolean awaitArrival(int index, long deadlineNanos) throws InterruptedException {
+        while (index >= events.size() && deadlineNanos - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+        }
+        return index < events.size();
+    }
+}

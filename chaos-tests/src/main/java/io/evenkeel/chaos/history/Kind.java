@@ -1,0 +1,47 @@
+package io.evenkeel.chaos.history;
+
+/** What an {@link Event} reports, and what its token, number and text then mean. */
+public enum Kind {
+    /** A node has opened its ports. */
+    LISTENING,
+    /** {@code onElected} was called. */
+    ELECTED,
+    /** {@code isValid()} was true after the event's time. The number is that time plus {@code remaining()}. */
+    VALID,
+    /** The job is about to return, which lets the node release the lease. */
+    STOPPED,
+    /** The job has checked its lease and waits to be frozen before it writes. */
+    STALLED,
+    /** The stalled job runs again. The text is the first answer of {@code isValid()}. */
+    WOKE,
+    /** The leader has seen the intent of its hand-over committed. */
+    INTENDED,
+    /** The target of a hand-over has become Raft leader. */
+    RAFT_MOVED,
+    /** {@code onDraining} was called. */
+    DRAINING,
+    /** {@code onRevoked} was called. */
+    REVOKED,
+    /** {@code onRevoked} is returning, so a release comes next. */
+    RELEASING,
+    /** A node has applied the cycle of that number, whose digest is the text. The token is 0 unless all is well. */
+    CYCLE,
+    /** The members that a node knows, as text. The number says how many of them are in the running. */
+    MEMBERS,
+    /** A node has stopped for good, and the text says why. */
+    FAILED,
+    /** The store took a write from the event's source. */
+    ACCEPTED,
+    /** The store refused a write, having seen a larger token. */
+    REFUSED,
+    /** The fault of that number begins. */
+    FAULT,
+    /** The fault of that number no longer excuses an outage. */
+    OVER,
+    /** A process ended unasked. The number is its exit status. */
+    CRASHED,
+    /** The run gave up waiting for what the text names. */
+    STUCK,
+    /** For the reader alone. */
+    NOTE
+}

@@ -1,0 +1,5 @@
+/** What happened in a run, on the monotonic clock that all processes of one machine share. Depends on nothing. */
+@NullMarked
+package io.evenkeel.chaos.history;
+
+import org.jspecify.annotations.NullMarked;

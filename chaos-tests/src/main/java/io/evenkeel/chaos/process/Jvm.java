@@ -1,0 +1,25 @@
+package io.evenkeel.chaos.process;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Command lines for JVMs with this one's class path. */
+public final class Jvm {
+    /** Those of the {@code evenkeel} launcher, so that what is tested is what users run. */
+    public static final List<String> FLAGS =
+            List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xmn4m");
+
+    private Jvm() {}
+
+    /** The given flags come after {@link #FLAGS}. */
+    public static List<String> command(List<String> flags, Class<?> main, List<String> arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(FLAGS);
+        command.addAll(flags);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(arguments);
+        return command;
+    }
+}

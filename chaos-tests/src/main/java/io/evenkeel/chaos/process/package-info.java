@@ -1,0 +1,5 @@
+/** Starts, signals and outlives child processes. Depends on a POSIX shell, and knows nothing of Evenkeel. */
+@NullMarked
+package io.evenkeel.chaos.process;
+
+import org.jspecify.annotations.NullMarked;
