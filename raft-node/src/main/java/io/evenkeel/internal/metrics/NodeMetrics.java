@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 /** All that one node measures. It has no thread of its own, and any thread may call it. */
 public final class NodeMetrics implements AutoCloseable {
     private final Timing commits =
-            new Timing("commit_latency", "The time from proposing an entry to applying it, on this node.");
-    private final Timing gaps = new Timing("gap", "The time with no leader before each of this node's turns.");
+            new Timing("commit_latency", "The time from this node proposing an entry to hearing that it is committed.");
+    private final Timing gaps = new Timing("gap", "The time with no leader, in each change that this node has seen.");
     private final List<Timing> timings = List.of(commits, gaps);
     private final RecentLoad recentLoad = new RecentLoad();
     private final Supplier<ClusterStatus> status;

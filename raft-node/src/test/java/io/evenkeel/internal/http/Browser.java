@@ -53,7 +53,7 @@ final class Browser implements AutoCloseable {
             call("Runtime.enable", Map.of());
             call("Log.enable", Map.of());
         } catch (IOException | RuntimeException e) {
-            close();
+            kill();
             throw e;
         }
     }
@@ -131,10 +131,18 @@ final class Browser implements AutoCloseable {
 
     @Override
     public void close() {
+        // Asked first, so that it takes its files out of the temporary directory. It may go without answering.
+        calls.put(0, new CompletableFuture<>());
+        devTools.sendText("{\"id\":0,\"method\":\"Browser.close\"}", true)
+                .thenCompose(sent -> chromium.onExit())
+                .completeOnTimeout(chromium, 10, SECONDS)
+                .exceptionally(failure -> chromium)
+                .join();
+        kill();
+    }
+
+    private void kill() {
         List<ProcessHandle> children = chromium.descendants().toList();
-        // Asked first, so that it takes its files out of the temporary directory.
-        chromium.destroy();
-        chromium.onExit().completeOnTimeout(chromium, 10, SECONDS).join();
         chromium.destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
     }

@@ -3,6 +3,7 @@ package io.evenkeel.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.Locale;
@@ -16,9 +17,13 @@ final class Wire implements AutoCloseable {
     private final Socket socket = new Socket();
 
     Wire(FakeNode node) throws IOException {
+        this(node.address());
+    }
+
+    Wire(InetSocketAddress address) throws IOException {
         socket.setReceiveBufferSize(64 * 1024);
         socket.setSoTimeout(20_000);
-        socket.connect(node.address());
+        socket.connect(address);
     }
 
     static Reply get(FakeNode node, String path) throws IOException {

@@ -60,7 +60,7 @@ function trouble(now) {
   if (now === 'cut-off') {
     const since = status.cycle_time_millis > 0 ? `, at ${moment(status.cycle_time_millis)}` : '';
     const below = `What follows is the last it heard${since}. Another node may know better.`;
-    return [`${status.node} is cut off from its cluster.`, `${sentence(status.problem)} ${below}`];
+    return [`${status.node} is cut off from its cluster.`, `It reports: “${status.problem}”. ${below}`];
   }
   return ['', ''];
 }

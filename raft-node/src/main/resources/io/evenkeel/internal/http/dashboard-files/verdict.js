@@ -12,9 +12,8 @@ function headline(status, state) {
 }
 
 function verdict(status, state) {
-  if (status.members.length === 0) return sentence(status.problem ?? 'This node has not heard from its cluster yet');
-  const why = sentence(status.explanation || capitalised(words(status.reason)));
-  return state === 'live' ? why : `Last verdict: ${why}`;
+  const why = sentence(status.explanation || status.problem || capitalised(words(status.reason)));
+  return state === 'stale' ? `At that time: ${why}` : why;
 }
 
 // Returns the headline.
