@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.evenkeel.chaos</module.name>
+    <module.application>true</module.application>
   </properties>
 
   <dependencies>

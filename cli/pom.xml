@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.evenkeel.cli</module.name>
+    <module.application>true</module.application>
   </properties>
 
   <dependencies>
@@ -44,6 +45,11 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -57,6 +63,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/evenkeel.jar</outputFile>
               <filters>
                 <filter>
