@@ -12,6 +12,8 @@
 
   <properties>
     <module.name>io.evenkeel.examples</module.name>
+    <module.application>true</module.application>
+    <spring-boot.version>4.2.0</spring-boot.version>
   </properties>
 
   <dependencies>
@@ -19,6 +21,28 @@
       <groupId>io.evenkeel</groupId>
       <artifactId>evenkeel-raft-node</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+      <version>${spring-boot.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <version>${spring-boot.version}</version>
+    </dependency>
+    <!-- Health is annotated with these, and the compiler warns if it cannot find them. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.22</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>
