@@ -186,7 +186,9 @@ final class Appender extends LogAppenderBase {
     }
 
     private void deposed(long term) throws IOException {
-        onFollowerTerm(term);
+        // Not the inherited onFollowerTerm: it takes the server's lock, which a leader that is stepping down holds for
+        // five seconds while it waits for this thread.
+        getLeaderState().onFollowerTerm(getFollower(), term);
         throw new IOException("the follower is in term " + term);
     }
 

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
@@ -29,6 +30,10 @@ final class RaftService {
     private final Arrivals arrivals;
     private final Executor pool;
 
+    // A call that the leader gave up on can overlap its repeat. Ratis then takes the repeat as already written: it
+    // acknowledges entries that it lacks, and commits the stale ones that they were to replace.
+    private final Object logLock = new Object();
+
     RaftService(Supplier<RaftServer> server, Arrivals arrivals, Executor pool) {
         this.server = server;
         this.arrivals = arrivals;
@@ -39,18 +44,24 @@ final class RaftService {
         return ServerServiceDefinition.builder(RaftMethods.SERVICE)
                 .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, RaftServer::requestVote))
                 .addMethod(RaftMethods.APPEND, serve(AppendEntriesRequestProto::getServerRequest, this::append))
-                .addMethod(
-                        RaftMethods.SNAPSHOT,
-                        serve(InstallSnapshotRequestProto::getServerRequest, RaftServer::installSnapshot))
+                .addMethod(RaftMethods.SNAPSHOT, serve(InstallSnapshotRequestProto::getServerRequest, this::install))
                 .addMethod(
                         RaftMethods.ELECT,
                         serve(StartLeaderElectionRequestProto::getServerRequest, RaftServer::startLeaderElection))
                 .build();
     }
 
-    private AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
+    AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
         arrivals.note(request, System.nanoTime());
-        return raft.appendEntries(request);
+        synchronized (logLock) {
+            return raft.appendEntries(request);
+        }
+    }
+
+    private InstallSnapshotReplyProto install(RaftServer raft, InstallSnapshotRequestProto request) throws IOException {
+        synchronized (logLock) {
+            return raft.installSnapshot(request);
+        }
     }
 
     private <Q, A> ServerCallHandler<Q, A> serve(Function<Q, RaftRpcRequestProto> header, Handler<Q, A> handler) {
