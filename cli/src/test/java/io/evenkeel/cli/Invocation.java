@@ -26,9 +26,12 @@ public final class Invocation {
     }
 
     public static Invocation run(Object... args) {
-        Invocation invocation = start(args);
-        invocation.code.join();
-        return invocation;
+        return start(args).finished();
+    }
+
+    public Invocation finished() {
+        code.join();
+        return this;
     }
 
     /** Does what SIGTERM would, and returns the exit code. */

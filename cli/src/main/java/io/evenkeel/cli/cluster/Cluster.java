@@ -19,6 +19,8 @@ import java.util.function.Function;
 
 /** The admin calls, through whichever endpoint works. A read may be repeated elsewhere; a change is sent once. */
 public final class Cluster implements AutoCloseable {
+    private static final long RETRY_MILLIS = 200;
+
     private final Connections connections;
     private final Duration readTimeout;
     private final Duration changeTimeout;
@@ -53,7 +55,7 @@ public final class Cluster implements AutoCloseable {
 
     /** {@code check} is the command that shows whether the change was made, should the answer be lost. */
     <T> T change(Function<AdminServiceBlockingStub, T> call, String check) throws InterruptedException {
-        Endpoint endpoint = find().endpoint();
+        Endpoint endpoint = awaitHealthy();
         try {
             return call.apply(stub(endpoint, changeTimeout));
         } catch (StatusRuntimeException e) {
@@ -80,6 +82,22 @@ public final class Cluster implements AutoCloseable {
     @Override
     public void close() {
         connections.close();
+    }
+
+    /** A node without a majority might hold a change and commit it much later, so it is not sent one. */
+    private Endpoint awaitHealthy() throws InterruptedException {
+        long deadlineNanos = System.nanoTime() + readTimeout.toNanos();
+        while (true) {
+            EndpointSearch.Found found = find();
+            ClusterStatus status = found.status();
+            if (!status.hasProblem()) {
+                return found.endpoint();
+            }
+            if (System.nanoTime() - deadlineNanos >= 0) {
+                throw new Failure(status.getNode() + ": " + status.getProblem() + "; nothing was changed");
+            }
+            Thread.sleep(RETRY_MILLIS);
+        }
     }
 
     private static AdminServiceBlockingStub stub(Endpoint endpoint, Duration timeout) {

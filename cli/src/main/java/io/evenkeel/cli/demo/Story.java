@@ -10,6 +10,7 @@ import io.evenkeel.client.internal.Address;
 import io.evenkeel.client.internal.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,7 @@ final class Story implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
+    private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
     private static final double CALM_LOAD = 40;
 
     private final Map<String, Address> addresses;
@@ -84,6 +86,7 @@ final class Story implements AutoCloseable {
         return await("a calm cluster", POLL, status -> {
             narrator.showLoads(status);
             return status.hasLeader()
+                    && status.getCycle() >= WARM_CYCLE
                     && status.getMembersList().stream()
                             .allMatch(member -> member.hasAverage()
                                     && !member.hasWhy()

@@ -60,6 +60,13 @@ class EndpointChoiceTest {
     }
 
     @Test
+    void changeIsNotSentToANodeWithoutAMajority() {
+        a.status = b.status = a.status.toBuilder().setProblem("cut off").build();
+        assertThat(run("transfer", "--timeout", "2s").err()).contains("cut off; nothing was changed");
+        assertThat(a.transfers.get() + b.transfers.get()).isZero();
+    }
+
+    @Test
     void unansweredChangeIsReportedAsUnknown() {
         a.transferResult = b.transferResult = null;
         assertThat(run("transfer", "--timeout", "3s").err()).contains("no answer in time", "check 'evenkeel history'");
@@ -84,10 +91,11 @@ class EndpointChoiceTest {
         a.transferResult = Status.ABORTED.withDescription(codes);
         b.close();
         assertThat(run("status").out()).contains("x?[2J?1m???y");
-        assertThat(run("transfer").err()).isEqualTo("evenkeel: ?[2J?1m???\n");
         Invocation json = run("status", "--json");
         assertThat(json.out()).matches("[ -~]*\n");
         assertThat(json.json().get("problem").getAsString()).isEqualTo(a.status.getProblem());
+        a.status = a.status.toBuilder().clearProblem().build();
+        assertThat(run("transfer").err()).isEqualTo("evenkeel: ?[2J?1m???\n");
     }
 
     private Invocation run(String... args) {

@@ -76,6 +76,9 @@ public final class Endpoint {
         if (inHandshake) {
             return detail.startsWith("not an SSL/TLS record") ? "it does not use TLS" : "TLS failed: " + detail;
         }
+        if (detail.startsWith("First received frame was not SETTINGS")) {
+            return "it does not speak gRPC (a node's HTTP port is 2 above its gRPC port)";
+        }
         return detail + hint(status);
     }
 

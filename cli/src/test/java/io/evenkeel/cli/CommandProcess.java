@@ -1,0 +1,71 @@
+package io.evenkeel.cli;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A command line run in a JVM of its own, for what only a real process shows: signals, exits and the log. */
+public final class CommandProcess implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private final Path out;
+    private final Path err;
+    private final Path temporary;
+    private final Process process;
+
+    public CommandProcess(Path dir, Object... args) throws IOException {
+        out = Files.createTempFile(dir, "out", ".txt");
+        err = Files.createTempFile(dir, "err", ".txt");
+        temporary = Files.createTempDirectory(dir, "tmp");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Djava.io.tmpdir=" + temporary,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        Arrays.stream(args).map(Object::toString).forEach(command::add);
+        process = new ProcessBuilder(command)
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
+    }
+
+    public Process process() {
+        return process;
+    }
+
+    /** The process's {@code java.io.tmpdir}. */
+    public Path temporary() {
+        return temporary;
+    }
+
+    public void awaitLine(String text) {
+        await().atMost(PATIENCE).until(() -> out().contains(text) || err().contains(text) || !process.isAlive());
+    }
+
+    public int code() {
+        await().atMost(PATIENCE).until(() -> !process.isAlive());
+        return process.exitValue();
+    }
+
+    public String out() throws IOException {
+        return Files.readString(out);
+    }
+
+    public String err() throws IOException {
+        return Files.readString(err);
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
