@@ -133,6 +133,12 @@ class RefusalTest {
                 channel -> LeaderServiceGrpc.newBlockingStub(channel).getLeader(GetLeaderRequest.getDefaultInstance());
         assertThat(outcome(grpcPort(), reader, getLeader).getCode()).isEqualTo(OK);
         assertThat(outcome(grpcPort(), reader, GET_STATUS).getCode()).isEqualTo(OK);
+        assertDenied(
+                outcome(
+                        grpcPort(),
+                        reader,
+                        raw(LeaderServiceGrpc.getParticipateMethod().getFullMethodName(), new byte[0])),
+                "needs an administrator's certificate");
         // Taken from the service's own list, so that a call added later is covered too.
         assertThat(AdminServiceGrpc.getServiceDescriptor().getMethods())
                 .filteredOn(method -> !method.getBareMethodName().matches("(Get|Watch).*"))

@@ -3,6 +3,7 @@ package io.evenkeel.cli.serve;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.LeadershipListener;
+import io.evenkeel.internal.node.NodeBuilder;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -10,8 +11,8 @@ import java.util.concurrent.CompletableFuture;
 public final class Daemon {
     private Daemon() {}
 
-    public static Evenkeel.Builder builder(Map<String, String> settings) {
-        Evenkeel.Builder builder = Evenkeel.builder();
+    public static NodeBuilder builder(Map<String, String> settings) {
+        NodeBuilder builder = new NodeBuilder();
         settings.forEach(builder::set);
         return builder;
     }

@@ -2,6 +2,9 @@ package io.evenkeel.cli.serve;
 
 import io.evenkeel.cli.config.NodeOptions;
 import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.internal.config.NodeSettings;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
@@ -33,7 +36,9 @@ public final class ServeCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         CompletableFuture<Void> stop = terminal.stop().get();
-        Daemon.run(Daemon.builder(options.resolve(System.getenv())), stop);
+        Map<String, String> settings = new HashMap<>(options.resolve(System.getenv()));
+        settings.putIfAbsent(NodeSettings.PARTICIPANT.key(), "optional");
+        Daemon.run(Daemon.builder(settings), stop);
         return 0;
     }
 }

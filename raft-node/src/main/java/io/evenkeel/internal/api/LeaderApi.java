@@ -1,23 +1,30 @@
 package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.participant.Participation;
 import io.evenkeel.internal.view.LocalView;
 import io.evenkeel.proto.v1.GetLeaderRequest;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
+import io.evenkeel.proto.v1.ParticipateRequest;
+import io.evenkeel.proto.v1.ParticipateResponse;
 import io.evenkeel.proto.v1.WatchLeaderRequest;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
 
-/** Who leads. */
+/** Who leads, and the way in for a program that acts when this node does. */
 final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
     private static final int MAX_WATCHERS = 10_000;
     private static final long MIN_REPEAT_MILLIS = 100;
 
     private final LocalView view;
+    private final Participation participation;
+    private final EventLoopGroup loop;
     private final Watchers<LeaderInfo> watchers;
 
-    LeaderApi(LocalView view, EventLoopGroup loop) {
+    LeaderApi(LocalView view, Participation participation, EventLoopGroup loop) {
+        this.participation = participation;
+        this.loop = loop;
         this.view = view;
         this.watchers = new Watchers<>(MAX_WATCHERS, view::leader, loop);
         view.onLeaderChange(watchers::changed);
@@ -34,7 +41,13 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
         watchers.add(stream, repeatMillis == 0 ? 0 : Math.max(repeatMillis, MIN_REPEAT_MILLIS));
     }
 
+    @Override
+    public StreamObserver<ParticipateRequest> participate(StreamObserver<ParticipateResponse> stream) {
+        return participation.attach(stream, loop);
+    }
+
     void close() {
+        participation.close();
         watchers.close();
     }
 }

@@ -1,6 +1,7 @@
 package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.net.Threads;
+import io.evenkeel.internal.participant.Participation;
 import io.evenkeel.internal.view.LocalView;
 import io.grpc.ServerInterceptor;
 import io.grpc.ServerInterceptors;
@@ -17,8 +18,14 @@ public final class PublicApi implements AutoCloseable {
     private final HealthApi health;
     private final boolean secured;
 
-    public PublicApi(LocalView view, ClusterChanges changes, boolean secured, EventLoopGroup loop, Threads threads) {
-        this.leader = new LeaderApi(view, loop);
+    public PublicApi(
+            LocalView view,
+            Participation participation,
+            ClusterChanges changes,
+            boolean secured,
+            EventLoopGroup loop,
+            Threads threads) {
+        this.leader = new LeaderApi(view, participation, loop);
         this.admin = new AdminApi(view, changes, loop, threads);
         this.health = new HealthApi(view, loop);
         this.secured = secured;

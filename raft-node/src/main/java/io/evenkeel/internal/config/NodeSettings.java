@@ -48,6 +48,11 @@ public final class NodeSettings {
             "priority", "0.5", 0, 1, "This node's standing as a candidate. Higher is preferred where loads are close.");
     public static final Setting<Boolean> NEVER_LEAD =
             Setting.flag("never-lead", false, "This node votes but never leads.");
+    public static final Setting<String> PARTICIPANT = Setting.choice(
+            "participant",
+            OFF,
+            List.of(OFF, "optional", "required"),
+            "Whether a program may attach with `Participate`, or must before this node leads. `optional` under `serve`.");
 
     public static final Setting<String> LOAD_SOURCE = Setting.choice(
             "load.source",
@@ -88,6 +93,7 @@ public final class NodeSettings {
             MIN_TOKEN,
             PRIORITY,
             NEVER_LEAD,
+            PARTICIPANT,
             LOAD_SOURCE,
             LOAD_FILE,
             LOAD_CORES,

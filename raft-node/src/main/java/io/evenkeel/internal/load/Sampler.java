@@ -10,6 +10,7 @@ import io.evenkeel.state.Limits;
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -17,6 +18,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public final class Sampler implements AutoCloseable {
     private final ScheduledThreadPoolExecutor timer;
 
     private volatile @Nullable LoadSource leaderCost;
+    private volatile Supplier<OptionalDouble> reported = OptionalDouble::empty;
     private @Nullable Question pending;
     private boolean closed;
 
@@ -72,6 +75,11 @@ public final class Sampler implements AutoCloseable {
     /** While one is set, each sample also says how much of the load is the leader's own work. */
     public void leaderCost(@Nullable LoadSource cost) {
         leaderCost = cost;
+    }
+
+    /** Whenever a participant's figure is present, it is the load. */
+    public void prefer(Supplier<OptionalDouble> participant) {
+        reported = participant;
     }
 
     /** The CPU use of a process and its descendants on the scale of this node's load, for {@link #leaderCost}. */
@@ -118,7 +126,8 @@ public final class Sampler implements AutoCloseable {
     private Sample measure() {
         Sample.Builder sample = Sample.newBuilder().setNode(id);
         try {
-            sample.setLoad(source.load());
+            OptionalDouble told = reported.get();
+            sample.setLoad((told.isPresent() ? new Signal("the participant", told::getAsDouble) : source).load());
         } catch (Throwable e) {
             return missing(e instanceof UnknownLoad ? String.valueOf(e.getMessage()) : e.toString());
         }

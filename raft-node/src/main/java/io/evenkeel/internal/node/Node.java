@@ -67,6 +67,8 @@ public final class Node implements Evenkeel {
         this.closers = closers;
         this.listeners = new Listeners(id, spec.listeners, parts.threads);
         closers.add(applications).add(listeners);
+        applications.add(parts.participation);
+        spec.applications.forEach(maker -> applications.add(maker.apply(parts.surroundings)));
         if (spec.work != null) {
             applications.add(new Worker(id, spec.work, parts.threads));
         }

@@ -5,6 +5,8 @@ import io.evenkeel.Evenkeel;
 import io.evenkeel.LeaderWork;
 import io.evenkeel.LeadershipListener;
 import io.evenkeel.LoadSource;
+import io.evenkeel.internal.app.Application;
+import io.evenkeel.internal.app.Surroundings;
 import io.evenkeel.internal.config.NodeConfig;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeBuilder implements Evenkeel.Builder {
     private final Map<String, String> settings = new HashMap<>();
     final List<LeadershipListener> listeners = new ArrayList<>();
+    final List<Function<Surroundings, Application>> applications = new ArrayList<>();
     final Map<String, LoadSource> gauges = new TreeMap<>();
 
     @Nullable
@@ -75,6 +79,12 @@ public final class NodeBuilder implements Evenkeel.Builder {
     @Override
     public NodeBuilder metrics(MetricRegistry registry) {
         metrics = Objects.requireNonNull(registry);
+        return this;
+    }
+
+    /** Adds an application that is made as the node starts, and closed with it. */
+    public NodeBuilder application(Function<Surroundings, Application> maker) {
+        applications.add(maker);
         return this;
     }
 

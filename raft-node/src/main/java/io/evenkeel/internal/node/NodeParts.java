@@ -2,6 +2,7 @@ package io.evenkeel.internal.node;
 
 import com.codahale.metrics.MetricRegistry;
 import io.evenkeel.client.internal.tls.TlsFiles;
+import io.evenkeel.internal.app.Surroundings;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.core.Timing;
@@ -9,6 +10,7 @@ import io.evenkeel.internal.load.Sampler;
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.net.Threads;
+import io.evenkeel.internal.participant.Participation;
 import io.evenkeel.internal.peer.AddressBook;
 import io.evenkeel.internal.peer.Links;
 import io.evenkeel.internal.raft.RaftMember;
@@ -44,6 +46,8 @@ final class NodeParts {
     final Admission admission;
     final LocalView view;
     final NodeMetrics metrics;
+    final Surroundings surroundings;
+    final Participation participation;
 
     NodeParts(NodeBuilder spec, NodeConfig config, Threads threads, Closers closers) {
         String id = config.id();
@@ -60,6 +64,8 @@ final class NodeParts {
         this.self = record.peer();
 
         this.mailbox = new Mailbox(id);
+        this.surroundings = new Surroundings(config, sampler, threads, mailbox::changed);
+        this.participation = new Participation(surroundings);
         this.raftLoop = closers.addLoop(threads.eventLoop("raft-io"));
         this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));

@@ -33,7 +33,7 @@ final class Ports {
 
         EventLoopGroup apiLoop = closers.addLoop(parts.threads.eventLoop("api-io"));
         ClusterChanges changes = new ClusterChanges(parts.view, parts.route, parts.timing);
-        PublicApi api = new PublicApi(parts.view, changes, secured, apiLoop, parts.threads);
+        PublicApi api = new PublicApi(parts.view, parts.participation, changes, secured, apiLoop, parts.threads);
         InetSocketAddress apiAddress = new InetSocketAddress(host, address.port());
         closers.add(GrpcPort.open("gRPC", apiAddress, credentials, apiLoop, API, api.services()));
         closers.add(api);
