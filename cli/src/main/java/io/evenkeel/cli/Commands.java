@@ -10,6 +10,7 @@ import io.evenkeel.cli.cluster.StatusCommand;
 import io.evenkeel.cli.cluster.TransferCommand;
 import io.evenkeel.cli.cluster.WatchCommand;
 import io.evenkeel.cli.demo.DemoCommand;
+import io.evenkeel.cli.run.RunCommand;
 import io.evenkeel.cli.serve.ServeCommand;
 import io.evenkeel.cli.simulate.SimulateCommand;
 import io.evenkeel.cli.terminal.Logging;
@@ -30,6 +31,7 @@ public final class Commands {
     static final List<String> NAMES = List.of(
             "demo",
             "serve",
+            "run",
             "leader",
             "watch",
             "status",
@@ -47,6 +49,7 @@ public final class Commands {
         return switch (name) {
             case "demo" -> new DemoCommand(terminal);
             case "serve" -> new ServeCommand(terminal);
+            case "run" -> new RunCommand(terminal);
             case "leader" -> new LeaderCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "status" -> new StatusCommand(terminal);

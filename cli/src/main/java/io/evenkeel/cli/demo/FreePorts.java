@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds room on loopback for nodes, each of which needs three ports in a row. */
-final class FreePorts {
+public final class FreePorts {
     // Below the ports that systems hand to outgoing connections, one of which could take ours before it is bound.
     private static final int FIRST = 10_000;
     private static final int SLOTS = 2_000;
@@ -18,7 +18,7 @@ final class FreePorts {
 
     private FreePorts() {}
 
-    static List<Integer> find(int nodes) {
+    public static List<Integer> find(int nodes) {
         List<Integer> found = new ArrayList<>();
         int start = ThreadLocalRandom.current().nextInt(SLOTS);
         for (int slot = 0; slot < SLOTS && found.size() < nodes; slot++) {

@@ -1,0 +1,88 @@
+package io.evenkeel.cli.run;
+
+import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.cli.watchdog.JavaOptions;
+import io.evenkeel.cli.watchdog.Message;
+import io.evenkeel.cli.watchdog.Programs;
+import io.evenkeel.cli.watchdog.Watchdog;
+import io.evenkeel.cli.watchdog.Wire;
+import io.evenkeel.internal.config.NodeConfig;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A watchdog that is running and ready, as its node sees it. */
+record WatchdogProcess(Process process, Wire wire) {
+    // It does next to nothing, so it goes without a compiler, and with the smallest heap that opens our jar.
+    private static final List<String> SMALL_JVM =
+            List.of("-Xint", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms2m", "-Xmn1m", "-Xmx32m");
+    private static final long POLL_MILLIS = 100;
+    private static final int MAX_POLLS = 600;
+
+    /** Throws a {@link Failure} that says why a watchdog cannot work here. */
+    static WatchdogProcess launch(NodeConfig config, List<String> command) {
+        try {
+            // Only this user can enter the directory, and it is gone again before any command runs.
+            Path directory = Files.createTempDirectory("evenkeel-");
+            Path socket = directory.resolve("watchdog");
+            try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+                server.bind(UnixDomainSocketAddress.of(socket));
+                return meet(start(socket, config, command), server);
+            } finally {
+                Files.deleteIfExists(socket);
+                Files.delete(directory);
+            }
+        } catch (IOException e) {
+            throw new Failure("cannot start the watchdog: " + Failure.describe(e), e);
+        }
+    }
+
+    private static Process start(Path socket, NodeConfig config, List<String> command) throws IOException {
+        List<String> words = new ArrayList<>();
+        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        words.addAll(SMALL_JVM);
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Watchdog.class.getName()));
+        words.addAll(List.of(
+                socket.toString(), Long.toString(config.failoverTimeout().toNanos())));
+        words.addAll(command);
+        ProcessBuilder builder = Programs.inOwnSession(words).inheritIO();
+        JavaOptions.hide(builder.environment());
+        builder.environment().put("EVENKEEL_ID", config.id());
+        return builder.start();
+    }
+
+    private static WatchdogProcess meet(Process process, ServerSocketChannel server) throws IOException {
+        try {
+            Wire wire = new Wire(accept(process, server));
+            Message first = wire.receive();
+            if (first.kind() != Message.Kind.READY) {
+                wire.close();
+                throw new IOException(first.detail().isEmpty() ? "it ended before it was ready" : first.detail());
+            }
+            return new WatchdogProcess(process, wire);
+        } catch (IOException e) {
+            process.destroyForcibly();
+            throw e;
+        }
+    }
+
+    private static SocketChannel accept(Process process, ServerSocketChannel server) throws IOException {
+        try (Selector selector = Selector.open()) {
+            server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
+            for (int polls = 0; polls < MAX_POLLS && process.isAlive(); polls++) {
+                if (selector.select(POLL_MILLIS) > 0) {
+                    return server.accept();
+                }
+            }
+        }
+        throw new IOException(process.isAlive() ? "it does not answer" : "it exited with code " + process.exitValue());
+    }
+}

@@ -1,0 +1,52 @@
+package io.evenkeel.cli.watchdog;
+
+/** When the command must be killed, and when to ask again, on the watchdog's own monotonic clock. */
+final class Deadline {
+    private final long askEveryNanos;
+    private final long marginNanos;
+    private long askedNanos;
+    private boolean awaitingAnswer;
+    private boolean known;
+    private long killNanos;
+
+    Deadline(long leaseNanos, long nowNanos) {
+        this.askEveryNanos = leaseNanos / 8;
+        // For this process to get a core, and for the kernel to take the command's processes down.
+        this.marginNanos = leaseNanos / 10;
+        this.askedNanos = nowNanos - askEveryNanos;
+    }
+
+    /** Whether to ask now. The answer will count from this moment, however long it takes. */
+    boolean takeTurnToAsk(long nowNanos) {
+        if (awaitingAnswer || nowNanos - askedNanos < askEveryNanos) {
+            return false;
+        }
+        askedNanos = nowNanos;
+        awaitingAnswer = true;
+        return true;
+    }
+
+    /** A slow answer gives less than an earlier one did, and takes nothing away. A passed deadline stays passed. */
+    void answered(long remainingNanos, long nowNanos) {
+        long offeredNanos = askedNanos + remainingNanos - marginNanos;
+        if (awaitingAnswer && !hasPassed(nowNanos) && (!known || offeredNanos - killNanos > 0)) {
+            killNanos = offeredNanos;
+            known = true;
+        }
+        awaitingAnswer = false;
+    }
+
+    boolean holds(long nowNanos) {
+        return known && killNanos - nowNanos > 0;
+    }
+
+    boolean hasPassed(long nowNanos) {
+        return known && !holds(nowNanos);
+    }
+
+    /** How long there is nothing to do, unless a message comes. */
+    long quietNanos(long nowNanos) {
+        long untilAsk = awaitingAnswer ? Long.MAX_VALUE : askedNanos + askEveryNanos - nowNanos;
+        return holds(nowNanos) ? Math.min(untilAsk, killNanos - nowNanos) : untilAsk;
+    }
+}

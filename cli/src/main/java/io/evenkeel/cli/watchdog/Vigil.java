@@ -1,0 +1,129 @@
+package io.evenkeel.cli.watchdog;
+
+import io.evenkeel.cli.watchdog.Message.Kind;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The watchdog's side of one turn: start the command once there is time for it, and see it gone. */
+final class Vigil {
+    private final long token;
+    private final ProcessBuilder command;
+    private final Deadline deadline;
+    private final Wire node;
+    private final BlockingQueue<Message> inbox;
+    private final Signaller signaller;
+    private @Nullable ProcessGroup group;
+    private boolean terminated;
+    private boolean killed;
+    private boolean nodeGone;
+    private boolean over;
+
+    Vigil(
+            long token,
+            ProcessBuilder command,
+            long leaseNanos,
+            Wire node,
+            BlockingQueue<Message> inbox,
+            Signaller signaller) {
+        this.token = token;
+        this.command = command;
+        this.deadline = new Deadline(leaseNanos, System.nanoTime());
+        this.node = node;
+        this.inbox = inbox;
+        this.signaller = signaller;
+    }
+
+    /** Returns when no process of the turn is left, with whether the node is still there. */
+    boolean keep() throws IOException, InterruptedException {
+        while (!over) {
+            long now = System.nanoTime();
+            if (deadline.hasPassed(now) && !killed) {
+                kill();
+                node.send(Message.of(Kind.LAPSED, token));
+                continue;
+            }
+            if (deadline.takeTurnToAsk(now)) {
+                node.send(Message.of(Kind.ASK, token));
+            }
+            Message message = inbox.poll(deadline.quietNanos(now), TimeUnit.NANOSECONDS);
+            if (message != null && (message.token() == token || message.kind() == Kind.CLOSED)) {
+                obey(message);
+            }
+        }
+        signaller.guardNothing();
+        node.send(Message.of(Kind.GONE, token));
+        return !nodeGone;
+    }
+
+    private void obey(Message message) throws IOException {
+        switch (message.kind()) {
+            case REMAINING -> {
+                deadline.answered(message.number(), System.nanoTime());
+                if (group == null && deadline.holds(System.nanoTime())) {
+                    start();
+                }
+            }
+            case DRAIN -> terminate();
+            case KILL -> kill();
+            case CLOSED -> {
+                // A dead node releases nothing, so the command may use what is left of the lease to finish.
+                nodeGone = true;
+                terminate();
+            }
+            case EXITED -> node.send(message);
+            case GONE -> over = true;
+            default -> {
+                kill();
+                throw new IOException(message.detail());
+            }
+        }
+    }
+
+    private void start() throws IOException {
+        command.environment().put("EVENKEEL_TOKEN", Long.toString(token));
+        Process first;
+        try {
+            first = command.start();
+        } catch (IOException e) {
+            node.send(new Message(Kind.FAILED, token, String.valueOf(e.getMessage())));
+            over = true;
+            return;
+        }
+        // The node hears first: should the shell have gone, it is the one to clear up.
+        node.send(Message.of(Kind.STARTED, token, first.pid()));
+        ProcessGroup started = new ProcessGroup(first.pid(), signaller);
+        group = started;
+        signaller.guard(first.pid());
+        Watchdog.daemon("command", () -> follow(first, started));
+    }
+
+    private void follow(Process first, ProcessGroup started) {
+        try {
+            inbox.add(Message.of(Kind.EXITED, token, first.waitFor()));
+            started.awaitGone();
+            inbox.add(Message.of(Kind.GONE, token));
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            inbox.add(new Message(Kind.FAILED, token, e.toString()));
+        }
+    }
+
+    private void terminate() throws IOException {
+        if (group == null) {
+            over = true;
+        } else if (!terminated) {
+            terminated = true;
+            group.terminate();
+        }
+    }
+
+    private void kill() throws IOException {
+        killed = true;
+        if (group == null) {
+            over = true;
+        } else {
+            group.kill();
+        }
+    }
+}

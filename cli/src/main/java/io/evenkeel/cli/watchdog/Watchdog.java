@@ -1,0 +1,78 @@
+package io.evenkeel.cli.watchdog;
+
+import io.evenkeel.cli.watchdog.Message.Kind;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** The watchdog's process. It serves one node for turn after turn, and ends when that node and its command have. */
+public final class Watchdog {
+    private static final int REHEARSAL_POLLS = 2_000;
+
+    private Watchdog() {}
+
+    /** The arguments are the node's socket, the lease in nanoseconds, and the command. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        // A supervisor may send SIGTERM to every process at once, and this one has to be the last to go.
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(done::join, "evenkeel-watchdog-stay"));
+        try (Wire node = new Wire(SocketChannel.open(UnixDomainSocketAddress.of(args[0])))) {
+            try (Signaller signaller = new Signaller()) {
+                ProcessBuilder command = Programs.inOwnSession(List.of(args).subList(2, args.length));
+                JavaOptions.restore(command.inheritIO().environment());
+                rehearse(signaller);
+                serve(node, command, Long.parseLong(args[1]), signaller);
+            } catch (IOException e) {
+                node.send(new Message(Kind.FAILED, 0, String.valueOf(e.getMessage())));
+            }
+        } finally {
+            done.complete(true);
+        }
+    }
+
+    /** Shows that a group can be made, seen and killed here, and loads the code that a deadline will need. */
+    private static void rehearse(Signaller signaller) throws IOException, InterruptedException {
+        Process standIn =
+                Programs.inOwnSession(List.of("/bin/sh", "-c", "read -r line")).start();
+        ProcessGroup group = new ProcessGroup(standIn.pid(), signaller);
+        for (int polls = 0; !(signaller.send("0", standIn.pid()) && group.isRunning()); polls++) {
+            if (polls == REHEARSAL_POLLS || !standIn.isAlive()) {
+                standIn.destroyForcibly();
+                throw new IOException("a process that it started got no process group of its own");
+            }
+            Thread.sleep(5);
+        }
+        group.kill();
+        standIn.waitFor();
+        group.awaitGone();
+    }
+
+    private static void serve(Wire node, ProcessBuilder command, long leaseNanos, Signaller signaller)
+            throws IOException, InterruptedException {
+        BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
+        daemon("node", () -> {
+            Message message;
+            do {
+                message = node.receive();
+                inbox.add(message);
+            } while (message.kind() != Kind.CLOSED);
+        });
+        node.send(Message.of(Kind.READY, 0));
+        for (Message message = inbox.take(); message.kind() != Kind.CLOSED; message = inbox.take()) {
+            if (message.kind() == Kind.START
+                    && !new Vigil(message.token(), command, leaseNanos, node, inbox, signaller).keep()) {
+                return;
+            }
+        }
+    }
+
+    static void daemon(String job, Runnable work) {
+        Thread thread = new Thread(work, "evenkeel-watchdog-".concat(job));
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

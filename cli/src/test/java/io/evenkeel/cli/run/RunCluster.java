@@ -1,0 +1,144 @@
+package io.evenkeel.cli.run;
+
+import static java.util.stream.Collectors.joining;
+import static org.awaitility.Awaitility.await;
+
+import io.evenkeel.cli.Main;
+import io.evenkeel.cli.demo.FreePorts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import org.awaitility.core.ConditionTimeoutException;
+
+/**
+ * Real {@code evenkeel run} processes. Their command ignores SIGTERM and has children, one of them an orphan. The first
+ * thing that it does is to write down any process of an earlier turn that still runs.
+ */
+final class RunCluster implements AutoCloseable {
+    private static final String COMMAND = """
+            cd "$1"
+            for pid in $(cat pids); do
+                state=
+                if [ -d /proc/self ]; then
+                    read -r _ _ state _ <"/proc/$pid/stat"
+                elif kill -0 "$pid"; then
+                    state=S
+                fi
+                case $state in ''|Z|X) ;; *) echo "$EVENKEEL_TOKEN began while $pid ran" >>overlaps ;; esac
+            done 2>/dev/null
+            echo $$ >pids
+            trap '' TERM
+            (sleep 120 & echo $! >>pids)
+            sh -c 'sleep 120 & echo $$ $! >>pids; wait' &
+            trap 'echo "$EVENKEEL_TOKEN" >>terminated' TERM
+            until [ $(wc -w <pids) -eq 4 ]; do :; done
+            echo "$EVENKEEL_TOKEN $EVENKEEL_ID $$ $PPID" >>turns
+            wait; wait; wait
+            """;
+
+    record Turn(long token, String id, long pid, long watchdog) {}
+
+    private final Path directory;
+    private final Map<String, Integer> ports = new TreeMap<>();
+    private final Map<String, Process> nodes = new TreeMap<>();
+
+    RunCluster(Path directory) throws IOException {
+        this.directory = directory;
+        for (String file : List.of("pids", "turns", "overlaps", "terminated")) {
+            Files.createFile(directory.resolve(file));
+        }
+    }
+
+    void start(int size) throws IOException {
+        FreePorts.find(size).forEach(port -> ports.put("n" + (ports.size() + 1), port));
+        for (String id : ports.keySet()) {
+            launch(id, "sh", "-c", COMMAND, "sh", directory.toString());
+        }
+    }
+
+    void startAlone(String... command) throws IOException {
+        ports.put("n1", FreePorts.find(1).get(0));
+        launch("n1", command);
+    }
+
+    private void launch(String id, String... command) throws IOException {
+        String members = ports.entrySet().stream()
+                .map(member -> member.getKey() + "=127.0.0.1:" + member.getValue())
+                .collect(joining(","));
+        List<String> words = new ArrayList<>();
+        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "run"));
+        words.addAll(List.of(
+                "--id",
+                id,
+                "--members",
+                members,
+                "--data-dir",
+                directory.resolve(id).toString()));
+        words.addAll(List.of("--set", "drain-timeout=300ms", "--set", "load.source=process", "--"));
+        words.addAll(List.of(command));
+        ProcessBuilder node = new ProcessBuilder(words).redirectErrorStream(true);
+        // A watchdog that obeyed this would have two collectors, and not start.
+        node.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
+        nodes.put(
+                id, node.redirectOutput(directory.resolve(id + ".log").toFile()).start());
+    }
+
+    Process node(String id) {
+        return nodes.get(id);
+    }
+
+    List<String> lines(String file) throws IOException {
+        return Files.readAllLines(directory.resolve(file));
+    }
+
+    Turn awaitTurnAfter(long token) throws IOException {
+        eventually(() -> !lines("turns").isEmpty() && lastTurn().token() > token);
+        return lastTurn();
+    }
+
+    void eventually(Callable<Boolean> condition) throws IOException {
+        try {
+            await().atMost(Duration.ofSeconds(90))
+                    .pollInterval(Duration.ofMillis(20))
+                    .until(condition);
+        } catch (ConditionTimeoutException e) {
+            List<String> logs = new ArrayList<>();
+            for (String id : nodes.keySet()) {
+                logs.addAll(lines(id + ".log"));
+            }
+            throw new AssertionError(String.join("\n", logs), e);
+        }
+    }
+
+    static void signal(String name, long pid) throws IOException, InterruptedException {
+        if (new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid)
+                        .start()
+                        .waitFor()
+                != 0) {
+            throw new AssertionError("there is no process " + pid);
+        }
+    }
+
+    private Turn lastTurn() throws IOException {
+        List<String> turns = lines("turns");
+        String[] words = turns.get(turns.size() - 1).split(" ", -1);
+        return new Turn(Long.parseLong(words[0]), words[1], Long.parseLong(words[2]), Long.parseLong(words[3]));
+    }
+
+    @Override
+    public void close() {
+        for (Process node : nodes.values()) {
+            List<ProcessHandle> watchdogs = node.children().toList();
+            node.destroyForcibly().onExit().join();
+            watchdogs.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+}
