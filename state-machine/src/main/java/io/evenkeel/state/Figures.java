@@ -14,7 +14,7 @@ final class Figures {
     /** A history record that holds the figures and settings as they stand, and nothing else yet. */
     static HistoryRecord.Builder record(Cluster cluster) {
         HistoryRecord.Builder record = HistoryRecord.newBuilder()
-                .putAllFigures(shown(cluster.judge.policy().figures()))
+                .putAllFigures(ofCluster(cluster))
                 .putAllSettings(cluster.settings.behindVerdicts());
         for (Member member : cluster.members.all()) {
             MemberFigures.Builder figures = MemberFigures.newBuilder().setId(member.id());
@@ -22,6 +22,17 @@ final class Figures {
             record.addMembers(figures);
         }
         return record;
+    }
+
+    /** A measured cost of leading is shown under any policy, since a recorded trace needs it. */
+    static SortedMap<String, Double> ofCluster(Cluster cluster) {
+        SortedMap<String, Double> figures = shown(cluster.judge.policy().figures());
+        cluster.members
+                .find(cluster.grants.leader())
+                .map(leader -> leader.reports().leaderCost())
+                .filter(cost -> !cost.isNaN())
+                .ifPresent(cost -> figures.put("leader_cost", shown(cost)));
+        return figures;
     }
 
     static SortedMap<String, Double> shown(Map<String, Double> figures) {

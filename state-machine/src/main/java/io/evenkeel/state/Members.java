@@ -7,6 +7,7 @@ import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.Sample;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +74,7 @@ final class Members {
 
     /** Gives each member its sample. Those of strangers are dropped, and of two from one member the later counts. */
     void take(List<Sample> samples, long nowMillis, SamplingRules rules) {
-        Map<String, Sample> byNode = new TreeMap<>();
+        Map<String, Sample> byNode = new LinkedHashMap<>(2 * Limits.MAX_MEMBERS);
         samples.forEach(sample -> byNode.put(sample.getNode(), sample));
         byId.forEach((id, member) -> member.take(byNode.get(id), nowMillis, rules));
     }

@@ -26,7 +26,7 @@ final class StatusReport {
                 .setMoveProgress(Figures.shown(verdict.progress()))
                 .setPolicy(cluster.settings.inForce().get(PolicySettings.NAME))
                 .setMode(cluster.judge.advises() ? "advise" : "auto")
-                .putAllFigures(Figures.shown(cluster.judge.policy().figures()))
+                .putAllFigures(Figures.ofCluster(cluster))
                 .setCapacity(cluster.capacity().advice())
                 .putAllSettings(cluster.settings.values())
                 .addAllWarnings(cluster.settings.warnings())

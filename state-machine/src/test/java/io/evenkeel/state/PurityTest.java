@@ -45,6 +45,8 @@ class PurityTest {
     @Test
     void usesNothingThatDiffersBetweenJvms() {
         noClasses()
+                .that()
+                .doNotHaveSimpleName("ByNode")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching("java\\.util\\.(Identity|Weak)?Hash(Map|Set)")

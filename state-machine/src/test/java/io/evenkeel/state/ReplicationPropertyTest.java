@@ -105,7 +105,7 @@ class ReplicationPropertyTest {
         for (long index = 1; index <= 3_000; index++) {
             state.apply(index, entries.next(state.view()));
         }
-        assertThat(state.view().status().getDigest()).isEqualTo("21810bcea5ab1baf0f6dc396a46842b0");
+        assertThat(state.view().status().getDigest()).isEqualTo("63d12f00cd00d4ac07ff6db9f2979b19");
     }
 
     @Test

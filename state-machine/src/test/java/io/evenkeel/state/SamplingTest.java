@@ -75,4 +75,12 @@ class SamplingTest {
         assertThat(log.cyclesToMove(MISSING, 0, 0)).isEqualTo(-1);
         assertThat(log.status().getReason()).isEqualTo("leader_load_unknown");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"steady", "threshold", "score"})
+    void measuredCostOfLeadingIsShownUnderAnyPolicy(String policy) {
+        log.set("policy.name", policy)
+                .cycle(Log.sample("n1", 40).toBuilder().setLeaderCost(15).build());
+        assertThat(log.status().getFiguresMap()).containsEntry("leader_cost", 15.0);
+    }
 }

@@ -3,8 +3,6 @@ package io.evenkeel.state.policy;
 import io.evenkeel.proto.internal.CapacityState;
 import io.evenkeel.proto.v1.CapacityAdvice;
 import io.evenkeel.state.settings.Settings;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** Says whether the cluster has too few machines or too many. It has no effect on leadership. */
 public final class CapacityAdvisor {
@@ -16,7 +14,7 @@ public final class CapacityAdvisor {
     private final long lowCyclesNeeded;
     private final int minNodes;
 
-    private final SortedMap<String, SlicedWindow> windows = new TreeMap<>();
+    private final ByNode<SlicedWindow> windows = new ByNode<>();
     private long slice;
     private long sinceChangeMillis;
     private long highCycles;

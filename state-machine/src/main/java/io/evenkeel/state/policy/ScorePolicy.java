@@ -5,7 +5,6 @@ import io.evenkeel.proto.internal.ScoreState;
 import io.evenkeel.state.settings.Settings;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Scores each node on load, stability and priority, and moves when the leader falls clearly behind the best. */
@@ -17,7 +16,7 @@ final class ScorePolicy implements Policy {
     private final long persist;
     private final long cooldownMillis;
 
-    private final SortedMap<String, ScoreCard> cards = new TreeMap<>();
+    private final ByNode<ScoreCard> cards = new ByNode<>();
     private long cooldownLeftMillis;
     private long holdCount;
 

@@ -5,7 +5,6 @@ import io.evenkeel.proto.internal.SteadyState;
 import io.evenkeel.state.settings.Settings;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SteadyPolicy implements Policy {
     private final SteadySettings settings;
-    private final SortedMap<String, Outlook> outlooks = new TreeMap<>();
-    private final SortedMap<String, Account> accounts = new TreeMap<>();
+    private final ByNode<Outlook> outlooks = new ByNode<>();
+    private final ByNode<Account> accounts = new ByNode<>();
     private final LeadingCost leadingCost;
     private final MovePrice price;
 

@@ -6,8 +6,6 @@ import io.evenkeel.state.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** Moves when, for some cycles in a row, the leader is above a band around the cluster average and a follower below. */
 final class ThresholdPolicy implements Policy {
@@ -28,7 +26,7 @@ final class ThresholdPolicy implements Policy {
     private final long cooldown;
 
     /** The nodes that are online. */
-    private final SortedMap<String, Node> nodes = new TreeMap<>();
+    private final ByNode<Node> nodes = new ByNode<>();
 
     private long cooldownLeft;
 
@@ -130,7 +128,7 @@ final class ThresholdPolicy implements Policy {
 
     @Override
     public Map<String, Double> figures() {
-        return nodes.isEmpty()
+        return nodes.size() == 0
                 ? Map.of()
                 : Map.of(
                         "cluster_average", clusterAverage(),

@@ -21,6 +21,12 @@ class SteadyPolicyTest {
     }
 
     @Test
+    void smallGapMovesSlowly() {
+        log.cycles(10, 5, 5, 5);
+        assertThat(log.cyclesToMove(55, 5, 5)).isEqualTo(24);
+    }
+
+    @Test
     void costOfLeadingIsLearnedFromAMove() {
         log.cyclesToMove(95, 40, 10);
         log.handOver();
