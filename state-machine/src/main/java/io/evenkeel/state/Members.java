@@ -67,7 +67,9 @@ final class Members {
             throw Refusal.conflict(member.id() + " is a member with another data directory");
         }
         Peer moved = checked(List.of(declare.getPeer())).values().iterator().next();
+        Peer peer = checked(declare.getPeer());
         member.declare(checked(declare.getProfile()));
+        member.moveTo(peer);
         member.moveTo(moved);
         return member;
     }
@@ -91,23 +93,25 @@ final class Members {
         }
         SortedMap<String, Peer> byId = new TreeMap<>();
         for (Peer peer : peers) {
-            if (!Limits.isValidId(peer.getId())) {
-                throw Refusal.invalid("'" + Limits.clip(peer.getId()) + "' is not a valid id");
-            }
-            if (!Limits.isValidAddress(peer.getAddress())
-                    || peer.getIncarnation().length() > Limits.MAX_ID_LENGTH) {
-                throw Refusal.invalid("the address or incarnation of " + peer.getId() + " is malformed");
-            }
-            Peer known = Peer.newBuilder()
-                    .setId(peer.getId())
-                    .setIncarnation(peer.getIncarnation())
-                    .setAddress(peer.getAddress())
-                    .build();
-            if (byId.put(peer.getId(), known) != null) {
+            if (byId.put(peer.getId(), checked(peer)) != null) {
                 throw Refusal.invalid(peer.getId() + " is listed twice");
             }
         }
         return byId;
+    }
+
+    private static Peer checked(Peer peer) throws Refusal {
+        if (!Limits.isValidId(peer.getId())) {
+            throw Refusal.invalid("'" + Limits.clip(peer.getId()) + "' is not a valid id");
+        }
+        if (!Limits.isValidAddress(peer.getAddress()) || peer.getIncarnation().length() > Limits.MAX_ID_LENGTH) {
+            throw Refusal.invalid("the address or incarnation of " + peer.getId() + " is malformed");
+        }
+        return Peer.newBuilder()
+                .setId(peer.getId())
+                .setIncarnation(peer.getIncarnation())
+                .setAddress(peer.getAddress())
+                .build();
     }
 
     // A well-formed profile is kept exactly as it came, since a node declares again until its replica shows it.
