@@ -75,6 +75,20 @@
                     <exclude>**/module-info.class</exclude>
                   </excludes>
                 </filter>
+                <!-- Raft travels over our own gRPC, so the copy that Ratis carries is dead weight. -->
+                <filter>
+                  <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
+                  <includes>
+                    <include>org/apache/ratis/thirdparty/com/google/common/**</include>
+                    <include>org/apache/ratis/thirdparty/com/google/protobuf/**</include>
+                    <include>org/apache/ratis/thirdparty/com/google/thirdparty/**</include>
+                    <include>org/apache/ratis/thirdparty/com/codahale/**</include>
+                    <include>org/apache/ratis/thirdparty/io/netty/buffer/**</include>
+                    <include>org/apache/ratis/thirdparty/io/netty/util/**</include>
+                    <include>META-INF/LICENSE*</include>
+                    <include>META-INF/NOTICE*</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -82,6 +96,30 @@
                   <mainClass>io.evenkeel.cli.Main</mainClass>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>class-archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/evenkeel.jar</argument>
+                <argument>io.evenkeel.cli.startup.ClassArchive</argument>
+                <argument>${project.build.directory}/evenkeel.jar</argument>
+                <argument>${project.build.directory}/evenkeel.jsa</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

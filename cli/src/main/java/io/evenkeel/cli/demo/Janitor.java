@@ -38,7 +38,7 @@ public final class Janitor {
                 .forEach(pid -> ProcessHandle.of(Long.parseLong(pid)).ifPresent(nodes::add));
     }
 
-    static void delete(Path directory) throws IOException {
+    public static void delete(Path directory) throws IOException {
         if (!Files.exists(directory)) {
             return;
         }

@@ -1,0 +1,65 @@
+package io.evenkeel.cli.startup;
+
+import io.evenkeel.cli.demo.Janitor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Writes a class-data archive for the command's jar, which the launcher passes to the JVM. It halves the work of
+ * starting a node. The command runs without one, so a JVM that cannot make it does not fail the build.
+ */
+public final class ClassArchive {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private ClassArchive() {}
+
+    /** The arguments are the jar and the archive to write. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        String jar = args[0];
+        Path archive = Path.of(args[1]);
+        Files.deleteIfExists(archive);
+        Path scratch = Files.createTempDirectory(archive.getParent(), "rehearsal");
+        Path classes = scratch.resolve("classes.txt");
+        Path draft = scratch.resolve("draft.jsa");
+        try {
+            if (java("-XX:DumpLoadedClassList=" + classes, "-cp", jar, Rehearsal.class.getName(), scratch.toString())
+                    && java(
+                            "-Xshare:dump",
+                            "-XX:SharedClassListFile=" + classes,
+                            "-XX:SharedArchiveFile=" + draft,
+                            "-cp",
+                            jar)) {
+                Files.move(draft, archive, StandardCopyOption.ATOMIC_MOVE);
+            } else {
+                System.err.println("This JVM made no class-data archive; the command will start more slowly.");
+            }
+        } finally {
+            Janitor.delete(scratch);
+        }
+    }
+
+    private static boolean java(String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData"));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        // Settings meant for a real node must not reach the rehearsal.
+        builder.environment().keySet().removeIf(name -> name.startsWith("EVENKEEL_"));
+        Process process = builder.start();
+        try {
+            return process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS) && process.exitValue() == 0;
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+    }
+}
