@@ -28,6 +28,9 @@ final class AgreedSettings {
     }
 
     private final Map<String, Declaration> declarations = new TreeMap<>();
+    /** Worked out when first asked for, since every cycle's status shows them and they seldom change. */
+    private final Map<String, SortedMap<String, String>> disagreements = new TreeMap<>();
+
     private Settings adopted;
     private Settings inForce;
     private SortedMap<String, String> values;
@@ -68,10 +71,12 @@ final class AgreedSettings {
 
     void note(Member member) {
         member.declared().ifPresent(profile -> declarations.put(member.id(), Declaration.of(profile.getSettingsMap())));
+        disagreements.remove(member.id());
     }
 
     void forget(String id) {
         declarations.remove(id);
+        disagreements.remove(id);
     }
 
     /** Adopts a new declaration if a majority of so many members make it, and says whether it did. */
@@ -93,12 +98,16 @@ final class AgreedSettings {
 
     /** Where a member asks for another value than is in force, by naming it or by leaving out what the rest name. */
     SortedMap<String, String> disagreements(String id) {
+        return disagreements.computeIfAbsent(id, this::findDisagreements);
+    }
+
+    private SortedMap<String, String> findDisagreements(String id) {
         SortedMap<String, String> asked = new TreeMap<>();
         Declaration declared = declarations.get(id);
         if (declared != null) {
             declared.values().forEach((key, value) -> {
-                boolean meant = declared.settings().given().containsKey(key) || !value.equals(adoptedValues.get(key));
-                if (meant && !value.equals(values.get(key))) {
+                if (!value.equals(values.get(key))
+                        && (declared.settings().given().containsKey(key) || !value.equals(adoptedValues.get(key)))) {
                     asked.put(key, value);
                 }
             });
@@ -125,6 +134,7 @@ final class AgreedSettings {
 
     private void enforce(Settings settings) {
         inForce = settings;
+        disagreements.clear();
         values = settings.effective();
         behindVerdicts = PolicySettings.behindVerdicts(settings);
     }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Every replicated setting. */
@@ -50,10 +51,12 @@ public final class PolicySettings {
             .flatMap(List::stream)
             .toList();
 
+    private static final Settings DEFAULTS = Settings.defaults(ALL);
+
     private PolicySettings() {}
 
     public static Settings defaults() {
-        return Settings.defaults(ALL);
+        return DEFAULTS;
     }
 
     /**
@@ -89,7 +92,7 @@ public final class PolicySettings {
     /** The values that bear on a verdict: those that all policies share, and those of the one in force. */
     public static SortedMap<String, String> behindVerdicts(Settings settings) {
         String own = "policy." + settings.get(NAME) + ".";
-        SortedMap<String, String> values = settings.effective();
+        SortedMap<String, String> values = new TreeMap<>(settings.effective());
         values.keySet()
                 .removeIf(key -> !key.startsWith(own)
                         && COMMON.stream().noneMatch(common -> common.key().equals(key)));

@@ -14,16 +14,37 @@ public final class Settings {
     private static final int MAX_KEY_LENGTH = 128;
     private static final int MAX_VALUE_LENGTH = 16_384;
 
+    /** A value in its one spelling, parsed once, since a node reads some at every step. */
+    private record Value<T>(Setting<T> setting, String text, T parsed) {}
+
     private final List<Setting<?>> declared;
     private final SortedMap<String, String> given;
+    private final Map<String, Value<?>> values;
+    private final SortedMap<String, String> effective;
 
-    private Settings(List<Setting<?>> declared, SortedMap<String, String> given) {
+    private Settings(
+            List<Setting<?>> declared,
+            SortedMap<String, String> given,
+            Map<String, Value<?>> values,
+            SortedMap<String, String> effective) {
         this.declared = declared;
         this.given = Collections.unmodifiableSortedMap(given);
+        this.values = Map.copyOf(values);
+        this.effective = Collections.unmodifiableSortedMap(effective);
     }
 
     public static Settings defaults(List<Setting<?>> declared) {
-        return new Settings(List.copyOf(declared), new TreeMap<>());
+        Map<String, Value<?>> values = new TreeMap<>();
+        SortedMap<String, String> effective = new TreeMap<>();
+        for (Setting<?> setting : declared) {
+            String defaultText = setting.defaultText();
+            if (defaultText != null) {
+                Value<?> value = parse(setting, setting.key(), defaultText);
+                values.put(setting.key(), value);
+                effective.put(setting.key(), value.text());
+            }
+        }
+        return new Settings(List.copyOf(declared), new TreeMap<>(), values, effective);
     }
 
     /**
@@ -32,32 +53,46 @@ public final class Settings {
      * @throws SettingException for the first key, in key order, that is unknown or has a bad value
      */
     public Settings with(Map<String, String> changes) {
+        if (changes.isEmpty()) {
+            return this;
+        }
         SortedMap<String, String> merged = new TreeMap<>(given);
+        Map<String, Value<?>> parsed = new TreeMap<>(values);
+        SortedMap<String, String> all = new TreeMap<>(effective);
         new TreeMap<>(changes).forEach((spelling, text) -> {
             String key = spelling.strip().toLowerCase(Locale.ROOT).replace('_', '-');
-            merged.put(key, normalise(declarationOf(key), key, text.strip()));
+            Value<?> value = parse(declarationOf(key), key, text.strip());
+            merged.put(key, value.text());
+            parsed.put(key, value);
+            all.put(key, value.text());
         });
-        return new Settings(declared, merged);
+        return new Settings(declared, merged, parsed, all);
     }
 
     public <T> T get(Setting<T> setting) {
         return find(setting).orElseThrow(() -> new SettingException(setting.key(), "is required"));
     }
 
+    @SuppressWarnings({"unchecked", "ReferenceEquality"}) // The same declaration has the same type.
     public <T> Optional<T> find(Setting<T> setting) {
+        Value<?> value = values.get(setting.key());
+        if (value != null && value.setting() == setting) {
+            return Optional.of((T) value.parsed());
+        }
         return Optional.ofNullable(given.getOrDefault(setting.key(), setting.defaultText()))
                 .map(setting.parser());
     }
 
     /** The values given for a family, by the last part of their keys. */
     public <T> SortedMap<String, T> family(Setting<T> family) {
-        SortedMap<String, T> values = new TreeMap<>();
+        SortedMap<String, T> members = new TreeMap<>();
         given.forEach((key, text) -> {
             if (key.startsWith(family.key())) {
-                values.put(key.substring(family.key().length()), family.parser().apply(text));
+                members.put(
+                        key.substring(family.key().length()), family.parser().apply(text));
             }
         });
-        return values;
+        return members;
     }
 
     /** Only the values that were given, each in its one spelling. */
@@ -67,14 +102,7 @@ public final class Settings {
 
     /** The values that were given, and the defaults of the rest. */
     public SortedMap<String, String> effective() {
-        SortedMap<String, String> values = new TreeMap<>(given);
-        for (Setting<?> setting : declared) {
-            String defaultText = setting.defaultText();
-            if (defaultText != null && !given.containsKey(setting.key())) {
-                values.put(setting.key(), normalise(setting, setting.key(), defaultText));
-            }
-        }
-        return values;
+        return effective;
     }
 
     public List<Setting<?>> declared() {
@@ -98,7 +126,7 @@ public final class Settings {
         throw new SettingException(key, "unknown setting; did you mean " + nearest + "?");
     }
 
-    private static <T> String normalise(Setting<T> setting, String key, String text) {
+    private static <T> Value<T> parse(Setting<T> setting, String key, String text) {
         if (text.isEmpty()) {
             throw new SettingException(key, "has no value; use " + setting.range());
         }
@@ -106,7 +134,8 @@ public final class Settings {
             throw new SettingException(key, "a value has at most " + MAX_VALUE_LENGTH + " characters");
         }
         try {
-            return setting.printer().apply(setting.parser().apply(text));
+            String spelling = setting.printer().apply(setting.parser().apply(text));
+            return new Value<>(setting, spelling, setting.parser().apply(spelling));
         } catch (IllegalArgumentException e) {
             throw new SettingException(key, String.valueOf(e.getMessage()));
         }
