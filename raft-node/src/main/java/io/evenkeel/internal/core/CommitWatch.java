@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommitWatch {
     private static final int LEASES_TO_RECOVER = 30;
+    private static final int LEASES_TO_ACT = 2;
 
     private final NavigableMap<Long, Long> sentNanos = new TreeMap<>();
     private @Nullable Long firstSlowNanos;
@@ -47,5 +48,11 @@ final class CommitWatch {
 
     boolean isSlow() {
         return slowUntilNanos != null;
+    }
+
+    /** Old evidence is reason to rank last, but not to disturb an application that has since been doing well. */
+    boolean wasSlowJustNow(Step step) {
+        return slowUntilNanos != null
+                && slowUntilNanos - step.now > (LEASES_TO_RECOVER - LEASES_TO_ACT) * step.timing.leaseNanos();
     }
 }

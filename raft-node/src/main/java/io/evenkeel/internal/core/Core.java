@@ -94,7 +94,7 @@ public final class Core {
         if (!standing.veto().isEmpty()) {
             return Optional.of(Departure.because(Departure.INELIGIBLE, standing.veto()));
         }
-        if (commits.isSlow()
+        if (commits.wasSlowJustNow(step)
                 && step.bestOther().filter(id -> !step.isReluctant(id)).isPresent()) {
             return Optional.of(Departure.because(Departure.SLOW_COMMITS, Standing.SLOW));
         }

@@ -9,6 +9,7 @@ import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Limits;
 import io.evenkeel.state.policy.PolicySettings;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -54,23 +55,26 @@ final class Cycles {
     }
 
     private void mirrorMembers(Step step) {
+        if (isMirrored(step) || !membership.allows(step, step.timing.retryNanos())) {
+            return;
+        }
         // Raft keeps the address that a member joined with; the state has the one that it last declared.
         List<Peer> configured = step.raft.members().stream()
-                .map(peer -> step.view
-                        .member(peer.getId())
+                .map(peer -> Optional.ofNullable(step.member(peer))
                         .map(ClusterView.Member::peer)
-                        .filter(known -> known.getIncarnation().equals(peer.getIncarnation()))
                         .orElse(peer))
                 .toList();
-        boolean mirrored = configured.size() == step.view.members().size()
-                && configured.stream()
-                        .allMatch(peer -> step.view
-                                .member(peer.getId())
-                                .filter(member -> member.peer().getIncarnation().equals(peer.getIncarnation()))
-                                .isPresent());
-        if (!configured.isEmpty() && !mirrored && membership.allows(step, step.timing.retryNanos())) {
-            step.propose(
-                    Command.newBuilder().setSetMembers(SetMembers.newBuilder().addAllMembers(configured)));
+        step.propose(Command.newBuilder().setSetMembers(SetMembers.newBuilder().addAllMembers(configured)));
+    }
+
+    /** A configuration that is still changing counts as mirrored. */
+    private static boolean isMirrored(Step step) {
+        List<Peer> configured = step.raft.members();
+        for (Peer peer : configured) {
+            if (step.member(peer) == null) {
+                return false;
+            }
         }
+        return configured.isEmpty() || configured.size() == step.view.members().size();
     }
 }

@@ -62,7 +62,7 @@ final class Handover {
             following = intent.getNumber();
             followingNanos = step.now;
             failure = null;
-            renewals.hurry();
+            renewals.proveAgain();
         }
         String target = intent.getTarget();
         if (failure == null) {

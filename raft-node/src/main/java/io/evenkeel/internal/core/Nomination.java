@@ -1,6 +1,7 @@
 package io.evenkeel.internal.core;
 
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.Nominate;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -50,7 +51,7 @@ final class Nomination {
 
     /** From the second missed renewal on. */
     private boolean isNeeded(Step step) {
-        return !step.replica.isHeld() || step.reached(vacancy.opensNanos() - step.timing.leaseNanos() * 3 / 8);
+        return !step.replica.isHeld() || step.reached(vacancy.opensNanos() - step.replica.leaseNanos() * 3 / 8);
     }
 
     /** A new Raft leader gives the others a moment to answer and declare themselves, lest the quickest win. */
@@ -63,10 +64,14 @@ final class Nomination {
         return heardAll || step.reached(step.route.sinceNanos() + step.timing.retryNanos() * 2);
     }
 
+    /** By rank, but with the target of an unfinished hand-over first and the holder last. */
     private List<String> candidates(Step step) {
+        Intent intent = step.view.intent();
+        String target = intent == null ? "" : intent.getTarget();
         return step.view.ranking().stream()
                 .filter(id -> step.seemsLive(id) && !passedOver.contains(id))
-                .sorted(Comparator.comparing(id -> id.equals(step.grant.getHolder())))
+                .sorted(Comparator.comparing((String id) -> !id.equals(target))
+                        .thenComparing(id -> id.equals(step.grant.getHolder())))
                 .toList();
     }
 }

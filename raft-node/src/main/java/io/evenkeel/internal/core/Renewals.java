@@ -11,8 +11,9 @@ final class Renewals {
     private final long grantSerial;
     private final OptionalLong gapNanos;
     private final Pace pace = new Pace();
+    private boolean renewed;
     private long route = -1;
-    private long lastSerialOnOldRoute;
+    private long lastStaleSerial;
 
     Renewals(Step step, Serials serials, Lease lease, OptionalLong gapNanos) {
         this.serials = serials;
@@ -25,18 +26,19 @@ final class Renewals {
     void step(Step step) {
         if (route != step.route.changes()) {
             route = step.route.changes();
-            lastSerialOnOldRoute = serials.last();
+            lastStaleSerial = serials.last();
         }
         boolean first = step.grant.getSerial() == grantSerial;
         long intervalNanos = step.timing.renewNanos();
-        if (serials.last() == grantSerial) {
+        if (!renewed) {
             // The grant may have been slow to commit, and the history waits for the gap.
             intervalNanos = step.timing.retryNanos() / 2;
         } else if (step.isProposing()) {
-            // An entry is going out anyway. Riding along spares every disk a write.
-            intervalNanos /= 2;
+            // An entry is going out anyway. Riding along spares every disk a write, and keeps step with the cycles.
+            intervalNanos = 0;
         }
         if (pace.allows(step, intervalNanos)) {
+            renewed = true;
             Renew.Builder renew = Renew.newBuilder()
                     .setToken(lease.token())
                     .setProcess(step.self.process())
@@ -48,12 +50,14 @@ final class Renewals {
         }
     }
 
-    void hurry() {
+    /** Renews at once, and takes no earlier renewal as proof of a Raft leader. */
+    void proveAgain() {
+        lastStaleSerial = serials.last();
         pace.hurry();
     }
 
     /** Whether that node is the Raft leader and has committed a renewal as such. */
     boolean wentThrough(Step step, String id) {
-        return step.route.leadsTo(id) && route == step.route.changes() && step.grant.getSerial() > lastSerialOnOldRoute;
+        return step.route.leadsTo(id) && route == step.route.changes() && step.grant.getSerial() > lastStaleSerial;
     }
 }

@@ -28,7 +28,12 @@ public record Replica(ClusterView view, long stampNanos, boolean stampIsNews, lo
 
     /** When the holder's lease has certainly run out, unless there is a later stamp. */
     public long expiryNanos() {
-        return stampNanos + view.grant().getLeaseMillis() * 1_000_000;
+        return stampNanos + leaseNanos();
+    }
+
+    /** The holder's lease, which need not be as long as this node's own. */
+    long leaseNanos() {
+        return view.grant().getLeaseMillis() * 1_000_000;
     }
 
     public boolean isHeld() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the load once in each cycle, at a jittered moment, and reports what the cluster needs to hear. */
 final class Sampling {
     private final RandomGenerator random;
-    private @Nullable Long slotNanos;
+    private @Nullable Long readNanos;
     private double phase;
     private long route = -1;
     private @Nullable Sample fresh;
@@ -50,17 +50,25 @@ final class Sampling {
 
     /** Slots follow the beat of the cycles as they arrive, so that each cycle gets one sample, not none or two. */
     private void read(Step step, long cycleNanos, double jitter) {
-        long roughly = slotNanos == null || slotNanos - step.now > 2 * cycleNanos ? step.now : slotNanos;
-        long beat = step.replica.cycleNanos();
-        long slot = beat + Math.floorDiv(roughly - beat + cycleNanos / 2, cycleNanos) * cycleNanos;
-        slotNanos = slot;
-        // Late in the cycle, so that the verdict rests on fresh figures, but with time left to arrive.
-        if (step.reached(slot + (long) (cycleNanos * (0.85 - jitter * phase)))) {
-            step.actions.takeSample(Duration.ofNanos(cycleNanos / 2));
-            slotNanos = Step.later(slot + cycleNanos, step.now - cycleNanos / 4);
-            phase = random.nextDouble();
-            step.reached(slotNanos + (long) (cycleNanos * (0.85 - jitter * phase)));
+        long slot = slotAt(step, step.now, cycleNanos);
+        if (readNanos != null) {
+            slot = Step.later(slot, slotAt(step, readNanos, cycleNanos) + cycleNanos);
         }
+        if (step.reached(slot + offsetNanos(cycleNanos, jitter))) {
+            step.actions.takeSample(Duration.ofNanos(cycleNanos / 2));
+            readNanos = step.now;
+            phase = random.nextDouble();
+            step.reached(slot + cycleNanos + offsetNanos(cycleNanos, jitter));
+        }
+    }
+
+    private static long slotAt(Step step, long nanos, long cycleNanos) {
+        return nanos - Math.floorMod(nanos - step.replica.cycleNanos(), cycleNanos);
+    }
+
+    /** Late in the cycle, so that the verdict rests on fresh figures, but with time left to arrive. */
+    private long offsetNanos(long cycleNanos, double jitter) {
+        return (long) (cycleNanos * (0.85 - jitter * phase));
     }
 
     private boolean isWorthReporting(Step step, Sample sample, long cycleNanos) {

@@ -2,6 +2,7 @@ package io.evenkeel.internal.core;
 
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Declare;
+import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Limits;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Whether this node may lead, and telling the cluster so. */
 final class Standing {
     static final String SLOW = "its commits took more than half a lease; check its disk";
+    private static final String OUTSTAYS = "work from its last turn is still running";
     private static final int MAX_DOUBLINGS = 8;
     private static final int LEASES_TO_FORGIVE = 30;
 
@@ -18,11 +20,12 @@ final class Standing {
     private int failures;
     private String restReason = "";
     private long restUntilNanos;
-    private @Nullable Declare sent;
+    private @Nullable Profile profile;
+    private @Nullable Profile sent;
     private boolean declared;
 
     void veto(String why) {
-        veto = Limits.clip(why);
+        veto = why.isEmpty() ? why : Limits.clip(why);
     }
 
     String veto() {
@@ -62,24 +65,30 @@ final class Standing {
 
     void declare(Step step, boolean workOutstaysLease, boolean slow) {
         String ineligible = ineligible(step);
-        Declare wanted = Declare.newBuilder()
-                .setPeer(step.self.peer())
-                .setProfile(step.self.profile().toBuilder()
-                        .setIneligible(workOutstaysLease ? "work from its last turn is still running" : ineligible)
-                        .setReluctant(slow ? SLOW : ""))
-                .build();
-        ClusterView.Member known = step.view.member(step.self.id()).orElse(null);
-        if (known == null
-                || !known.peer().getIncarnation().equals(step.self.peer().getIncarnation())) {
+        Profile wanted = profile(step, workOutstaysLease ? OUTSTAYS : ineligible, slow ? SLOW : "");
+        ClusterView.Member known = step.member(step.self.peer());
+        if (known == null) {
             declared = false;
             return;
         }
-        declared = known.peer().equals(wanted.getPeer()) && wanted.getProfile().equals(known.profile());
-        long intervalNanos = wanted.equals(sent) ? step.timing.renewNanos() : step.timing.retryNanos();
-        if (!declared && pace.allows(step, intervalNanos)) {
+        declared = known.peer().equals(step.self.peer()) && wanted.equals(known.profile());
+        if (!declared && pace.allows(step, wanted.equals(sent) ? step.timing.renewNanos() : step.timing.retryNanos())) {
             sent = wanted;
-            step.propose(Command.newBuilder().setDeclare(wanted));
+            step.propose(Command.newBuilder()
+                    .setDeclare(Declare.newBuilder().setPeer(step.self.peer()).setProfile(wanted)));
         }
+    }
+
+    private Profile profile(Step step, String ineligible, String reluctant) {
+        if (profile == null
+                || !profile.getIneligible().equals(ineligible)
+                || !profile.getReluctant().equals(reluctant)) {
+            profile = step.self.profile().toBuilder()
+                    .setIneligible(ineligible)
+                    .setReluctant(reluctant)
+                    .build();
+        }
+        return profile;
     }
 
     private String ineligible(Step step) {

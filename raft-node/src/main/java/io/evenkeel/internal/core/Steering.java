@@ -9,19 +9,24 @@ import org.jspecify.annotations.Nullable;
 final class Steering {
     private static final int TRIES_PER_HANDOVER = 2;
     private static final int MAX_DOUBLINGS = 5;
+    private static final int LEASES_TO_SETTLE = 4;
 
     private long handover;
     private int handoverTries;
     private long token;
     private int holderTries;
+    private int awayTries;
     private boolean tried;
     private long triedNanos;
 
     /** @param unfit whether this node is closing or commits slowly, and so should not stay Raft leader */
     void step(Step step, boolean unfit) {
-        if (token != step.grant.getToken() || step.route.leadsTo(step.grant.getHolder())) {
+        if (token != step.grant.getToken() || holderHasSettled(step)) {
             token = step.grant.getToken();
             holderTries = 0;
+        }
+        if (!unfit) {
+            awayTries = 0;
         }
         if (!step.raft.leading() || (tried && !step.reached(triedNanos + step.timing.transferNanos()))) {
             return;
@@ -34,6 +39,12 @@ final class Steering {
         } else if (intent == null) {
             toHolder(step);
         }
+    }
+
+    /** A holder that takes Raft leadership and soon loses it again is backed off like one that never took it. */
+    private static boolean holderHasSettled(Step step) {
+        return step.route.leadsTo(step.grant.getHolder())
+                && step.now - step.route.sinceNanos() > LEASES_TO_SETTLE * step.timing.leaseNanos();
     }
 
     private void toTarget(Step step, Intent intent) {
@@ -51,7 +62,10 @@ final class Steering {
         String holder = step.grant.getHolder();
         boolean rested = holderTries == 0
                 || step.reached(triedNanos + (step.timing.leaseNanos() << Math.min(holderTries, MAX_DOUBLINGS)));
+        // While failover-timeout is being changed, the holder's heartbeats may be too rare for this node's liking.
+        boolean beatsInTime = step.timing.toleratesHeartbeatsOf(step.replica.leaseNanos());
         if (rested
+                && beatsInTime
                 && step.view.ranking().contains(holder)
                 && !step.isReluctant(holder)
                 && canAffordTransfer(step, holder)) {
@@ -61,8 +75,9 @@ final class Steering {
     }
 
     private void away(Step step, @Nullable Intent intent) {
-        // Every try blocks renewals, so leave room for one between two tries.
-        if (tried && !step.reached(triedNanos + step.timing.leaseNanos() / 2)) {
+        // Every try blocks renewals, so leave room for one between two tries, and more if the role keeps coming back.
+        long restNanos = (step.timing.leaseNanos() / 2) << Math.min(Math.max(0, awayTries - 1), MAX_DOUBLINGS);
+        if (tried && !step.reached(triedNanos + restNanos)) {
             return;
         }
         Stream.of(
@@ -72,7 +87,10 @@ final class Steering {
                 .flatMap(Function.identity())
                 .filter(id -> step.raft.live().contains(id) && !step.isReluctant(id))
                 .findFirst()
-                .ifPresent(id -> transfer(step, id));
+                .ifPresent(id -> {
+                    awayTries++;
+                    transfer(step, id);
+                });
     }
 
     /** A transfer blocks all writes until it ends, so it goes only to a live node and only just after a renewal. */

@@ -3,8 +3,10 @@ package io.evenkeel.internal.core;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.GrantState;
+import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.ClusterView;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One pass over the rules: what they see, the commands that they gather, and when they next need to look. */
 final class Step {
@@ -72,6 +74,16 @@ final class Step {
 
     boolean lacksMajority() {
         return raft.leading() && 2 * (raft.live().size() + 1) <= view.members().size();
+    }
+
+    /** The member with that id and incarnation. Every step asks, so it allocates nothing. */
+    ClusterView.@Nullable Member member(Peer peer) {
+        for (ClusterView.Member member : view.members()) {
+            if (member.peer().getId().equals(peer.getId())) {
+                return member.peer().getIncarnation().equals(peer.getIncarnation()) ? member : null;
+            }
+        }
+        return null;
     }
 
     boolean isReluctant(String id) {

@@ -42,6 +42,11 @@ public record Timing(long leaseNanos, long drainNanos) {
         return leaseNanos / 8;
     }
 
+    /** Whether a Raft leader with that lease sends heartbeats often enough that this node starts no election. */
+    boolean toleratesHeartbeatsOf(long otherLeaseNanos) {
+        return otherLeaseNanos < leaseNanos * 3 / 2;
+    }
+
     /** Ratis can take two timeouts to notice a silence, and the election should end within the old lease. */
     public long electionMinNanos() {
         return leaseNanos / 5;
