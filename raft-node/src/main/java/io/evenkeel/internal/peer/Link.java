@@ -23,22 +23,20 @@ final class Link extends Channel {
 
     Link(ManagedChannel channel) {
         this.channel = channel;
+        channel.getState(true);
     }
 
     /**
      * gRPC would wait up to two minutes before it dials again, and TCP as long before it gives up on a silent peer. A
-     * new link does neither, and looks the name up afresh.
+     * new link does neither, and looks the name up afresh, whereas one that is idle after losing its connection would
+     * dial the address that the peer used to have.
      */
     boolean isBroken(long patienceNanos) {
         long now = System.nanoTime();
         Long since = unansweredSinceNanos;
-        return (since != null && now - since > patienceNanos)
-                || (now - dialledNanos > MIN_AGE_NANOS
-                        && channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE);
-    }
-
-    void connect() {
-        channel.getState(true);
+        ConnectivityState state = channel.getState(false);
+        boolean isDown = state == ConnectivityState.TRANSIENT_FAILURE || state == ConnectivityState.IDLE;
+        return (since != null && now - since > patienceNanos) || (now - dialledNanos > MIN_AGE_NANOS && isDown);
     }
 
     void close() {

@@ -15,6 +15,7 @@ import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.time.Duration;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Links implements AutoCloseable {
     public static final int MAX_MESSAGE_BYTES = 1 << 20;
     private static final int MAX_LINKS = 4 * Limits.MAX_MEMBERS;
+    /** An address that a peer has left may swallow packets, and Netty would wait 30 s on it. */
+    private static final int CONNECT_TIMEOUT_MILLIS = 1_500;
 
     private final Peer self;
     private final AddressBook book;
@@ -81,7 +84,7 @@ public final class Links implements AutoCloseable {
 
     /** Connects ahead of need. A candidate that first has to dial every voter takes longer than an election allows. */
     public void warm(Peer peer) {
-        link(peer).connect();
+        link(peer);
     }
 
     private synchronized Link link(Peer peer) {
@@ -112,6 +115,7 @@ public final class Links implements AutoCloseable {
         return new Link(NettyChannelBuilder.forAddress(address.host(), address.port(), credentials)
                 .eventLoopGroup(loop)
                 .channelType(NioSocketChannel.class)
+                .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                 .directExecutor()
                 .offloadExecutor(lookups)
                 .proxyDetector(target -> null)
