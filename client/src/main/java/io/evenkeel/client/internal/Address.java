@@ -20,7 +20,10 @@ public record Address(String host, int port) {
     private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
     private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
     private static final Pattern IPV6 = Pattern.compile("[0-9a-f]{0,4}:[0-9a-f:.]{1,44}");
-    private static final Pattern NAME = Pattern.compile("(?![\\d.]*$)(?!.*\\.\\.)[a-z0-9_][a-z0-9_.-]{0,252}");
+    private static final String LABEL = "[a-z0-9]([a-z0-9-]*[a-z0-9])?";
+    /** What gRPC will dial: of several labels, the last begins with a letter. */
+    private static final Pattern NAME =
+            Pattern.compile("(?=.{1,254}$)(?!\\d+\\.?$)((" + LABEL + "\\.)+(?=[a-z]))?" + LABEL + "\\.?");
 
     /**
      * Reads {@code host:port} or {@code [::1]:port}, and looks nothing up.
@@ -54,6 +57,9 @@ public record Address(String host, int port) {
     public static String parseHost(String text) {
         boolean bracketed = text.startsWith("[") && text.endsWith("]");
         String host = (bracketed ? text.substring(1, text.length() - 1) : text).toLowerCase(Locale.ROOT);
+        if (host.contains("_")) {
+            throw new IllegalArgumentException("'" + text + "' has an underscore, which gRPC refuses in a host name");
+        }
         if (!NAME.matcher(host).matches() && ipOf(host).isEmpty()) {
             throw new IllegalArgumentException("'" + text + "' is not a host name or an IP address");
         }

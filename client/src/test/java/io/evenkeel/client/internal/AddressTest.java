@@ -12,7 +12,8 @@ class AddressTest {
     @CsvSource({
         "10.0.0.1:7400, 10.0.0.1, 10.0.0.1:7400",
         "' Node-1.Example:1 ', node-1.example, node-1.example:1",
-        "app_1:65533, app_1, app_1:65533",
+        "3f2a:65533, 3f2a, 3f2a:65533",
+        "db.example.:1, db.example., db.example.:1",
         "[::1]:7400, ::1, [::1]:7400",
         "[FD00::A]:7400, fd00::a, [fd00::a]:7400"
     })
@@ -36,6 +37,9 @@ class AddressTest {
         "10.0.1:7400, not a host name",
         "010.0.0.1:7400, not a host name",
         "a..b:7400, not a host name",
+        "a-.b:7400, not a host name",
+        "7400:7400, not a host name",
+        "app_1:7400, has an underscore",
         "[1::2::3]:7400, not a host name"
     })
     void aMistakeIsNamed(String text, String cause) {
