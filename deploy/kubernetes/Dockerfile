@@ -1,0 +1,15 @@
+# From the repository's root, after ./evenkeel --version has built the jar:
+#   docker build --file deploy/kubernetes/Dockerfile --tag evenkeel:0.1.0 cli/target
+FROM eclipse-temurin:17-jre
+
+# A replaced pod has a new address under its old name, and for a moment none. Left alone, the JVM would remember the
+# old address for 30 s and the lack of one for 10 s.
+RUN printf 'networkaddress.cache.ttl=1\nnetworkaddress.cache.negative.ttl=1\n' > /opt/dns.security
+
+COPY --chown=10001:10001 evenkeel.jar /opt/evenkeel.jar
+USER 10001:10001
+EXPOSE 7400 7401 7402
+ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", \
+    "-Xms8m", "-Xmn4m", "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", \
+    "-Djava.security.properties=/opt/dns.security", "-jar", "/opt/evenkeel.jar"]
+CMD ["serve"]

@@ -1,0 +1,83 @@
+# The secrets that evenkeel.yaml mounts, and an administrator's, from a CA that serves this cluster alone.
+# Whoever may create a Certificate in this namespace can make an administrator.
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: evenkeel-self-signed
+spec:
+  selfSigned: {}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: evenkeel-ca
+spec:
+  isCA: true
+  commonName: Evenkeel CA
+  secretName: evenkeel-ca
+  duration: 87600h
+  # A renewed CA keeps its key, so nodes whose secrets are renewed at different times still trust one another.
+  privateKey: {algorithm: ECDSA, rotationPolicy: Never}
+  issuerRef: {name: evenkeel-self-signed}
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: evenkeel
+spec:
+  ca: {secretName: evenkeel-ca}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: evenkeel-0
+spec:
+  commonName: evenkeel-0
+  subject:
+    organizationalUnits: [evenkeel-node]
+  dnsNames: [evenkeel-0.evenkeel, evenkeel]
+  usages: [digital signature, server auth, client auth]
+  secretName: evenkeel-0-tls
+  privateKey: {algorithm: ECDSA}
+  issuerRef: {name: evenkeel}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: evenkeel-1
+spec:
+  commonName: evenkeel-1
+  subject:
+    organizationalUnits: [evenkeel-node]
+  dnsNames: [evenkeel-1.evenkeel, evenkeel]
+  usages: [digital signature, server auth, client auth]
+  secretName: evenkeel-1-tls
+  privateKey: {algorithm: ECDSA}
+  issuerRef: {name: evenkeel}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: evenkeel-2
+spec:
+  commonName: evenkeel-2
+  subject:
+    organizationalUnits: [evenkeel-node]
+  dnsNames: [evenkeel-2.evenkeel, evenkeel]
+  usages: [digital signature, server auth, client auth]
+  secretName: evenkeel-2-tls
+  privateKey: {algorithm: ECDSA}
+  issuerRef: {name: evenkeel}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: evenkeel-admin
+spec:
+  commonName: admin
+  subject:
+    organizationalUnits: [evenkeel-admin]
+  usages: [digital signature, client auth]
+  secretName: evenkeel-admin-tls
+  privateKey: {algorithm: ECDSA}
+  issuerRef: {name: evenkeel}
