@@ -1,5 +1,6 @@
 package io.evenkeel.chaos;
 
+import io.evenkeel.chaos.thirty.ThirtyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {CommandLine.HelpCommand.class})
+        subcommands = {CommandLine.HelpCommand.class, ThirtyCommand.class})
 public final class Main {
     private Main() {}
 

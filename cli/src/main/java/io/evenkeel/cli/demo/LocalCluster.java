@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.internal.net.FreePorts;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -38,8 +39,8 @@ final class LocalCluster implements AutoCloseable {
     /** Returns each node's address, by id. */
     Map<String, Address> start(int count) throws IOException {
         Map<String, Address> addresses = new LinkedHashMap<>();
-        for (int port : FreePorts.find(count)) {
-            addresses.put("n" + (addresses.size() + 1), new Address("127.0.0.1", port));
+        for (int number = 1; number <= count; number++) {
+            addresses.put("n" + number, new Address("127.0.0.1", FreePorts.next()));
         }
         String members = addresses.entrySet().stream().map(Object::toString).collect(joining(","));
         for (String id : addresses.keySet()) {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.cli.Main;
-import io.evenkeel.cli.demo.FreePorts;
+import io.evenkeel.internal.net.FreePorts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,14 +56,16 @@ final class RunCluster implements AutoCloseable {
     }
 
     void start(int size) throws IOException {
-        FreePorts.find(size).forEach(port -> ports.put("n" + (ports.size() + 1), port));
+        for (int number = 1; number <= size; number++) {
+            ports.put("n" + number, FreePorts.next());
+        }
         for (String id : ports.keySet()) {
             launch(id, "sh", "-c", COMMAND, "sh", directory.toString());
         }
     }
 
     void startAlone(String... command) throws IOException {
-        ports.put("n1", FreePorts.find(1).get(0));
+        ports.put("n1", FreePorts.next());
         launch("n1", command);
     }
 
