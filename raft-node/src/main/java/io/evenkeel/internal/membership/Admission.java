@@ -18,10 +18,13 @@ import io.grpc.Status;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +34,8 @@ import org.slf4j.LoggerFactory;
 public final class Admission {
     private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
     private static final Duration JOIN_PATIENCE = Duration.ofSeconds(10);
+    // Thirty nodes without a leader must not all keep greeting one another.
+    private static final int FEW = 3;
     private static final String WAY_BACK = "; to join again, move its data directory aside and start it";
 
     private final DataDirectory directory;
@@ -95,20 +100,24 @@ public final class Admission {
      * @throws EvenkeelException when this node cannot be a member
      */
     public void run(BooleanSupplier isInTouch) throws InterruptedException {
-        if (record.cluster().isEmpty()) {
+        boolean resumed = !record.cluster().isEmpty();
+        if (!resumed) {
             Founding.Enter enter = search.run(this::waitBecause);
             startRaft(record.in(enter.cluster(), enter.founders(), enter.predecessors()));
         }
+        boolean justFounded = !resumed && record.admitted();
         if (!record.admitted()) {
             join();
         }
         waiting = null;
-        // This first round also tells the others where this node is now, and connects it to all of them.
-        checkStanding();
+        if (!justFounded) {
+            // This round also tells the others where this node is now, and connects it to all of them.
+            checkStanding(Integer.MAX_VALUE);
+        }
         while (true) {
             Thread.sleep(Math.max(lease.toMillis(), 1_000));
             if (!isInTouch.getAsBoolean()) {
-                checkStanding();
+                checkStanding(FEW);
             }
         }
     }
@@ -179,10 +188,7 @@ public final class Admission {
     }
 
     private Status askToJoin() throws InterruptedException {
-        Optional<Peer> leader = greetAll().stream()
-                .filter(answer -> isOurs(answer) && answer.hasRaftLeader())
-                .map(HelloReply::getRaftLeader)
-                .findFirst();
+        Optional<Peer> leader = raftLeaderIn(greet(FEW));
         if (leader.isEmpty()) {
             return Status.UNAVAILABLE;
         }
@@ -196,8 +202,21 @@ public final class Admission {
         }
     }
 
-    private void checkStanding() throws InterruptedException {
-        for (HelloReply answer : greetAll()) {
+    private Optional<Peer> raftLeaderIn(List<HelloReply> answers) {
+        return answers.stream()
+                .filter(answer -> isOurs(answer) && answer.hasRaftLeader())
+                .max(Comparator.comparingLong(HelloReply::getTerm))
+                .map(HelloReply::getRaftLeader);
+    }
+
+    private void checkStanding(int peers) throws InterruptedException {
+        List<HelloReply> answers = greet(peers);
+        if (answers.stream().allMatch(answer -> answer.getMembersCount() == 0)) {
+            answers.addAll(greeter.greet(raftLeaderIn(answers).stream().toList())
+                    .answers()
+                    .values());
+        }
+        for (HelloReply answer : answers) {
             if (answer.getPredecessorsList().contains(record.cluster())) {
                 throw new EvenkeelException("the cluster has been recovered without "
                         + record.peer().getId() + WAY_BACK);
@@ -212,21 +231,17 @@ public final class Admission {
         }
     }
 
-    /** Asks at the listed addresses and at the known ones, since either may be out of date. */
-    private List<HelloReply> greetAll() throws InterruptedException {
-        List<Peer> known = raft.members().stream().map(book::locate).toList();
-        Stream<Peer> onlyListed = listed.stream()
-                .filter(peer -> known.stream()
-                        .noneMatch(member -> member.getId().equals(peer.getId())
-                                && member.getAddress().equals(peer.getAddress())));
-        List<HelloReply> answers = new ArrayList<>();
-        for (Stream<Peer> peers : List.of(known.stream(), onlyListed)) {
-            answers.addAll(greeter.greet(peers.filter(
-                                    peer -> !peer.getId().equals(record.peer().getId()))
-                            .toList())
-                    .answers()
-                    .values());
-        }
+    /** Asks so many, at random, at the listed addresses and the known ones, since either may be out of date. */
+    private List<HelloReply> greet(int count) throws InterruptedException {
+        List<Peer> others = Stream.concat(raft.members().stream().map(book::locate), listed.stream())
+                .filter(peer -> !peer.getId().equals(record.peer().getId()))
+                .map(peer -> peer.toBuilder().clearIncarnation().build())
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(others);
+        List<HelloReply> answers = new ArrayList<>(greeter.greet(others.subList(0, Math.min(count, others.size())))
+                .answers()
+                .values());
         answers.stream().filter(this::isOurs).forEach(answer -> book.heardFrom(answer.getPeer()));
         return answers;
     }

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 /** Says hello to other nodes, all at once. */
 public final class Greeter {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration PATIENCE_PER_PEER = Duration.ofMillis(300);
 
     /**
      * What one round of hellos brought.
@@ -41,8 +42,11 @@ public final class Greeter {
     public Round greet(Collection<Peer> peers) throws InterruptedException {
         Map<Peer, CompletableFuture<HelloReply>> calls = new LinkedHashMap<>();
         for (Peer peer : peers) {
-            PeerServiceGrpc.PeerServiceStub stub =
-                    PeerServiceGrpc.newStub(links.at(peer)).withDeadlineAfter(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+            PeerServiceGrpc.PeerServiceStub stub = PeerServiceGrpc.newStub(links.at(peer))
+                    .withDeadlineAfter(
+                            PATIENCE.plus(PATIENCE_PER_PEER.multipliedBy(peers.size()))
+                                    .toNanos(),
+                            TimeUnit.NANOSECONDS);
             calls.put(peer, Replies.of(answer -> stub.hello(HelloRequest.getDefaultInstance(), answer)));
         }
         Round round = new Round(new TreeMap<>(), new TreeMap<>());

@@ -4,8 +4,11 @@ import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Limits;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -36,32 +39,46 @@ final class Search {
         callers.offer(caller.getId());
     }
 
-    /** The decision always rests on one fresh round of everyone, never on answers gathered over time. */
+    /** Answers are kept for a second for each member, so that thirty nodes starting at once do not swamp each other. */
     Founding.Enter run(Consumer<String> waiting) throws InterruptedException {
+        Duration memory = Duration.ofSeconds(listed.size());
+        SortedMap<String, HelloReply> answers = new TreeMap<>();
+        long forgetNanos = System.nanoTime() + memory.toNanos();
+        Set<String> newcomers = Set.of();
         while (true) {
-            Greeter.Round round = greet(id -> true);
-            Founding.Decision decision = Founding.decide(self, listing(), round.answers());
+            Set<String> asked = newcomers;
+            Greeter.Round round = greet(id -> !answers.containsKey(id) && (asked.isEmpty() || asked.contains(id)));
+            answers.putAll(round.answers());
+            Founding.Decision decision = Founding.decide(self, listing(), answers);
             if (decision instanceof Founding.Enter enter) {
                 return enter;
             }
-            waiting.accept(((Founding.Wait) decision).why() + refusals(round));
-            awaitNewcomers(round.answers());
+            if (asked.isEmpty()) {
+                waiting.accept(((Founding.Wait) decision).why() + refusals(round));
+            }
+            newcomers = awaitNewcomers(answers.keySet(), memory.dividedBy(5));
+            if (System.nanoTime() - forgetNanos > 0) {
+                answers.clear();
+                newcomers = Set.of();
+                forgetNanos = System.nanoTime() + memory.toNanos();
+            }
         }
     }
 
-    /** A node says hello as it starts, so thirty that start slowly need not all keep asking one another. */
-    private void awaitNewcomers(SortedMap<String, HelloReply> answers) throws InterruptedException {
-        long deadline =
-                System.nanoTime() + Duration.ofMillis(150L * listed.size()).toNanos();
-        while (Founding.decide(self, listing(), answers) instanceof Founding.Wait) {
+    /** A node says hello as it starts. Empty if no new one does, and then all that are missing are asked again. */
+    private Set<String> awaitNewcomers(Set<String> known, Duration patience) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        Set<String> newcomers = new HashSet<>();
+        while (newcomers.isEmpty()) {
             String caller = callers.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             if (caller == null) {
-                return;
+                break;
             }
-            if (!answers.containsKey(caller)) {
-                answers.putAll(greet(caller::equals).answers());
-            }
+            newcomers.add(caller);
+            callers.drainTo(newcomers);
+            newcomers.removeAll(known);
         }
+        return newcomers;
     }
 
     private Greeter.Round greet(Predicate<String> which) throws InterruptedException {

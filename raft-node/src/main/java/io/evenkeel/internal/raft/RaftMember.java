@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -52,6 +53,7 @@ public final class RaftMember implements AutoCloseable {
     private final Timing timing;
     private final ClientId client = ClientId.randomId();
     private final Arrivals arrivals = new Arrivals();
+    private final Campaigns campaigns;
     private final Transport transport;
     private final RaftEvents events;
     private final ExecutorService handlers;
@@ -64,13 +66,14 @@ public final class RaftMember implements AutoCloseable {
         this.self = self;
         this.timing = timing;
         this.events = events;
-        this.transport = new Transport(links, timing, events::changed);
+        this.campaigns = new Campaigns(timing, new SplittableRandom());
+        this.transport = new Transport(links, timing, campaigns, events::changed);
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
         this.requests = threads.serial("raft-write", 256);
     }
 
     public ServerServiceDefinition service() {
-        return new RaftService(() -> started().getRaftServer(), arrivals, handlers).definition();
+        return new RaftService(() -> started().getRaftServer(), arrivals, campaigns, handlers).definition();
     }
 
     /**

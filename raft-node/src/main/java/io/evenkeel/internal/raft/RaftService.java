@@ -16,6 +16,7 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.server.RaftServer;
@@ -28,13 +29,15 @@ final class RaftService {
 
     private final Supplier<RaftServer> server;
     private final Arrivals arrivals;
+    private final Campaigns campaigns;
     private final Executor pool;
 
     // A call that the leader gave up on can overlap its repeat. Ratis then takes the repeat as already written: it
     // acknowledges entries that it lacks, and commits the stale ones that they were to replace.
     private final Object logLock = new Object();
 
-    RaftService(Supplier<RaftServer> server, Arrivals arrivals, Executor pool) {
+    RaftService(Supplier<RaftServer> server, Arrivals arrivals, Campaigns campaigns, Executor pool) {
+        this.campaigns = campaigns;
         this.server = server;
         this.arrivals = arrivals;
         this.pool = pool;
@@ -42,13 +45,21 @@ final class RaftService {
 
     ServerServiceDefinition definition() {
         return ServerServiceDefinition.builder(RaftMethods.SERVICE)
-                .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, RaftServer::requestVote))
+                .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, this::vote))
                 .addMethod(RaftMethods.APPEND, serve(AppendEntriesRequestProto::getServerRequest, this::append))
                 .addMethod(RaftMethods.SNAPSHOT, serve(InstallSnapshotRequestProto::getServerRequest, this::install))
                 .addMethod(
                         RaftMethods.ELECT,
                         serve(StartLeaderElectionRequestProto::getServerRequest, RaftServer::startLeaderElection))
                 .build();
+    }
+
+    private RequestVoteReplyProto vote(RaftServer raft, RequestVoteRequestProto request) throws IOException {
+        RequestVoteReplyProto reply = raft.requestVote(request);
+        if (request.getPreVote() && reply.getServerReply().getSuccess()) {
+            campaigns.backed(System.nanoTime());
+        }
+        return reply;
     }
 
     AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {

@@ -45,12 +45,14 @@ final class Transport implements ServerFactory, RaftServerRpc {
 
     private final Links links;
     private final Timing timing;
+    private final Campaigns campaigns;
     private final Runnable livenessChanged;
     private final Map<RaftPeerId, Appender> appenders = new ConcurrentHashMap<>();
     private volatile RaftServer.@Nullable Division division;
     private volatile boolean toldToStop;
 
-    Transport(Links links, Timing timing, Runnable livenessChanged) {
+    Transport(Links links, Timing timing, Campaigns campaigns, Runnable livenessChanged) {
+        this.campaigns = campaigns;
         this.links = links;
         this.timing = timing;
         this.livenessChanged = livenessChanged;
@@ -80,6 +82,10 @@ final class Transport implements ServerFactory, RaftServerRpc {
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        if (request.getPreVote()
+                && !campaigns.stands(opened().getRaftConf().getCurrentPeers().size(), System.nanoTime())) {
+            throw new IOException("not standing in this round");
+        }
         RequestVoteReplyProto reply =
                 call(RaftMethods.VOTE, request.getServerRequest(), request, timing.electionMaxNanos());
         if (reply.getShouldShutdown()) {
@@ -114,11 +120,16 @@ final class Transport implements ServerFactory, RaftServerRpc {
         }
     }
 
-    private Peer peer(ByteString name) throws IOException {
+    private RaftServer.Division opened() throws IOException {
         RaftServer.Division opened = division;
         if (opened == null) {
             throw new IOException("not started yet");
         }
+        return opened;
+    }
+
+    private Peer peer(ByteString name) throws IOException {
+        RaftServer.Division opened = opened();
         RaftPeerId id = RaftPeerId.valueOf(name);
         Appender appender = appenders.get(id);
         // A joiner has an appender before it is in the configuration.

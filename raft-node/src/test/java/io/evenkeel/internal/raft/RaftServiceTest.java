@@ -3,7 +3,10 @@ package io.evenkeel.internal.raft;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.evenkeel.internal.core.Timing;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,7 +23,11 @@ class RaftServiceTest {
                 reachedRatis.incrementAndGet();
                 return reply.join();
             });
-    private final RaftService service = new RaftService(() -> ratis, new Arrivals(), Runnable::run);
+    private final RaftService service = new RaftService(
+            () -> ratis,
+            new Arrivals(),
+            new Campaigns(Timing.of(Duration.ofSeconds(2), Duration.ZERO), new SplittableRandom(1)),
+            Runnable::run);
 
     @Test
     void repeatedAppendWaitsForTheOneThatItRepeats() throws InterruptedException {

@@ -1,0 +1,40 @@
+package io.evenkeel.internal.raft;
+
+import io.evenkeel.internal.core.Timing;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether this node stands when its election timer fires. Thirty nodes that all stand, each asking 29 others,
+ * can keep each other too busy for anyone to win. Only pre-votes are held back, so Raft's safety is not involved.
+ */
+final class Campaigns {
+    private static final double CANDIDATES_WANTED = 5;
+
+    private final Timing timing;
+    private final RandomGenerator random;
+    private @Nullable Long backedNanos;
+    private @Nullable Long roundNanos;
+    private boolean standing = true;
+
+    Campaigns(Timing timing, RandomGenerator random) {
+        this.timing = timing;
+        this.random = random;
+    }
+
+    /** This node has just granted another's pre-vote. */
+    synchronized void backed(long now) {
+        backedNanos = now;
+    }
+
+    /** Asked once for each voter; all the asks of one round get one answer. */
+    synchronized boolean stands(int members, long now) {
+        if (roundNanos == null || now - roundNanos >= timing.electionMinNanos()) {
+            roundNanos = now;
+            // Never twice running, or a candidate that cannot win could keep out one that can.
+            boolean givesWay = standing && backedNanos != null && now - backedNanos < timing.electionMinNanos() / 2;
+            standing = !givesWay && random.nextDouble() * members < CANDIDATES_WANTED;
+        }
+        return standing;
+    }
+}

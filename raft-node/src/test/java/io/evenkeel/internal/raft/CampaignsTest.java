@@ -1,0 +1,41 @@
+package io.evenkeel.internal.raft;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.internal.core.Timing;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CampaignsTest {
+    private static final Timing TIMING = Timing.of(Duration.ofSeconds(2), Duration.ZERO);
+    private static final long ROUND = TIMING.electionMinNanos();
+
+    private final Campaigns campaigns = new Campaigns(TIMING, new SplittableRandom(1));
+
+    private long timesStanding(int members) {
+        return IntStream.range(0, 600)
+                .filter(round -> campaigns.stands(members, round * ROUND))
+                .count();
+    }
+
+    @Test
+    void everyNodeOfASmallClusterStands() {
+        assertThat(timesStanding(5)).isEqualTo(600);
+    }
+
+    @Test
+    void aboutFiveOfThirtyStand() {
+        assertThat(timesStanding(30)).isBetween(70L, 130L);
+    }
+
+    @Test
+    void aNodeGivesWayToACandidateThatItBackedButNotTwiceRunning() {
+        campaigns.backed(0);
+        assertThat(campaigns.stands(3, 1)).isFalse();
+        assertThat(campaigns.stands(3, ROUND - 1)).isFalse();
+        campaigns.backed(ROUND);
+        assertThat(campaigns.stands(3, ROUND + 1)).isTrue();
+    }
+}
