@@ -3,7 +3,7 @@
 import { byId, clock, element, load } from './text.js';
 
 const COLOURS = 8;
-const SHORTEST_MILLIS = 60_000;
+const SHORTEST_MILLIS = 15_000;
 const LONGEST_MILLIS = 300_000;
 const FEWEST_POINTS = 60;
 const BAND = { height: 20, margin: 8 };
@@ -106,10 +106,10 @@ export class LoadChart {
       cursor: { y: false, points: { show: false }, drag: { x: false, setScale: false } },
       scales: {
         x: { range: () => [Math.min(this.#rows[0].time_millis, this.newestMillis - SHORTEST_MILLIS), this.newestMillis] },
-        y: { range: [0, 100] },
+        y: { range: [-1, 101] }, // A line at either limit would lose half its width.
       },
       axes: [
-        { ...axis, size: 26, space: (plot, index, min, max, width) => Math.max(56, width / 12), grid: { show: false }, values: (plot, times) => times.map((time) => timeLabel(plot, time)) },
+        { ...axis, size: 26, gap: 9, space: (plot, index, min, max, width) => Math.max(56, width / 12), grid: { show: false }, values: (plot, times) => times.map((time) => timeLabel(plot, time)) },
         { ...axis, size: 42, splits: [0, 25, 50, 75, 100], values: (plot, loads) => loads.map(load) },
       ],
       series: [{}, ...series(1.25), ...series(3)],
