@@ -60,7 +60,7 @@ public final class Core {
             actions.propose(proposals, step.entry());
         }
         boolean leavingRaft = standing.isClosing() && turn == null && standing.isDeclared();
-        steering.step(step, commits.isSlow() || leavingRaft);
+        steering.step(step, leavingRaft || commits.wasSlowJustNow(step), commits.isSlow());
         closed = standing.isClosing() && isReadyToClose(step);
         return step.wakeNanos();
     }

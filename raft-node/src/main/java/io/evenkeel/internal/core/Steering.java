@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The Raft leader passes that role to where it belongs: a hand-over's target, else the holder. */
 final class Steering {
     private static final int TRIES_PER_HANDOVER = 2;
+    private static final int TRIES_ON_SUSPICION = 2;
     private static final int MAX_DOUBLINGS = 5;
     private static final int LEASES_TO_SETTLE = 4;
 
@@ -19,13 +20,17 @@ final class Steering {
     private boolean tried;
     private long triedNanos;
 
-    /** @param unfit whether this node is closing or commits slowly, and so should not stay Raft leader */
-    void step(Step step, boolean unfit) {
+    /**
+     * @param mustLeave whether this node is closing or has just committed slowly, and so should not stay Raft leader
+     * @param suspect whether it committed slowly a while ago, which is worth only a few tries
+     */
+    void step(Step step, boolean mustLeave, boolean suspect) {
+        boolean unfit = mustLeave || (suspect && awayTries < TRIES_ON_SUSPICION);
         if (token != step.grant.getToken() || holderHasSettled(step)) {
             token = step.grant.getToken();
             holderTries = 0;
         }
-        if (!unfit) {
+        if (!mustLeave && !suspect) {
             awayTries = 0;
         }
         if (!step.raft.leading() || (tried && !step.reached(triedNanos + step.timing.transferNanos()))) {
