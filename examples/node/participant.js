@@ -43,7 +43,7 @@ async function participate(client, work, leaving) {
   const stream = client.participate();
   const ask = () => stream.write({ ask: { echo: now() } });
   const leave = () => stream.write({ leave: {} });
-  let turn, working, asking;
+  let turn, working, askEvery, asking, askingSoon;
 
   // The work begins with the first answer, which may already be too late for it.
   async function run(own) {
@@ -60,16 +60,20 @@ async function participate(client, work, leaving) {
   try {
     for await (const { attached, elected, remaining, draining, revoked } of stream) {
       if (attached) {
+        askEvery = attached.askEveryMillis;
         asking = setInterval(() => {
           turn?.isValid(); // Aborts the signal at the deadline, if the node has fallen silent.
           ask();
-        }, attached.askEveryMillis);
+        }, askEvery);
       } else if (elected) {
         turn = new Turn(elected.token);
         working = undefined;
         ask();
       } else if (remaining && remaining.token === turn?.token) {
         turn.extend(remaining.echo, remaining.millis);
+        // A renewal is overdue. Hear of it as soon as it comes.
+        clearTimeout(askingSoon);
+        if (remaining.millis < 3 * askEvery) askingSoon = setTimeout(ask, 10);
         working ??= run(turn);
       } else if (draining || revoked) {
         if (draining) turn.drain();
@@ -80,6 +84,7 @@ async function participate(client, work, leaving) {
   } finally {
     leaving.removeEventListener('abort', leave);
     clearInterval(asking);
+    clearTimeout(askingSoon);
     turn?.end();
     await working;
   }

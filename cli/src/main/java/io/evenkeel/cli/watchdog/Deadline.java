@@ -18,7 +18,7 @@ final class Deadline {
 
     /** Whether to ask now. The answer will count from this moment, however long it takes. */
     boolean takeTurnToAsk(long nowNanos) {
-        if (awaitingAnswer || nowNanos - askedNanos < askEveryNanos) {
+        if (awaitingAnswer || nowNanos - nextAskNanos() < 0) {
             return false;
         }
         askedNanos = nowNanos;
@@ -46,7 +46,13 @@ final class Deadline {
 
     /** How long there is nothing to do, unless a message comes. */
     long quietNanos(long nowNanos) {
-        long untilAsk = awaitingAnswer ? Long.MAX_VALUE : askedNanos + askEveryNanos - nowNanos;
+        long untilAsk = awaitingAnswer ? Long.MAX_VALUE : nextAskNanos() - nowNanos;
         return holds(nowNanos) ? Math.min(untilAsk, killNanos - nowNanos) : untilAsk;
+    }
+
+    /** Questions come faster as the deadline nears, so that a renewal that was late but in time is not missed. */
+    private long nextAskNanos() {
+        boolean pressed = known && killNanos - askedNanos > 0 && killNanos - askedNanos < 3 * askEveryNanos;
+        return askedNanos + (pressed ? askEveryNanos / 20 : askEveryNanos);
     }
 }

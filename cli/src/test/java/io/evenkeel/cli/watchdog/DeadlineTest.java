@@ -58,6 +58,17 @@ class DeadlineTest {
     }
 
     @Test
+    void renewalThatComesJustBeforeTheDeadlineIsHeardOfInTime() {
+        deadline.answered(780, 1);
+        assertThat(deadline.takeTurnToAsk(650)).isTrue();
+        deadline.answered(130, 651);
+        assertThat(deadline.takeTurnToAsk(660)).isTrue();
+        deadline.answered(700, 661);
+
+        assertThat(deadline.holds(1_000)).isTrue();
+    }
+
+    @Test
     void watchdogWakesForTheNextQuestionOrElseForTheDeadline() {
         deadline.answered(780, 10);
         assertThat(deadline.quietNanos(10)).isEqualTo(90);
