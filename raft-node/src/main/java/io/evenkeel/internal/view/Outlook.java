@@ -7,6 +7,8 @@ import io.evenkeel.proto.internal.GrantState;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.policy.PolicySettings;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +84,7 @@ public record Outlook(
         }
         status.getMembersBuilderList().stream()
                 .filter(member -> member.getRole().equals("leader"))
-                .forEach(member -> member.setRole("follower"));
+                .forEach(this::unseat);
         if (!isInTouch(now)) {
             status.clearRecommended()
                     .setReason(status.getMembersCount() == 0 ? "starting" : "no_majority")
@@ -92,5 +94,19 @@ public record Outlook(
                     .setExplanation("The lease of " + status.getLeader() + " is not being renewed.");
         }
         return status.clearLeader();
+    }
+
+    /** The log names a lapsed holder as leader until another is granted, and with nobody eligible that is for good. */
+    private void unseat(MemberStatus.Builder holder) {
+        String ineligible = replica.view()
+                .member(holder.getId())
+                .map(ClusterView.Member::profile)
+                .map(Profile::getIneligible)
+                .orElse("");
+        if (ineligible.isEmpty()) {
+            holder.setRole("follower");
+        } else {
+            holder.setRole("demoted").setWhy("not eligible: " + ineligible);
+        }
     }
 }

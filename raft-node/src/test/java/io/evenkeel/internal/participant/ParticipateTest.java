@@ -86,6 +86,15 @@ class ParticipateTest {
     }
 
     @Test
+    void statusSaysWhyALeaderThatLostItsParticipantLeadsNoMore() {
+        start(1, "required");
+        leading("n1").close();
+
+        awaitWhy("n1", "no participant is attached");
+        assertThat(cluster.node("n1").leadership()).isEmpty();
+    }
+
+    @Test
     void nodeThatShutsDownReleasesNothingWhileItsParticipantHoldsTime() {
         cluster = TestCluster.start(
                 3, (id, node) -> node.set("participant", "required").set("drain-timeout", "200ms"));
