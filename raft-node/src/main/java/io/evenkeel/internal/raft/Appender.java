@@ -129,6 +129,11 @@ final class Appender extends LogAppenderBase {
             LOG.debug("{}: {}", this, e.getMessage());
             answered = false;
         }
+        if (!answered && getLeaderState().isFollowerBootstrapping(getFollower())) {
+            // Ratis gives up on a silent joiner only when it looks, which it does on this event or when it is idle.
+            // Renewals keep it busy, so the joiner would block every later change of members.
+            getLeaderState().onFollowerSuccessAppendEntries(getFollower());
+        }
         if (answering != answered) {
             answering = answered;
             livenessChanged.run();
@@ -138,7 +143,9 @@ final class Appender extends LogAppenderBase {
 
     private void append() throws IOException {
         FollowerInfo follower = getFollower();
-        AppendEntriesRequestProto request = newAppendEntriesRequest(CallId.getAndIncrement(), false);
+        // Reading entries that were purged would end this appender. Once a heartbeat is answered, a snapshot follows.
+        boolean purged = follower.getNextIndex() < getRaftLog().getStartIndex();
+        AppendEntriesRequestProto request = newAppendEntriesRequest(CallId.getAndIncrement(), purged);
         if (request == null) {
             request = newAppendEntriesRequest(CallId.getAndIncrement(), true);
         }

@@ -1,0 +1,75 @@
+package io.evenkeel;
+
+import static io.evenkeel.Clusters.admin;
+import static io.evenkeel.Clusters.eventually;
+import static io.evenkeel.Clusters.memberIds;
+
+import io.evenkeel.proto.v1.SetModeRequest;
+import io.evenkeel.testing.TestCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class JoinTest {
+    @Test
+    void aNodeJoinsAfterTheStartOfTheLogHasBeenPurged() {
+        try (TestCluster cluster = TestCluster.start(1)) {
+            SetModeRequest entry = SetModeRequest.newBuilder().setMode("auto").build();
+            cluster.awaitLeader();
+            admin(
+                    cluster,
+                    "n1",
+                    stub -> IntStream.range(0, 300)
+                            .mapToObj(n -> stub.setMode(entry))
+                            .toList());
+            // A new term closes the first segment, and the next shutdown takes the snapshot that purges it.
+            eventually().pollInSameThread().until(() -> {
+                cluster.stop("n1");
+                cluster.restart("n1");
+                cluster.awaitLeader();
+                admin(
+                        cluster,
+                        "n1",
+                        stub -> IntStream.range(0, 100)
+                                .mapToObj(n -> stub.setMode(entry))
+                                .toList());
+                return !holdsFirstSegment(cluster.dataDir("n1"));
+            });
+
+            cluster.restart("n2");
+
+            eventually().until(() -> memberIds(cluster, "n2").equals(List.of("n1", "n2")));
+        }
+    }
+
+    @Test
+    void aJoinerThatDiesHalfwayDoesNotBlockTheNext() {
+        try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.set("failover-timeout", "2s"))) {
+            cluster.awaitLeader();
+            eventually()
+                    .until(() -> cluster.ids().stream()
+                            .allMatch(id -> cluster.node(id).problem().isEmpty()));
+            cluster.wipe("n3");
+            cluster.cut("n1", "n3");
+            cluster.cut("n2", "n3");
+            cluster.awaitLeader();
+            cluster.restart("n3");
+            eventually().until(() -> cluster.node("n3").problem().orElse("").contains("to admit it"));
+            cluster.kill("n3");
+
+            cluster.restart("n4");
+
+            eventually().until(() -> memberIds(cluster, "n4").contains("n4"));
+        }
+    }
+
+    private static boolean holdsFirstSegment(Path directory) throws IOException {
+        try (Stream<Path> files = Files.walk(directory)) {
+            return files.anyMatch(file -> file.getFileName().toString().matches("log_(0-\\d+|inprogress_0)"));
+        }
+    }
+}
