@@ -71,7 +71,7 @@ public interface Evenkeel extends AutoCloseable {
         /** Measures load in place of {@code load.source}. */
         Builder load(LoadSource source);
 
-        /** Adds a signal, 0 to 100, that {@code load.weights.<name>} can weigh. */
+        /** Adds a signal, 0 to 100. The busiest signal is the load, unless {@code load.weights} asks for a mean. */
         Builder gauge(String name, LoadSource source);
 
         /**

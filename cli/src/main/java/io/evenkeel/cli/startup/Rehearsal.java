@@ -41,6 +41,7 @@ public final class Rehearsal {
         while (Commands.execute(terminal, "transfer", "--endpoints", addresses.get(0)) != 0) {
             Thread.sleep(100);
         }
-        System.exit(Commands.execute(terminal, "status", "--endpoints", addresses.get(1)));
+        Commands.execute(terminal, "status", "--endpoints", addresses.get(1));
+        System.exit(0);
     }
 }

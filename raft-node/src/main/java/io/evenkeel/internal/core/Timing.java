@@ -53,6 +53,6 @@ public record Timing(long leaseNanos, long drainNanos) {
     }
 
     public long electionMaxNanos() {
-        return leaseNanos * 3 / 10;
+        return leaseNanos * 2 / 5;
     }
 }

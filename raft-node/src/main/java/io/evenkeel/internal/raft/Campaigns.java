@@ -1,6 +1,7 @@
 package io.evenkeel.internal.raft;
 
 import io.evenkeel.internal.core.Timing;
+import java.time.Duration;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +12,20 @@ import org.jspecify.annotations.Nullable;
 final class Campaigns {
     private static final double CANDIDATES_WANTED = 5;
 
+    private static final int LARGE_CLUSTER = 10;
+    private static final Duration COLD = Duration.ofSeconds(45);
+
     private final Timing timing;
+    private final long startedNanos;
     private final RandomGenerator random;
     private @Nullable Long backedNanos;
     private @Nullable Long roundNanos;
+    private long ledNanos;
     private boolean standing = true;
 
-    Campaigns(Timing timing, RandomGenerator random) {
+    Campaigns(Timing timing, RandomGenerator random, long now) {
+        this.startedNanos = now;
+        this.ledNanos = now - timing.leaseNanos();
         this.timing = timing;
         this.random = random;
     }
@@ -27,13 +35,21 @@ final class Campaigns {
         backedNanos = now;
     }
 
+    synchronized void heardFromLeader(long now) {
+        ledNanos = now;
+    }
+
     /** Asked once for each voter; all the asks of one round get one answer. */
     synchronized boolean stands(int members, long now) {
         if (roundNanos == null || now - roundNanos >= timing.electionMinNanos()) {
             roundNanos = now;
             // Never twice running, or a candidate that cannot win could keep out one that can.
             boolean givesWay = standing && backedNanos != null && now - backedNanos < timing.electionMinNanos() / 2;
-            standing = !givesWay && random.nextDouble() * members < CANDIDATES_WANTED;
+            // A cold JVM feeds many followers slowly at first, and deposing it only passes the job to a colder one.
+            boolean patient = members >= LARGE_CLUSTER
+                    && now - startedNanos < COLD.toNanos()
+                    && now - ledNanos < timing.leaseNanos() * 3 / 4;
+            standing = !givesWay && !patient && random.nextDouble() * members < CANDIDATES_WANTED;
         }
         return standing;
     }

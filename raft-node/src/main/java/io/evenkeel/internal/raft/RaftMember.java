@@ -66,7 +66,7 @@ public final class RaftMember implements AutoCloseable {
         this.self = self;
         this.timing = timing;
         this.events = events;
-        this.campaigns = new Campaigns(timing, new SplittableRandom());
+        this.campaigns = new Campaigns(timing, new SplittableRandom(), System.nanoTime());
         this.transport = new Transport(links, timing, campaigns, events::changed);
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
         this.requests = threads.serial("raft-write", 256);
@@ -88,7 +88,7 @@ public final class RaftMember implements AutoCloseable {
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(RatisSettings.of(directory, timing))
                 .setParameters(GrpcRpcType.parametersFor(transport))
-                .setStateMachine(new ReplicaMachine(self.getId(), client, arrivals, transport, events))
+                .setStateMachine(new ReplicaMachine(client, arrivals, transport, events))
                 // Ratis would make a group of its own, which a JVM never lets go of.
                 .setThreadGroup(Thread.currentThread().getThreadGroup())
                 .build();

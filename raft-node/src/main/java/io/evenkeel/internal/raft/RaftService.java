@@ -63,7 +63,9 @@ final class RaftService {
     }
 
     AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
-        arrivals.note(request, System.nanoTime());
+        long now = System.nanoTime();
+        arrivals.note(request, now);
+        campaigns.heardFromLeader(now);
         synchronized (logLock) {
             return raft.appendEntries(request);
         }

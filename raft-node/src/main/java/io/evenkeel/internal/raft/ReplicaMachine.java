@@ -29,7 +29,7 @@ import org.apache.ratis.util.LifeCycle;
 /** Our state as Ratis's state machine. Entries are applied at once, on Ratis's one updater thread. */
 final class ReplicaMachine extends BaseStateMachine {
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
-    private final String self;
+
     private final ClientId ownClient;
     private final Arrivals arrivals;
     private final Transport transport;
@@ -38,8 +38,8 @@ final class ReplicaMachine extends BaseStateMachine {
     private Replica replica = Replica.loaded(state.view(), System.nanoTime());
     private long backlogUntil;
 
-    ReplicaMachine(String self, ClientId ownClient, Arrivals arrivals, Transport transport, RaftEvents events) {
-        this.self = self;
+    ReplicaMachine(ClientId ownClient, Arrivals arrivals, Transport transport, RaftEvents events) {
+
         this.ownClient = ownClient;
         this.arrivals = arrivals;
         this.transport = transport;
@@ -89,9 +89,11 @@ final class ReplicaMachine extends BaseStateMachine {
         replica =
                 replica.after(state.view(), arrival.map(Arrivals.Arrival::nanos).orElseGet(System::nanoTime), isNews);
         events.applied(replica, isNews);
-        if (isAwaited(entry)) {
-            transport.appenders().forEach(appender -> appender.announce(logged.getIndex()));
-        }
+        transport
+                .appenders()
+                .filter(appender -> Audience.awaits(
+                        RaftPeers.fromRatis(appender.getFollower().getPeer()).getId(), entry, replica.view()))
+                .forEach(appender -> appender.announce(logged.getIndex()));
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
         return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
     }
@@ -103,14 +105,6 @@ final class ReplicaMachine extends BaseStateMachine {
         } catch (InvalidProtocolBufferException e) {
             return Entry.getDefaultInstance();
         }
-    }
-
-    /** No follower waits for a cycle or for the Raft leader's own renewal, which is nearly all the traffic. */
-    private boolean isAwaited(Entry entry) {
-        boolean holding = replica.view().grant().getHolder().equals(self);
-        return !entry.getCommandsList().stream()
-                .allMatch(command -> command.hasCycle()
-                        || (holding && command.hasRenew() && !command.getRenew().hasGapMicros()));
     }
 
     @Override

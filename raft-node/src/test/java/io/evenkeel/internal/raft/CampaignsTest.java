@@ -12,7 +12,7 @@ class CampaignsTest {
     private static final Timing TIMING = Timing.of(Duration.ofSeconds(2), Duration.ZERO);
     private static final long ROUND = TIMING.electionMinNanos();
 
-    private final Campaigns campaigns = new Campaigns(TIMING, new SplittableRandom(1));
+    private final Campaigns campaigns = new Campaigns(TIMING, new SplittableRandom(1), 0);
 
     private long timesStanding(int members) {
         return IntStream.range(0, 600)
@@ -28,6 +28,19 @@ class CampaignsTest {
     @Test
     void aboutFiveOfThirtyStand() {
         assertThat(timesStanding(30)).isBetween(70L, 130L);
+    }
+
+    @Test
+    void aLargeClusterThatHasJustStartedBearsWithASlowLeader() {
+        assertThat(IntStream.range(0, 100).filter(round -> standsSoonAfterAHeartbeat(round * ROUND)))
+                .isEmpty();
+        assertThat(IntStream.range(200, 300).filter(round -> standsSoonAfterAHeartbeat(round * ROUND)))
+                .isNotEmpty();
+    }
+
+    private boolean standsSoonAfterAHeartbeat(long now) {
+        campaigns.heardFromLeader(now - ROUND);
+        return campaigns.stands(30, now);
     }
 
     @Test
