@@ -25,7 +25,28 @@ public abstract class Election {
     abstract Child launch(String id) throws Exception;
 
     /** Begins a planned change. The leader says {@code DRAINED} as it lets go. */
-    public abstract void handOver(String leader) throws Exception;
+    abstract void handOver(String leader);
+
+    /** The two ends of a planned change. */
+    public record Change(Event drained, Event elected) {}
+
+    /** Makes a planned change and waits for its end. */
+    public final Change change() throws Exception {
+        String leader = events.awaitLeader();
+        long began = System.nanoTime();
+        handOver(leader);
+        Event drained = events.await(began, Event.Kind.DRAINED, leader::equals);
+        return new Change(drained, events.await(drained.nanos(), Event.Kind.ELECTED, who -> !who.equals(leader)));
+    }
+
+    /** Kills the candidates, so that they do not disturb what is measured next. */
+    public final void end() {
+        running.values().forEach(Child::close);
+    }
+
+    final void forgetEnded() {
+        running.values().removeIf(child -> child.exit().isDone());
+    }
 
     /** Starts every candidate that is not running, and returns once all could win and one has. */
     public void fill() throws Exception {

@@ -50,9 +50,9 @@ public final class EvenkeelElection extends Election {
         return startApp("evenkeel", id, launcher.command(id, settings));
     }
 
-    /** Between n1 and n2, so that n3 stays a bystander. */
+    /** Back and forth between n1 and n2. */
     @Override
-    public void handOver(String leader) {
+    void handOver(String leader) {
         String successor = leader.equals("n1") ? "n2" : "n1";
         admin(leader).transfer(TransferRequest.newBuilder().setTo(successor).build());
     }

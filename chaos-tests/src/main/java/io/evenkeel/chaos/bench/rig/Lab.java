@@ -1,5 +1,6 @@
 package io.evenkeel.chaos.bench.rig;
 
+import java.net.Socket;
 import io.evenkeel.chaos.process.Child;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
@@ -32,6 +33,7 @@ public final class Lab implements AutoCloseable {
     private final Path directory;
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final AtomicInteger names = new AtomicInteger();
+    private boolean closed;
 
     public Lab(String name) throws IOException {
         // Not the system's temporary directory, which may be in memory, where a sync costs nothing.
@@ -60,7 +62,10 @@ public final class Lab implements AutoCloseable {
         return resource;
     }
 
-    public Child start(String name, List<String> command, Consumer<String> output) {
+    public synchronized Child start(String name, List<String> command, Consumer<String> output) {
+        if (closed) {
+            throw new IllegalStateException("the section is over");
+        }
         return own(Child.start(command, Path.of(fresh(name) + ".log"), output));
     }
 
@@ -68,13 +73,13 @@ public final class Lab implements AutoCloseable {
         return start("busy", List.of("sh", "-c", "while :; do :; done"), line -> {});
     }
 
-    /** The first line that a program prints. */
-    public String ask(List<String> command) {
+    /** The lines that a program prints. */
+    public List<String> ask(List<String> command) {
         List<String> lines = new CopyOnWriteArrayList<>();
         if (start("ask", command, lines::add).exit().join() != 0 || lines.isEmpty()) {
             throw new IllegalStateException(String.join(" ", command) + " failed");
         }
-        return lines.get(0);
+        return lines;
     }
 
     public ManagedChannel connect(int port) {
@@ -112,8 +117,16 @@ public final class Lab implements AutoCloseable {
         throw new TimeoutException("waited in vain for " + what + (last == null ? "" : ": " + last));
     }
 
+    public static void awaitPort(int port) throws Exception {
+        await("port " + port, () -> {
+            new Socket(InetAddress.getLoopbackAddress(), port).close();
+            return true;
+        });
+    }
+
     @Override
     public synchronized void close() {
+        closed = true;
         for (AutoCloseable next = owned.poll(); next != null; next = owned.poll()) {
             try {
                 next.close();

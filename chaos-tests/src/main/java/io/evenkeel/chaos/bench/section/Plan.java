@@ -1,5 +1,7 @@
 package io.evenkeel.chaos.bench.section;
 
+import io.evenkeel.chaos.bench.rig.Entrant;
+import io.evenkeel.chaos.bench.rig.Entrants;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +17,8 @@ import picocli.CommandLine.Option;
 /** How much to measure. */
 public final class Plan {
     static final Duration DEFAULT_LEASE = Duration.ofSeconds(2);
+    /** The lease that is to be twice as fast as any peer, and still steady. */
+    static final Duration RACING_LEASE = Duration.ofMillis(400);
 
     @Option(names = "--trials", paramLabel = "N", description = "Trials of each figure, in place of each section's own number.")
     private @Nullable Integer trials;
@@ -29,7 +33,7 @@ public final class Plan {
     private List<Duration> leases = new ArrayList<>();
 
     @Option(names = "--peers", split = ",", paramLabel = "NAME", description = "Which of the peers' settings to measure: default, shortest, tuned, or none.")
-    Set<Tuning> peers = EnumSet.of(Tuning.DEFAULT, Tuning.SHORTEST, Tuning.TUNED);
+    List<Tuning> peers = List.of(Tuning.DEFAULT, Tuning.SHORTEST, Tuning.TUNED);
 
     @Option(names = "--zookeeper-tick", paramLabel = "TIME", converter = Time.class, defaultValue = "200ms", description = "The tick of the tuned ZooKeeper. Its session is two ticks.")
     Duration zooKeeperTick = Duration.ZERO;
@@ -58,6 +62,19 @@ public final class Plan {
         public Duration convert(String text) {
             return Durations.parse(text);
         }
+    }
+
+    List<Entrant> peers(Entrants entrants) {
+        return peers.stream().sorted().flatMap(tuning -> entrantsAt(tuning, entrants).stream()).toList();
+    }
+
+    private List<Entrant> entrantsAt(Tuning tuning, Entrants entrants) {
+        return switch (tuning) {
+            case DEFAULT -> entrants.defaults();
+            case SHORTEST -> entrants.shortest();
+            case TUNED -> entrants.tuned(zooKeeperTick);
+            case NONE -> List.of();
+        };
     }
 
     int trials(int usual) {
