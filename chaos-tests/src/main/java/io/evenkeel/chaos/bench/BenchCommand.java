@@ -1,6 +1,5 @@
 package io.evenkeel.chaos.bench;
 
-import picocli.CommandLine.Option;
 import io.evenkeel.chaos.bench.report.Report;
 import io.evenkeel.chaos.bench.rig.Lab;
 import io.evenkeel.chaos.bench.section.Plan;
@@ -16,12 +15,20 @@ import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs the chosen sections and prints each as it ends. */
-@Command(name = "bench", description = "Measures Evenkeel beside etcd and Curator, and prints Markdown. Exits with 1 if a measurement broke, but not for a missed target.")
+@Command(
+        name = "bench",
+        description =
+                "Measures Evenkeel beside etcd and Curator, and prints Markdown. Exits with 1 if a measurement broke, but not for a missed target.")
 public final class BenchCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "SECTION", showDefaultValue = CommandLine.Help.Visibility.NEVER, description = "Any of ${COMPLETION-CANDIDATES}. With none, all but gc and quiet, which take ten minutes each.")
+    @Parameters(
+            paramLabel = "SECTION",
+            showDefaultValue = CommandLine.Help.Visibility.NEVER,
+            description =
+                    "Any of ${COMPLETION-CANDIDATES}. With none, all but gc and quiet, which take ten minutes each.")
     private List<Topic> named = new ArrayList<>();
 
     @Option(names = "--keep-logs", description = "Keeps each section's files, as is done when it breaks.")
@@ -44,7 +51,9 @@ public final class BenchCommand implements Callable<Integer> {
             sittings.add(prepare(topic));
         }
         // Children end with this JVM whatever happens, but control groups would stay.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> sittings.forEach(each -> each.lab().close())));
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> sittings.forEach(each -> each.lab().close())));
         boolean failed = false;
         for (Sitting sitting : sittings) {
             if (sitting.topic().bearsCompany()) {
@@ -61,7 +70,7 @@ public final class BenchCommand implements Callable<Integer> {
         return new Sitting(topic, section, lab, new FutureTask<>(() -> section.warmUp(lab), true));
     }
 
-    private boolean run(Sitting sitting) throws IOException {
+    private boolean run(Sitting sitting) {
         long began = System.nanoTime();
         Report report = new Report();
         report.attempt(sitting.topic().title, () -> {
@@ -74,10 +83,14 @@ public final class BenchCommand implements Callable<Integer> {
             sitting.lab().close();
             report.note("The logs are in " + sitting.lab().directory() + ".");
         } else {
-            sitting.lab().discard();
+            report.attempt("Deleting the logs", () -> {
+                sitting.lab().discard();
+                return report;
+            });
         }
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began);
-        System.out.printf("## %s (`%s`, %d s)%n%n%s", sitting.topic().title, sitting.topic(), seconds, report.markdown());
+        System.out.printf(
+                "## %s (`%s`, %d s)%n%n%s", sitting.topic().title, sitting.topic(), seconds, report.markdown());
         return !report.failed();
     }
 }

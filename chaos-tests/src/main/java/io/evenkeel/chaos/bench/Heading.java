@@ -3,13 +3,11 @@ package io.evenkeel.chaos.bench;
 import io.evenkeel.chaos.bench.report.Missing;
 import io.evenkeel.chaos.bench.rig.Etcd;
 import io.evenkeel.chaos.bench.rig.Lab;
-import io.evenkeel.chaos.bench.rig.ZooKeeper;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.Version;
-import org.openjdk.jmh.annotations.Benchmark;
 import oshi.SystemInfo;
 
 /** The hardware and the versions, without which a figure means nothing. */

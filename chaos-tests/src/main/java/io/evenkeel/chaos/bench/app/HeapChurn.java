@@ -57,10 +57,16 @@ public final class HeapChurn {
     }
 
     private static void reportPauses(GarbageCollectorMXBean collector) {
-        ((NotificationEmitter) collector).addNotificationListener((notice, unused) -> {
-            var collection = GarbageCollectionNotificationInfo.from((CompositeData) notice.getUserData());
-            Event.say(Event.Kind.PAUSE, System.nanoTime(), (double) collection.getGcInfo().getDuration());
-        }, null, null);
+        ((NotificationEmitter) collector)
+                .addNotificationListener(
+                        (notice, unused) -> {
+                            var collection =
+                                    GarbageCollectionNotificationInfo.from((CompositeData) notice.getUserData());
+                            Event.say(Event.Kind.PAUSE, System.nanoTime(), (double)
+                                    collection.getGcInfo().getDuration());
+                        },
+                        null,
+                        null);
     }
 
     /** What a renewing thread would suffer: pauses back to back, and the wait for a core after them. */

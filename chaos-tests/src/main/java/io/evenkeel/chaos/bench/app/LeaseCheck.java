@@ -1,10 +1,10 @@
 package io.evenkeel.chaos.bench.app;
 
-import org.openjdk.jmh.annotations.Scope;
 import io.evenkeel.Leadership;
 import io.evenkeel.cli.terminal.Logging;
 import io.evenkeel.testing.TestCluster;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;

@@ -1,6 +1,5 @@
 package io.evenkeel.chaos.bench.report;
 
-
 /** Something that a measurement needs is not on this machine. That is reported, and is no failure. */
 public final class Missing extends RuntimeException {
     private static final long serialVersionUID = 1;

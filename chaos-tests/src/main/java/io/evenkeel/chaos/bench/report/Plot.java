@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.NavigableMap;
 import java.util.stream.Collectors;
 
 /** Latency over time as SVG, on a logarithmic scale, with a rule at second zero. */
@@ -25,9 +25,15 @@ public final class Plot {
     private final int lowestPower;
     private final int highestPower;
 
-    private Plot(Collection<TreeMap<Integer, Double>> lines) {
-        var seconds = lines.stream().flatMap(line -> line.keySet().stream()).mapToInt(second -> second).summaryStatistics();
-        var millis = lines.stream().flatMap(line -> line.values().stream()).mapToDouble(Math::log10).summaryStatistics();
+    private Plot(Collection<NavigableMap<Integer, Double>> lines) {
+        var seconds = lines.stream()
+                .flatMap(line -> line.keySet().stream())
+                .mapToInt(second -> second)
+                .summaryStatistics();
+        var millis = lines.stream()
+                .flatMap(line -> line.values().stream())
+                .mapToDouble(Math::log10)
+                .summaryStatistics();
         firstSecond = seconds.getMin();
         lastSecond = seconds.getMax() + 1;
         lowestPower = (int) Math.floor(millis.getMin());
@@ -35,9 +41,10 @@ public final class Plot {
     }
 
     /** Each line maps a second to the milliseconds that stand for it. */
-    public static String of(String title, String timeAxis, Map<String, TreeMap<Integer, Double>> lines) {
+    public static String of(String title, String timeAxis, Map<String, NavigableMap<Integer, Double>> lines) {
         Plot plot = new Plot(lines.values());
-        plot.add("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 390' font-family='sans-serif' font-size='13'>");
+        plot.add(
+                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 390' font-family='sans-serif' font-size='13'>");
         plot.add("<title>%s</title><rect width='760' height='390' fill='white'/>", title);
         plot.add("<text x='%d' y='22' font-weight='bold'>%s</text>", LEFT, title);
         plot.axes(timeAxis);
@@ -63,10 +70,11 @@ public final class Plot {
         add("<text x='%d' y='%d' text-anchor='middle'>%s</text>", (LEFT + RIGHT) / 2, BOTTOM + 40, timeAxis);
     }
 
-    private void line(int index, String name, TreeMap<Integer, Double> millisBySecond) {
+    private void line(int index, String name, NavigableMap<Integer, Double> millisBySecond) {
         String stroke = STROKES.get(index % STROKES.size());
         String points = millisBySecond.entrySet().stream()
-                .map(point -> String.format(Locale.ROOT, "%.1f,%.1f", x(point.getKey() + 0.5), y(Math.log10(point.getValue()))))
+                .map(point -> String.format(
+                        Locale.ROOT, "%.1f,%.1f", x(point.getKey() + 0.5), y(Math.log10(point.getValue()))))
                 .collect(Collectors.joining(" "));
         add("<polyline points='%s' fill='none' %s/>", points, stroke);
         int left = LEFT + 210 * index;

@@ -21,16 +21,18 @@ public final class Report {
         try {
             return Optional.of(step.call());
         } catch (Exception e) {
-            Throwable cause = e instanceof ExecutionException && e.getCause() != null ? e.getCause() : e;
-            boolean missing = cause instanceof Missing;
-            failed |= !missing;
-            figures.add(row(what, "0", missing ? "missing: " + cause.getMessage() : "FAILED: " + cause, "", ""));
+            broke(what, e);
             return Optional.empty();
         }
     }
 
-    public Samples measure(String what, Callable<Samples> step) {
-        return attempt(what, step).map(samples -> figure(what, samples)).orElse(Samples.NONE);
+    /** Adds a row for a step that could not be done. Trials that run side by side may call this. */
+    public synchronized void broke(String what, Exception thrown) {
+        Throwable cause =
+                thrown instanceof ExecutionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        boolean missing = cause instanceof Missing;
+        failed |= !missing;
+        figures.add(row(what, "0", missing ? "missing: " + cause.getMessage() : "FAILED: " + cause, "", ""));
     }
 
     public Samples figure(String what, Samples samples) {
@@ -77,7 +79,9 @@ public final class Report {
     }
 
     private static String table(List<String> rows, String... header) {
-        return rows.isEmpty() ? "" : row(header) + "| --- ".repeat(header.length) + "|\n" + String.join("", rows) + "\n";
+        return rows.isEmpty()
+                ? ""
+                : row(header) + "| --- ".repeat(header.length) + "|\n" + String.join("", rows) + "\n";
     }
 
     private static String row(String... cells) {

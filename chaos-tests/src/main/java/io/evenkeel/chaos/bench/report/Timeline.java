@@ -2,6 +2,7 @@ package io.evenkeel.chaos.bench.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** A job's latencies, by the second in which each run was due. Second zero is when the trouble began. */
@@ -9,16 +10,21 @@ public final class Timeline {
     private final TreeMap<Integer, List<Double>> millisBySecond = new TreeMap<>();
 
     public void add(double second, double millis) {
-        millisBySecond.computeIfAbsent((int) Math.floor(second), unused -> new ArrayList<>()).add(millis);
+        millisBySecond
+                .computeIfAbsent((int) Math.floor(second), unused -> new ArrayList<>())
+                .add(millis);
     }
 
     public Samples between(int fromSecond, int untilSecond) {
-        return Samples.of(millisBySecond.subMap(fromSecond, untilSecond).values().stream().flatMap(List::stream).toList());
+        return Samples.of(millisBySecond.subMap(fromSecond, untilSecond).values().stream()
+                .flatMap(List::stream)
+                .toList());
     }
 
-    public TreeMap<Integer, Double> medians() {
+    public NavigableMap<Integer, Double> medians() {
         TreeMap<Integer, Double> medians = new TreeMap<>();
-        millisBySecond.forEach((second, millis) -> medians.put(second, Samples.of(millis).median()));
+        millisBySecond.forEach(
+                (second, millis) -> medians.put(second, Samples.of(millis).median()));
         return medians;
     }
 

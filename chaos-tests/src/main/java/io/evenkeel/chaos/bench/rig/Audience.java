@@ -33,13 +33,18 @@ public final class Audience implements AutoCloseable {
 
     /** When the last of those still watching heard of this leader, having waited for that. */
     public long lastToldOf(String leader) throws Exception {
-        List<Watcher> watching = watchers.stream().filter(each -> each.end == null).toList();
-        Lab.await("all to be told", () -> watching.stream().allMatch(each -> each.end != null || leader.equals(each.heard)));
+        List<Watcher> watching =
+                watchers.stream().filter(each -> each.end == null).toList();
+        Lab.await(
+                "all to be told",
+                () -> watching.stream().allMatch(each -> each.end != null || leader.equals(each.heard)));
         return watching.stream().mapToLong(each -> each.heardNanos).max().orElseThrow();
     }
 
     public long refused() {
-        return watchers.stream().filter(each -> each.end == Status.Code.RESOURCE_EXHAUSTED).count();
+        return watchers.stream()
+                .filter(each -> each.end == Status.Code.RESOURCE_EXHAUSTED)
+                .count();
     }
 
     /** Streams that ended in any other way. */

@@ -52,8 +52,12 @@ public final class Daemons implements Servers {
         for (String id : members.ids()) {
             Lab.awaitPort(members.port(id));
             ManagedChannel channel = lab.connect(members.port(id));
-            var node = LeaderServiceGrpc.newBlockingStub(channel).withWaitForReady().withDeadlineAfter(Lab.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-            Lab.await(id + " to know a leader", () -> node.getLeader(GetLeaderRequest.getDefaultInstance()).hasLeader());
+            var node = LeaderServiceGrpc.newBlockingStub(channel)
+                    .withWaitForReady()
+                    .withDeadlineAfter(Lab.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            Lab.await(
+                    id + " to know a leader",
+                    () -> node.getLeader(GetLeaderRequest.getDefaultInstance()).hasLeader());
             channel.shutdownNow();
         }
     }

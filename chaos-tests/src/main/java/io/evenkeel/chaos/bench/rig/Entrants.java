@@ -17,20 +17,30 @@ public final class Entrants {
     }
 
     public Entrant evenkeel(Duration lease) {
-        return new Entrant("Evenkeel, " + Durations.format(lease) + " lease", lease, lease.dividedBy(4), () -> new EvenkeelElection(lab, lease));
+        return new Entrant(
+                "Evenkeel, " + Durations.format(lease) + " lease",
+                lease,
+                lease.dividedBy(4),
+                () -> new EvenkeelElection(lab, lease));
     }
 
     public List<Entrant> defaults() {
         // Curator asks for 60 s, and the servers allow 20 ticks.
         return List.of(
                 etcd("etcd, default", List.of(), EtcdElection.DEFAULT_LEASE),
-                curator("Curator, default", ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_TICK.multipliedBy(20), Duration.ZERO));
+                curator(
+                        "Curator, default",
+                        ZooKeeper.DEFAULT_TICK,
+                        ZooKeeper.DEFAULT_TICK.multipliedBy(20),
+                        Duration.ZERO));
     }
 
     /** The shortest leases that servers at their defaults grant. */
     public List<Entrant> shortest() {
         Duration session = ZooKeeper.DEFAULT_TICK.multipliedBy(2);
-        return List.of(etcd("etcd, shortest", List.of(), Duration.ofSeconds(2)), curator("Curator, shortest", ZooKeeper.DEFAULT_TICK, session, session));
+        return List.of(
+                etcd("etcd, shortest", List.of(), Duration.ofSeconds(2)),
+                curator("Curator, shortest", ZooKeeper.DEFAULT_TICK, session, session));
     }
 
     /** etcd counts leases in whole seconds, so no tuning goes lower. ZooKeeper's follow its tick. */
@@ -42,11 +52,19 @@ public final class Entrants {
     }
 
     private Entrant etcd(String name, List<String> flags, Duration lease) {
-        return new Entrant(name + " " + lease.toSeconds() + "s lease", lease, lease.dividedBy(3), () -> new EtcdElection(lab, etcdWith(flags), lease));
+        return new Entrant(
+                name + " " + lease.toSeconds() + "s lease",
+                lease,
+                lease.dividedBy(3),
+                () -> new EtcdElection(lab, etcdWith(flags), lease));
     }
 
     private Entrant curator(String name, Duration tick, Duration granted, Duration asked) {
-        return new Entrant(name + " " + Durations.format(granted) + " session", granted, granted.dividedBy(3), () -> new CuratorElection(lab, zooKeeperWith(tick), asked));
+        return new Entrant(
+                name + " " + Durations.format(granted) + " session",
+                granted,
+                granted.dividedBy(3),
+                () -> new CuratorElection(lab, zooKeeperWith(tick), asked));
     }
 
     private synchronized Etcd etcdWith(List<String> flags) throws Exception {

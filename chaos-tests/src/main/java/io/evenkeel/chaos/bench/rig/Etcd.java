@@ -25,7 +25,8 @@ public final class Etcd implements Servers {
 
     public Etcd(Lab lab, List<String> flags) {
         List<Integer> ports = List.of(Ports.take(2), Ports.take(2), Ports.take(2));
-        String cluster = ports.stream().map(port -> "e" + port + "=" + url(port + 1)).collect(Collectors.joining(","));
+        String cluster =
+                ports.stream().map(port -> "e" + port + "=" + url(port + 1)).collect(Collectors.joining(","));
         for (int port : ports) {
             List<String> command = server(
                     "--name=e" + port,
@@ -68,13 +69,15 @@ public final class Etcd implements Servers {
     boolean hasCandidates(String election, int count) throws IOException {
         HttpURLConnection call = open("/v3/kv/range");
         call.setDoOutput(true);
-        String range = "{\"key\":\"%s\",\"range_end\":\"%s\",\"count_only\":true}".formatted(base64(election + "/"), base64(election + "0"));
+        String range = "{\"key\":\"%s\",\"range_end\":\"%s\",\"count_only\":true}"
+                .formatted(base64(election + "/"), base64(election + "0"));
         call.getOutputStream().write(range.getBytes(StandardCharsets.UTF_8));
         return read(call).contains("\"count\":\"" + count + "\"");
     }
 
     private HttpURLConnection open(String path) throws IOException {
-        var call = (HttpURLConnection) URI.create(endpoints.get(0) + path).toURL().openConnection();
+        var call =
+                (HttpURLConnection) URI.create(endpoints.get(0) + path).toURL().openConnection();
         call.setReadTimeout(10_000);
         return call;
     }

@@ -38,7 +38,10 @@ final class EtcdElection extends Election {
     @SuppressWarnings("FutureReturnValueIgnored") // The action only records an event.
     Child launch(String id) {
         List<String> command = etcd.client();
-        command.addAll(lease.equals(DEFAULT_LEASE) ? List.of("elect", name, id) : List.of("lock", "--ttl=" + lease.toSeconds(), name));
+        command.addAll(
+                lease.equals(DEFAULT_LEASE)
+                        ? List.of("elect", name, id)
+                        : List.of("lock", "--ttl=" + lease.toSeconds(), name));
         // It prints nothing until it has won, and ends when its lease does.
         Child child = lab.start("etcdctl-" + id, command, line -> {
             if (leading.add(id)) {
@@ -89,7 +92,8 @@ final class EtcdElection extends Election {
 
     @Override
     public List<Child> processes(String id) {
-        return Stream.concat(Stream.of(child(id)), Stream.ofNullable(jobs.get(id))).toList();
+        return Stream.concat(Stream.of(child(id)), Stream.ofNullable(jobs.get(id)))
+                .toList();
     }
 
     private void record(String id, Event.Kind kind) {

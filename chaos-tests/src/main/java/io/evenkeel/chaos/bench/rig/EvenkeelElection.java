@@ -73,7 +73,8 @@ public final class EvenkeelElection extends Election {
         long sinceMillis = System.currentTimeMillis() - (System.nanoTime() - nanos) / 1_000_000;
         long recorded = admin("n3").getHistory(GetHistoryRequest.getDefaultInstance()).getRecordsList().stream()
                 .filter(change -> change.getTimeMillis() >= sinceMillis)
-                .filter(change -> change.getReason().equals("failover") || change.getOutcome().equals("expired"))
+                .filter(change -> change.getReason().equals("failover")
+                        || change.getOutcome().equals("expired"))
                 .count();
         return Math.max((int) recorded, super.leasesLostSince(nanos));
     }

@@ -42,11 +42,17 @@ public final class Events {
     }
 
     /** The first such event since then. */
-    public Event await(long nanos, Event.Kind kind, Predicate<String> who) throws InterruptedException, TimeoutException {
-        return await(kind.name(), () -> since(nanos, kind).stream().filter(event -> who.test(event.who())).findFirst());
+    public Event await(long nanos, Event.Kind kind, Predicate<String> who)
+            throws InterruptedException, TimeoutException {
+        return await(
+                kind.name(),
+                () -> since(nanos, kind).stream()
+                        .filter(event -> who.test(event.who()))
+                        .findFirst());
     }
 
-    private synchronized Event await(String what, Supplier<Optional<Event>> search) throws InterruptedException, TimeoutException {
+    private synchronized Event await(String what, Supplier<Optional<Event>> search)
+            throws InterruptedException, TimeoutException {
         long deadline = System.nanoTime() + Lab.PATIENCE.toNanos();
         while (System.nanoTime() < deadline) {
             Optional<Event> found = search.get();

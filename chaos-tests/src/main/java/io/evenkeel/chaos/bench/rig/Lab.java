@@ -1,12 +1,12 @@
 package io.evenkeel.chaos.bench.rig;
 
-import java.net.Socket;
 import io.evenkeel.chaos.process.Child;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,7 +83,8 @@ public final class Lab implements AutoCloseable {
     }
 
     public ManagedChannel connect(int port) {
-        ManagedChannel channel = NettyChannelBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), port))
+        ManagedChannel channel = NettyChannelBuilder.forAddress(
+                        new InetSocketAddress(InetAddress.getLoopbackAddress(), port))
                 .usePlaintext()
                 .directExecutor()
                 .disableRetry()

@@ -31,7 +31,8 @@ final class Members {
 
     /** The three required settings, as {@code key=value}. */
     List<String> settings(String id) {
-        String list = ids().stream().map(each -> each + "=127.0.0.1:" + port(each)).collect(Collectors.joining(","));
+        String list =
+                ids().stream().map(each -> each + "=127.0.0.1:" + port(each)).collect(Collectors.joining(","));
         return List.of("id=" + id, "members=" + list, "data-dir=" + data.resolve(id));
     }
 }

@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** A new control group with a CPU limit, standing in for one machine. Closing it removes the group. */
 public final class Quota implements AutoCloseable {
@@ -20,11 +18,13 @@ public final class Quota implements AutoCloseable {
 
     /** Starts with one whole core. */
     public Quota(Lab lab) {
-        String name = "evenkeel-bench-" + ProcessHandle.current().pid() + "-" + lab.fresh("quota").getFileName();
+        String name = "evenkeel-bench-" + ProcessHandle.current().pid() + "-"
+                + lab.fresh("quota").getFileName();
         try {
             for (Path home : ownGroups()) {
                 // Under version 2, a group that holds processes cannot pass a controller down, unless it is the root.
-                Path parent = unified && !home.equals(MOUNTS) ? home.resolve("..").normalize() : home;
+                Path parent =
+                        unified && !home.equals(MOUNTS) ? home.resolve("..").normalize() : home;
                 made.add(Files.createDirectory(parent.resolve(name)));
             }
             limit(100);

@@ -34,7 +34,8 @@ public final class ZooKeeper implements Servers {
             List<String> command = new ArrayList<>();
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
             command.addAll(jvmFlags);
-            command.addAll(List.of("-cp", classPath(), "org.apache.zookeeper.server.quorum.QuorumPeerMain", config.toString()));
+            command.addAll(List.of(
+                    "-cp", classPath(), "org.apache.zookeeper.server.quorum.QuorumPeerMain", config.toString()));
             servers.add(lab.start("zookeeper", command, line -> {}));
         }
     }

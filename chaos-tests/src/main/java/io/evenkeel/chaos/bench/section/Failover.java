@@ -48,11 +48,14 @@ public final class Failover implements Section {
     public void run(Lab lab, Report report) {
         Entrants entrants = new Entrants(lab);
         List<Entrant> peers = plan.peers(entrants);
-        List<Entrant> ours = plan.leases(2_000, 400, 250).stream().map(entrants::evenkeel).toList();
+        List<Entrant> ours =
+                plan.leases(2_000, 400, 250).stream().map(entrants::evenkeel).toList();
         Map<Entrant, List<Future<List<Trial>>>> started = new LinkedHashMap<>();
-        Stream.concat(peers.stream(), ours.stream()).forEach(entrant -> started.put(entrant, start(lab, entrant)));
+        Stream.concat(peers.stream(), ours.stream())
+                .forEach(entrant -> started.put(entrant, start(lab, entrant, report)));
         Map<Entrant, List<Trial>> trials = new HashMap<>();
-        started.forEach((entrant, lanes) -> report.attempt(entrant.name(), () -> gather(lanes)).ifPresent(all -> trials.put(entrant, all)));
+        started.forEach((entrant, lanes) ->
+                report.attempt(entrant.name(), () -> gather(lanes)).ifPresent(all -> trials.put(entrant, all)));
 
         for (Signal fault : FAULTS) {
             String how = fault == Signal.KILL ? "kill -9" : "SIGSTOP";
@@ -60,12 +63,15 @@ public final class Failover implements Section {
                     .filter(trial -> trial.fault() == fault)
                     .map(Trial::millis)
                     .toList());
-            started.keySet().stream().filter(trials::containsKey).forEach(entrant -> report.figure(how + ": " + entrant.name() + ", ms", times.apply(entrant)));
+            started.keySet().stream()
+                    .filter(trials::containsKey)
+                    .forEach(entrant -> report.figure(how + ": " + entrant.name() + ", ms", times.apply(entrant)));
             ours.forEach(entrant -> judge(report, how + ": " + entrant.name(), entrant, peers, times));
         }
     }
 
-    private static void judge(Report report, String what, Entrant ours, List<Entrant> peers, Function<Entrant, Samples> times) {
+    private static void judge(
+            Report report, String what, Entrant ours, List<Entrant> peers, Function<Entrant, Samples> times) {
         Samples own = times.apply(ours);
         double leaseMillis = (double) ours.lease().toMillis();
         report.atMost(what + ", median in leases", own.median() / leaseMillis, 1);
@@ -86,31 +92,29 @@ public final class Failover implements Section {
     }
 
     /** A long lease gets an election for each trial, since one after another they would take many minutes. */
-    private List<Future<List<Trial>>> start(Lab lab, Entrant entrant) {
+    private List<Future<List<Trial>>> start(Lab lab, Entrant entrant, Report report) {
         int lanes = isLong(entrant) ? plan.trials(5) : 1;
         int rounds = isLong(entrant) ? 1 : plan.trials(entrant.lease().compareTo(Plan.DEFAULT_LEASE) > 0 ? 10 : 20);
-        return IntStream.range(0, lanes).mapToObj(lane -> lab.aside(() -> lane(entrant, rounds))).toList();
+        return IntStream.range(0, lanes)
+                .mapToObj(lane -> lab.aside(() -> lane(entrant, rounds, report)))
+                .toList();
     }
 
-    private List<Trial> lane(Entrant entrant, int rounds) throws Exception {
-        Election election = alone(entrant::open);
-        List<Trial> trials = new ArrayList<>();
-        for (int round = 0; round < rounds; round++) {
-            for (Signal fault : FAULTS) {
-                alone(() -> {
-                    election.fill();
-                    return election;
-                });
-                Callable<Trial> trial = () -> trial(election, entrant, fault);
-                trials.add(entrant.lease().compareTo(SHORT) <= 0 ? alone(trial) : trial.call());
-            }
-        }
-        election.end();
-        return trials;
+    private List<Trial> lane(Entrant entrant, int rounds, Report report) {
+        Series series = new Series(entrant.name(), () -> alone(entrant.elections()), report);
+        return series.run(rounds * FAULTS.size(), (election, index) -> {
+            alone(() -> {
+                election.fill();
+                return election;
+            });
+            Callable<Trial> trial = () -> trial(election, entrant, FAULTS.get(index % FAULTS.size()));
+            return entrant.lease().compareTo(SHORT) <= 0 ? alone(trial) : trial.call();
+        });
     }
 
     private static Trial trial(Election election, Entrant entrant, Signal fault) throws Exception {
-        TimeUnit.NANOSECONDS.sleep(ThreadLocalRandom.current().nextLong(entrant.renewal().toNanos()));
+        TimeUnit.NANOSECONDS.sleep(
+                ThreadLocalRandom.current().nextLong(entrant.renewal().toNanos()));
         String leader = election.events().awaitLeader();
         long struck = System.nanoTime();
         election.child(leader).signal(fault);

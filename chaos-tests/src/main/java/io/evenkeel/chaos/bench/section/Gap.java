@@ -6,7 +6,6 @@ import io.evenkeel.chaos.bench.rig.Election;
 import io.evenkeel.chaos.bench.rig.Entrant;
 import io.evenkeel.chaos.bench.rig.Entrants;
 import io.evenkeel.chaos.bench.rig.Lab;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -23,32 +22,38 @@ public record Gap(Plan plan) implements Section {
         Entrants entrants = new Entrants(lab);
         Samples ours = measure(entrants.evenkeel(plan.lease()), report);
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
-            List<Samples> peers = entrants.defaults().stream().map(peer -> measure(peer, report)).toList();
-            report.value("Evenkeel's median over etcd's", ours.median() / peers.get(0).median());
-            report.atMost("Evenkeel's median over Curator's", ours.median() / peers.get(1).median(), 1);
+            List<Samples> peers = entrants.defaults().stream()
+                    .map(peer -> measure(peer, report))
+                    .toList();
+            report.value(
+                    "Evenkeel's median over etcd's",
+                    ours.median() / peers.get(0).median());
+            report.atMost(
+                    "Evenkeel's median over Curator's",
+                    ours.median() / peers.get(1).median(),
+                    1);
         }
         if (plan.peers.contains(Plan.Tuning.TUNED)) {
             for (Entrant peer : entrants.tuned(plan.zooKeeperTick)) {
-                report.value("Evenkeel's median over that of " + peer.name(), ours.median() / measure(peer, report).median());
+                report.value(
+                        "Evenkeel's median over that of " + peer.name(),
+                        ours.median() / measure(peer, report).median());
             }
         }
     }
 
     private Samples measure(Entrant entrant, Report report) {
-        return report.measure(entrant.name() + ", ms", () -> {
-            Election election = entrant.open();
-            int trials = plan.trials(40);
-            List<Double> gaps = new ArrayList<>();
-            for (int trial = -Math.min(WARM_UP_TRIALS, trials); trial < trials; trial++) {
-                election.fill();
-                Thread.sleep(REST_MILLIS);
-                Election.Change change = election.change();
-                if (trial >= 0) {
-                    gaps.add(change.elected().millisSince(change.drained().nanos()));
-                }
-            }
-            election.end();
-            return Samples.of(gaps);
+        int trials = plan.trials(40);
+        int uncounted = Math.min(WARM_UP_TRIALS, trials);
+        Series series = new Series(entrant.name(), entrant.elections(), report);
+        List<Double> gaps = series.run(uncounted + trials, (election, index) -> {
+            election.fill();
+            Thread.sleep(REST_MILLIS);
+            Election.Change change = election.change();
+            return change.elected().millisSince(change.drained().nanos());
         });
+        return report.figure(
+                entrant.name() + ", ms",
+                Samples.of(gaps.stream().skip(uncounted).toList()));
     }
 }

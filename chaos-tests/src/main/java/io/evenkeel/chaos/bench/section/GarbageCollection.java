@@ -43,13 +43,20 @@ public record GarbageCollection(Plan plan) implements Section {
 
         List<Double> pauses = lengths(events.since(began, Event.Kind.PAUSE));
         report.figure("Collector's pauses, ms", Samples.of(pauses));
-        report.figure("Stalls of a sleeping thread, of those over 40 ms", Samples.of(lengths(events.since(began, Event.Kind.STALL))));
-        report.value("Time paused, %", 100 * pauses.stream().mapToDouble(Double::doubleValue).sum() / (double) time.toMillis());
-        report.value("Turns given up in good order", events.since(began, Event.Kind.DRAINED).size());
+        report.figure(
+                "Stalls of a sleeping thread, of those over 40 ms",
+                Samples.of(lengths(events.since(began, Event.Kind.STALL))));
+        report.value(
+                "Time paused, %",
+                100 * pauses.stream().mapToDouble(Double::doubleValue).sum() / (double) time.toMillis());
+        report.value(
+                "Turns given up in good order",
+                events.since(began, Event.Kind.DRAINED).size());
         report.value("New turns", events.since(began, Event.Kind.ELECTED).size());
         report.atMost("Leases lost", election.leasesLostSince(began), 0);
-        report.note("%s with a %s lease, the JVM's default collector, %d MiB live in a heap of twice that, and %d busy loops."
-                .formatted(Durations.format(time), Durations.format(plan.lease()), plan.liveMib, cores));
+        report.note(
+                "%s with a %s lease, the JVM's default collector, %d MiB live in a heap of twice that, and %d busy loops."
+                        .formatted(Durations.format(time), Durations.format(plan.lease()), plan.liveMib, cores));
     }
 
     /** The others never lead, or leadership would leave the JVM under test and the rest of the run would be idle. */

@@ -25,7 +25,8 @@ public record GetLeader(Plan plan) implements Section {
     @Override
     public void run(Lab lab, Report report) throws Exception {
         int emptyPort = Ports.take(1);
-        Child empty = lab.start("empty", Jvm.command(List.of(), EmptyServer.class, List.of("" + emptyPort)), line -> {});
+        Child empty =
+                lab.start("empty", Jvm.command(List.of(), EmptyServer.class, List.of("" + emptyPort)), line -> {});
         EvenkeelElection election = new EvenkeelElection(lab, plan.lease());
         election.fill();
         Lab.awaitPort(emptyPort);
@@ -57,12 +58,17 @@ public record GetLeader(Plan plan) implements Section {
         Usage before = Usage.of(server);
         double calls = (double) Callers.callFor(channel, plan.time(Duration.ofSeconds(1)));
         Usage after = Usage.of(server);
-        return new Rate(calls * 1e9 / (double) (after.nanos() - before.nanos()), calls / (after.cpuSeconds() - before.cpuSeconds()));
+        return new Rate(
+                calls * 1e9 / (double) (after.nanos() - before.nanos()),
+                calls / (after.cpuSeconds() - before.cpuSeconds()));
     }
 
-    private static void compare(Report report, String unit, List<Rate> real, List<Rate> bare, Function<Rate, Double> figure) {
-        Samples node = report.figure("`GetLeader`, " + unit, Samples.of(real.stream().map(figure).toList()));
-        Samples empty = report.figure("Empty handler, " + unit, Samples.of(bare.stream().map(figure).toList()));
+    private static void compare(
+            Report report, String unit, List<Rate> real, List<Rate> bare, Function<Rate, Double> figure) {
+        Samples node = report.figure(
+                "`GetLeader`, " + unit, Samples.of(real.stream().map(figure).toList()));
+        Samples empty = report.figure(
+                "Empty handler, " + unit, Samples.of(bare.stream().map(figure).toList()));
         report.atLeast("`GetLeader` over the empty handler, " + unit, node.median() / empty.median(), 0.8);
     }
 }

@@ -69,28 +69,34 @@ public final class Idle implements Section {
 
     @Override
     public void run(Lab lab, Report report) throws Exception {
-        TimeUnit.NANOSECONDS.sleep(startedNanos + plan.warmUp(Duration.ofMinutes(5)).toNanos() - System.nanoTime());
+        TimeUnit.NANOSECONDS.sleep(
+                startedNanos + plan.warmUp(Duration.ofMinutes(5)).toNanos() - System.nanoTime());
         long warmSeconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedNanos);
         Map<String, Map<Child, Usage>> before = new LinkedHashMap<>();
-        clusters.forEach((name, servers) -> report.attempt(name, () -> servers.get().processes().stream().collect(Collectors.toMap(node -> node, Usage::of)))
+        clusters.forEach((name, servers) -> report.attempt(
+                        name,
+                        () -> servers.get().processes().stream().collect(Collectors.toMap(node -> node, Usage::of)))
                 .ifPresent(usage -> before.put(name, usage)));
         Duration time = plan.time(Duration.ofSeconds(45));
         Thread.sleep(time.toMillis());
 
         Map<String, Cost> costs = new HashMap<>();
-        before.forEach((name, usage) -> costs.put(name, cost(name, usage, report)));
+        before.forEach((name, usage) ->
+                report.attempt(name, () -> cost(name, usage, report)).ifPresent(cost -> costs.put(name, cost)));
         Cost ours = costs.getOrDefault(EVENKEEL, UNKNOWN);
         report.atMost("Evenkeel's busiest node, % of a core", ours.cpu().max(), 1.5);
         for (String peer : clusters.keySet()) {
             String what = "Evenkeel's median memory over that of " + peer;
-            double ratio = ours.memory().median() / costs.getOrDefault(peer, UNKNOWN).memory().median();
+            double ratio = ours.memory().median()
+                    / costs.getOrDefault(peer, UNKNOWN).memory().median();
             if (peer.equals(ZOOKEEPER)) {
                 report.atMost(what, ratio, 1.3);
             } else if (!peer.equals(EVENKEEL)) {
                 report.value(what, ratio);
             }
         }
-        report.note("Each trial is one node, over %s, after %d s of warm-up.".formatted(Durations.format(time), warmSeconds));
+        report.note("Each trial is one node, over %s, after %d s of warm-up."
+                .formatted(Durations.format(time), warmSeconds));
     }
 
     private static Cost cost(String name, Map<Child, Usage> before, Report report) {
@@ -103,7 +109,9 @@ public final class Idle implements Section {
             memory.add(now.residentMib());
             written.add(now.mibPerDaySince(earlier));
         });
-        Cost cost = new Cost(report.figure(name + ": CPU, % of a core", Samples.of(cpu)), report.figure(name + ": resident, MiB", Samples.of(memory)));
+        Cost cost = new Cost(
+                report.figure(name + ": CPU, % of a core", Samples.of(cpu)),
+                report.figure(name + ": resident, MiB", Samples.of(memory)));
         report.figure(name + ": written, MiB a day", Samples.of(written));
         return cost;
     }

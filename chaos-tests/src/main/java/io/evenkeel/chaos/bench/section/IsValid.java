@@ -26,7 +26,8 @@ public record IsValid(Plan plan) implements Section {
         Samples checks = report.figure("`isValid()`, ns", nanos(check));
         Samples clocks = report.figure("`System.nanoTime()`, ns", nanos(clock));
         report.atMost("`isValid()` over `System.nanoTime()`", checks.median() / clocks.median(), 2);
-        double bytes = Objects.requireNonNull(check.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+        double bytes = Objects.requireNonNull(check.getSecondaryResults().get("gc.alloc.rate.norm"))
+                .getScore();
         report.atMost("Bytes allocated in the whole JVM for each call", bytes, NO_ALLOCATION_BYTES);
     }
 

@@ -23,7 +23,8 @@ public record Launch(Plan plan) implements Section {
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
             Samples etcd = measure("etcd", () -> new Etcd(lab, List.of()), report);
             report.atMost("Evenkeel's median over etcd's", ours.median() / etcd.median(), 1.5);
-            Samples zooKeeper = measure("ZooKeeper", () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_FLAGS), report);
+            Samples zooKeeper = measure(
+                    "ZooKeeper", () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_FLAGS), report);
             report.value("Evenkeel's median over ZooKeeper's", ours.median() / zooKeeper.median());
         }
         if (plan.peers.contains(Plan.Tuning.TUNED)) {
@@ -34,16 +35,17 @@ public record Launch(Plan plan) implements Section {
 
     /** The first launch is not counted: it loads the programs from disk, and this JVM's client classes. */
     private Samples measure(String name, Callable<Servers> launch, Report report) {
-        return report.measure(name + ", ms", () -> {
-            List<Double> millis = new ArrayList<>();
-            for (int trial = 0; trial <= plan.trials(7); trial++) {
-                long began = System.nanoTime();
-                try (Servers servers = launch.call()) {
-                    servers.awaitLeader();
-                    millis.add((System.nanoTime() - began) / 1e6);
-                }
+        List<Double> millis = new ArrayList<>();
+        for (int trial = 0; trial <= plan.trials(7); trial++) {
+            long began = System.nanoTime();
+            try (Servers servers = launch.call()) {
+                servers.awaitLeader();
+                millis.add((System.nanoTime() - began) / 1e6);
+            } catch (Exception e) {
+                report.broke(name + ", launch " + (trial + 1), e);
+                break;
             }
-            return Samples.of(millis.subList(1, millis.size()));
-        });
+        }
+        return report.figure(name + ", ms", Samples.of(millis.stream().skip(1).toList()));
     }
 }

@@ -2,15 +2,13 @@ package io.evenkeel.chaos.bench.section;
 
 import io.evenkeel.chaos.bench.rig.Entrant;
 import io.evenkeel.chaos.bench.rig.Entrants;
+import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import io.evenkeel.state.settings.Durations;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 
@@ -20,25 +18,54 @@ public final class Plan {
     /** The lease that is to be twice as fast as any peer, and still steady. */
     static final Duration RACING_LEASE = Duration.ofMillis(400);
 
-    @Option(names = "--trials", paramLabel = "N", description = "Trials of each figure, in place of each section's own number.")
+    @Option(
+            names = "--trials",
+            paramLabel = "N",
+            description = "Trials of each figure, in place of each section's own number.")
     private @Nullable Integer trials;
 
-    @Option(names = "--time", paramLabel = "TIME", converter = Time.class, description = "How long a timed section measures, in place of its own time.")
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "How long a timed section measures, in place of its own time.")
     private @Nullable Duration time;
 
-    @Option(names = "--warm-up", paramLabel = "TIME", converter = Time.class, description = "How long a timed section waits first, in place of its own time.")
+    @Option(
+            names = "--warm-up",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "How long a timed section waits first, in place of its own time.")
     private @Nullable Duration warmUp;
 
-    @Option(names = "--leases", split = ",", paramLabel = "TIME", converter = Time.class, description = "Evenkeel's leases, in place of each section's own. Sections that use one take the first.")
+    @Option(
+            names = "--leases",
+            split = ",",
+            paramLabel = "TIME",
+            converter = Time.class,
+            description = "Evenkeel's leases, in place of each section's own. Sections that use one take the first.")
     private List<Duration> leases = new ArrayList<>();
 
-    @Option(names = "--peers", split = ",", paramLabel = "NAME", description = "Which of the peers' settings to measure: default, shortest, tuned, or none.")
+    @Option(
+            names = "--peers",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Which of the peers' settings to measure: default, shortest, tuned, or none.")
     List<Tuning> peers = List.of(Tuning.DEFAULT, Tuning.SHORTEST, Tuning.TUNED);
 
-    @Option(names = "--zookeeper-tick", paramLabel = "TIME", converter = Time.class, defaultValue = "200ms", description = "The tick of the tuned ZooKeeper. Its session is two ticks.")
+    @Option(
+            names = "--zookeeper-tick",
+            paramLabel = "TIME",
+            converter = Time.class,
+            defaultValue = "200ms",
+            description = "The tick of the tuned ZooKeeper. Its session is two ticks.")
     Duration zooKeeperTick = Duration.ZERO;
 
-    @Option(names = "--nodes", split = ",", paramLabel = "N", description = "The cluster sizes of `scaling`, smallest first.")
+    @Option(
+            names = "--nodes",
+            split = ",",
+            paramLabel = "N",
+            description = "The cluster sizes of `scaling`, smallest first.")
     List<Integer> nodes = List.of(3, 9, 30);
 
     @Option(names = "--live-mib", paramLabel = "N", description = "The live set of `gc`. The heap is twice that.")
@@ -65,7 +92,10 @@ public final class Plan {
     }
 
     List<Entrant> peers(Entrants entrants) {
-        return peers.stream().sorted().flatMap(tuning -> entrantsAt(tuning, entrants).stream()).toList();
+        return peers.stream()
+                .sorted()
+                .flatMap(tuning -> entrantsAt(tuning, entrants).stream())
+                .toList();
     }
 
     private List<Entrant> entrantsAt(Tuning tuning, Entrants entrants) {
@@ -90,7 +120,9 @@ public final class Plan {
     }
 
     List<Duration> leases(int... usualMillis) {
-        return leases.isEmpty() ? Arrays.stream(usualMillis).mapToObj(Duration::ofMillis).toList() : leases;
+        return leases.isEmpty()
+                ? Arrays.stream(usualMillis).mapToObj(Duration::ofMillis).toList()
+                : leases;
     }
 
     Duration lease() {

@@ -20,7 +20,8 @@ public record Quiet(Plan plan) implements Section {
     @Override
     public void run(Lab lab, Report report) throws Exception {
         Entrants entrants = new Entrants(lab);
-        List<Entrant> ours = plan.leases(400, 300, 250, 200).stream().map(entrants::evenkeel).toList();
+        List<Entrant> ours =
+                plan.leases(400, 300, 250, 200).stream().map(entrants::evenkeel).toList();
         List<Entrant> peers = plan.peers.contains(Plan.Tuning.TUNED) ? entrants.tuned(plan.zooKeeperTick) : List.of();
         Map<Entrant, Election> elections = new LinkedHashMap<>();
         for (Entrant entrant : Stream.concat(peers.stream(), ours.stream()).toList()) {
@@ -31,12 +32,12 @@ public record Quiet(Plan plan) implements Section {
 
         Duration time = plan.time(Duration.ofMinutes(10));
         long began = System.nanoTime();
-        for (long left = time.toMillis(); left > 0; left = time.minusNanos(System.nanoTime() - began).toMillis()) {
+        for (long left = time.toMillis();
+                left > 0;
+                left = time.minusNanos(System.nanoTime() - began).toMillis()) {
             Thread.sleep(Math.min(left, MENDING_MILLIS));
             // etcdctl ends with its lease. This also shows that each election still has a leader to lose.
-            for (Election election : elections.values()) {
-                election.fill();
-            }
+            elections.entrySet().removeIf(each -> !mend(each.getKey(), each.getValue(), began, report));
         }
 
         elections.forEach((entrant, election) -> {
@@ -46,8 +47,23 @@ public record Quiet(Plan plan) implements Section {
             } else {
                 report.value(entrant.name() + ": new turns", changes);
             }
-            report.value(entrant.name() + ": leases lost", election.leasesLostSince(began));
+            String lost = entrant.name() + ": leases lost";
+            report.attempt(lost, () -> election.leasesLostSince(began)).ifPresent(count -> report.value(lost, count));
         });
         report.note("All side by side for %s, after %s.".formatted(Durations.format(time), Durations.format(warmUp)));
+    }
+
+    private static boolean mend(Entrant entrant, Election election, long began, Report report) {
+        try {
+            election.fill();
+            return true;
+        } catch (Exception e) {
+            report.broke(
+                    entrant.name() + ", after "
+                            + election.events().since(began, Event.Kind.ELECTED).size() + " new turns",
+                    e);
+            election.end();
+            return false;
+        }
     }
 }

@@ -21,7 +21,7 @@ public record Scaling(Plan plan) implements Section {
     /** How much more a follower may use and still count as flat. The kernel counts CPU in steps of 10 ms. */
     private static final double FLAT = 1.25;
 
-    private record Start(LeaderInfo turn, Map<Child, Usage> usage) {}
+    private record Start(Daemons cluster, LeaderInfo turn, Map<Child, Usage> usage) {}
 
     private record Cost(int nodes, double leader, double follower) {}
 
@@ -30,22 +30,26 @@ public record Scaling(Plan plan) implements Section {
         List<Daemons> clusters = new ArrayList<>();
         for (int size : plan.nodes) {
             Daemons cluster = new Daemons(lab, size);
-            cluster.awaitAll(lab);
-            clusters.add(cluster);
+            try {
+                cluster.awaitAll(lab);
+                clusters.add(cluster);
+            } catch (Exception e) {
+                report.broke(name(cluster), e);
+                cluster.close();
+            }
         }
         Duration warmUp = plan.warmUp(Duration.ofSeconds(20));
         Thread.sleep(warmUp.toMillis());
         List<Start> starts = clusters.stream()
-                .map(cluster -> new Start(cluster.ask(), cluster.processes().stream().collect(Collectors.toMap(node -> node, Usage::of))))
+                .flatMap(cluster -> report.attempt(name(cluster), () -> start(cluster)).stream())
                 .toList();
         Duration time = plan.time(Duration.ofSeconds(30));
         Thread.sleep(time.toMillis());
 
         List<Cost> costs = new ArrayList<>();
-        for (int i = 0; i < clusters.size(); i++) {
-            Daemons cluster = clusters.get(i);
-            Start start = starts.get(i);
-            report.attempt(plan.nodes.get(i) + " nodes", () -> cost(cluster, start, report)).ifPresent(costs::add);
+        for (Start start : starts) {
+            report.attempt(name(start.cluster()), () -> cost(start.cluster(), start, report))
+                    .ifPresent(costs::add);
         }
         for (int i = 1; i < costs.size(); i++) {
             Cost base = costs.get(0);
@@ -54,13 +58,27 @@ public record Scaling(Plan plan) implements Section {
             report.atMost("The leader's" + growth, cost.leader() / base.leader(), (double) cost.nodes() / base.nodes());
             report.atMost("A follower's" + growth, cost.follower() / base.follower(), FLAT);
         }
-        report.note("All side by side for %s, after %s. The JIT compiler's threads are left out, as these JVMs are young."
-                .formatted(Durations.format(time), Durations.format(warmUp)));
+        report.note(
+                "All side by side for %s, after %s. The JIT compiler's threads are left out, as these JVMs are young."
+                        .formatted(Durations.format(time), Durations.format(warmUp)));
+    }
+
+    private static String name(Daemons cluster) {
+        return cluster.processes().size() + " nodes";
+    }
+
+    private static Start start(Daemons cluster) {
+        return new Start(
+                cluster,
+                cluster.ask(),
+                cluster.processes().stream().collect(Collectors.toMap(node -> node, Usage::of)));
     }
 
     private static Cost cost(Daemons cluster, Start start, Report report) {
         LeaderInfo turn = cluster.ask();
-        if (!turn.hasLeader() || !start.turn().hasLeader() || turn.getToken() != start.turn().getToken()) {
+        if (!turn.hasLeader()
+                || !start.turn().hasLeader()
+                || turn.getToken() != start.turn().getToken()) {
             throw new IllegalStateException("no one node led throughout");
         }
         Map<Child, Double> percent = new HashMap<>();

@@ -17,8 +17,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -40,23 +40,27 @@ public record Starved(Plan plan) implements Section {
         List<Entrant> peers = plan.peers.contains(Plan.Tuning.DEFAULT) ? entrants.defaults() : List.of();
         Map<Entrant, Subject> subjects = new LinkedHashMap<>();
         for (Entrant entrant : Stream.concat(Stream.of(ours), peers.stream()).toList()) {
-            report.attempt(entrant.name(), () -> house(lab, entrant)).ifPresent(subject -> subjects.put(entrant, subject));
+            report.attempt(entrant.name(), () -> house(lab, entrant))
+                    .ifPresent(subject -> subjects.put(entrant, subject));
         }
         if (subjects.isEmpty()) {
             return;
         }
-        Thread.sleep(plan.warmUp(Duration.ofSeconds(10)).plusSeconds(UNLOADED_SECONDS).toMillis());
+        Thread.sleep(plan.warmUp(Duration.ofSeconds(10))
+                .plusSeconds(UNLOADED_SECONDS)
+                .toMillis());
 
         long began = System.nanoTime();
         for (Subject subject : subjects.values()) {
-            Quota machine = Objects.requireNonNull(subject.machines().get(subject.election().events().awaitLeader()));
+            Quota machine = Objects.requireNonNull(
+                    subject.machines().get(subject.election().events().awaitLeader()));
             machine.limit(QUOTA_PERCENT);
             machine.add(lab.busyLoop());
         }
         int seconds = (int) plan.time(Duration.ofSeconds(30)).toSeconds();
         TimeUnit.SECONDS.sleep(seconds);
 
-        Map<String, TreeMap<Integer, Double>> lines = new LinkedHashMap<>();
+        Map<String, NavigableMap<Integer, Double>> lines = new LinkedHashMap<>();
         subjects.forEach((entrant, subject) -> {
             Timeline timeline = timeline(subject.election(), began, seconds);
             String name = entrant.name();
@@ -64,7 +68,9 @@ public record Starved(Plan plan) implements Section {
             report.figure(name + ": job, first 10 s, ms", timeline.between(0, 10));
             report.figure(name + ": job, after that, ms", timeline.between(10, Integer.MAX_VALUE));
             double recovery = timeline.recovery(2 * unloaded.median(), seconds);
-            int lost = subject.election().leasesLostSince(began);
+            double lost = report.attempt(name + ": leases lost", () ->
+                            (double) subject.election().leasesLostSince(began))
+                    .orElse(Double.NaN);
             if (entrant.equals(ours)) {
                 report.atMost(name + ": seconds until back within 2 times unloaded", recovery, 10);
                 report.atMost(name + ": leases lost", lost, 0);
@@ -72,12 +78,19 @@ public record Starved(Plan plan) implements Section {
                 report.value(name + ": seconds until back within 2 times unloaded", recovery);
                 report.value(name + ": leases lost", lost);
             }
-            report.value(name + ": new turns", subject.election().events().since(began, Event.Kind.ELECTED).size());
+            report.value(
+                    name + ": new turns",
+                    subject.election().events().since(began, Event.Kind.ELECTED).size());
             lines.put(name.substring(0, name.indexOf(',')), timeline.medians());
         });
-        String svg = Plot.of("Latency of the leader's job, median of each second", "Seconds since the leader's CPU was taken", lines);
+        String svg = Plot.of(
+                "Latency of the leader's job, median of each second",
+                "Seconds since the leader's CPU was taken",
+                lines);
         Files.writeString(Lab.output().resolve("starved.svg"), svg);
-        report.note("%d s on %d %% of a core, shared with a busy loop. The plot is `chaos-tests/target/bench/starved.svg`.".formatted(seconds, QUOTA_PERCENT));
+        report.note(
+                "%d s on %d %% of a core, shared with a busy loop. The plot is `chaos-tests/target/bench/starved.svg`."
+                        .formatted(seconds, QUOTA_PERCENT));
     }
 
     /** The groups are made first, so that the lab removes them after it has ended their processes. */

@@ -20,9 +20,10 @@ public record Watchers(Plan plan) implements Section {
     public void run(Lab lab, Report report) throws Exception {
         EvenkeelElection election = new EvenkeelElection(lab, plan.lease());
         election.fill();
-        Samples told = measure(lab, election, CROWD, report);
+        Samples told = report.attempt("1,000 watchers", () -> measure(lab, election, CROWD, report))
+                .orElse(Samples.NONE);
         report.atMost("1,000 watchers: ms until the last is told, 95th", told.percentile(95), 100);
-        measure(lab, election, 10 * CROWD, report);
+        report.attempt("10,000 watchers", () -> measure(lab, election, 10 * CROWD, report));
     }
 
     /** All watch n1, which leads after every second change, so its lease is renewed under their weight. */

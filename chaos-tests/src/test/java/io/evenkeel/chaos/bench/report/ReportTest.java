@@ -17,8 +17,12 @@ class ReportTest {
 
     @Test
     void theTailLeavesOutTheWorstOnlyFromTwentyTrials() {
-        assertThat(Samples.of(IntStream.rangeClosed(1, 19).asDoubleStream().toArray()).percentile(95)).isEqualTo(19);
-        assertThat(Samples.of(IntStream.rangeClosed(1, 20).asDoubleStream().toArray()).percentile(95)).isEqualTo(19);
+        assertThat(Samples.of(IntStream.rangeClosed(1, 19).asDoubleStream().toArray())
+                        .percentile(95))
+                .isEqualTo(19);
+        assertThat(Samples.of(IntStream.rangeClosed(1, 20).asDoubleStream().toArray())
+                        .percentile(95))
+                .isEqualTo(19);
     }
 
     @Test
@@ -27,14 +31,19 @@ class ReportTest {
         report.atMost("b", 1.26, 1.25);
         report.atLeast("c", 0.79, 0.8);
 
-        assertThat(report.markdown()).contains("| a | 1.25 | at most 1.25 | met |", "| b | 1.26 | at most 1.25 | **missed** |", "| c | 0.790 | at least 0.800 | **missed** |");
+        assertThat(report.markdown())
+                .contains(
+                        "| a | 1.25 | at most 1.25 | met |",
+                        "| b | 1.26 | at most 1.25 | **missed** |",
+                        "| c | 0.790 | at least 0.800 | **missed** |");
     }
 
     @Test
     void aMissingPeerIsNamedAndItsRatioHasNoVerdict() {
-        Samples peer = report.measure("etcd", () -> {
-            throw new ExecutionException(new Missing("not installed"));
-        });
+        Samples peer = report.<Samples>attempt("etcd", () -> {
+                    throw new ExecutionException(new Missing("not installed"));
+                })
+                .orElse(Samples.NONE);
         report.atMost("ratio", 5 / peer.median(), 1);
 
         assertThat(report.markdown()).contains("missing: not installed", "| ratio | - | at most 1 | not measured |");
@@ -43,7 +52,7 @@ class ReportTest {
 
     @Test
     void aBrokenStepFailsTheReport() {
-        report.measure("etcd", () -> {
+        report.attempt("etcd", () -> {
             throw new IllegalStateException("no\nleader");
         });
 
