@@ -68,6 +68,28 @@ class EmbeddingTest {
     }
 
     @Test
+    void aRestartedNodeHasOnlyDaemonThreadsAndLeavesTheCallersInterruptAlone() {
+        Evenkeel.Builder builder = Evenkeel.builder()
+                .id("n1")
+                .members("n1=127.0.0.1:" + FreePorts.next())
+                .dataDir(directory);
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        for (int life = 0; life < 2; life++) {
+            Thread.currentThread().interrupt();
+            try (Evenkeel node = builder.start()) {
+                assertThat(Thread.interrupted()).isTrue();
+                eventually().until(() -> node.leadership().isPresent());
+                assertThat(Thread.getAllStackTraces().keySet())
+                        .filteredOn(thread ->
+                                !before.contains(thread) && !thread.getName().startsWith("awaitility"))
+                        .allMatch(Thread::isDaemon);
+                Thread.currentThread().interrupt();
+            }
+            assertThat(Thread.interrupted()).isTrue();
+        }
+    }
+
+    @Test
     void aBusyPortIsNamedAndLeavesTheNodeFreeToStartLater() throws IOException {
         int port = FreePorts.next();
         Evenkeel.Builder builder = Evenkeel.builder()

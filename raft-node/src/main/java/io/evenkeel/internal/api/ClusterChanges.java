@@ -8,6 +8,7 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Intend;
+import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.SetMode;
@@ -127,15 +128,18 @@ public final class ClusterChanges {
         }
         ClusterView before = view.cluster();
         long number = before.handovers() + 1;
+        String target = to.isEmpty() ? bestOther(before) : to;
         Outcome outcome = commit(
                 Command.newBuilder()
                         .setIntend(Intend.newBuilder()
                                 .setToken(before.grant().getToken())
                                 .setNumber(number)
-                                .setTarget(to.isEmpty() ? bestOther(before) : to)
+                                .setTarget(target)
                                 .setReason(reason)),
                 deadline);
-        if (outcome.getCode() != Outcome.Code.ACCEPTED) {
+        // A repeat is refused when the first try was committed and only its answer was lost.
+        if (outcome.getCode() != Outcome.Code.ACCEPTED
+                && !(outcome.getCode() == Outcome.Code.CONFLICT && hasBegun(number, target, reason))) {
             throw Replies.refusal(Status.FAILED_PRECONDITION, outcome.getMessage());
         }
         if (!view.await(cluster -> endOf(number, cluster).isPresent(), deadline)) {
@@ -152,6 +156,21 @@ public final class ClusterChanges {
                         .isPresent(),
                 soon());
         return endOf(number, view.cluster()).orElse(end);
+    }
+
+    private boolean hasBegun(long number, String target, String reason) throws InterruptedException {
+        view.await(cluster -> cluster.handovers() >= number, System.nanoTime() + 2 * timing.heartbeatNanos());
+        ClusterView cluster = view.cluster();
+        return Intent.newBuilder()
+                        .setNumber(number)
+                        .setTarget(target)
+                        .setReason(reason)
+                        .build()
+                        .equals(cluster.intent())
+                || endOf(number, cluster)
+                        .filter(end ->
+                                end.getReason().equals(reason) && end.getTo().equals(target))
+                        .isPresent();
     }
 
     private static Optional<HistoryRecord> endOf(long handover, ClusterView cluster) {
@@ -200,7 +219,7 @@ public final class ClusterChanges {
         }
     }
 
-    /** Rides out an election or another change of members. Every request here is safe to repeat. */
+    /** Rides out an election or another change of members. Repeating a request does no harm. */
     private <T> T persist(Supplier<CompletableFuture<T>> request, long deadline) throws InterruptedException {
         long giveUp = earlier(deadline, System.nanoTime() + 2 * timing.leaseNanos());
         while (true) {

@@ -128,6 +128,10 @@ public final class Admission {
     }
 
     public EvenkeelException removed() {
+        if (!record.admitted()) {
+            return new EvenkeelException(
+                    "the Raft leader changed while " + record.peer().getId() + " was joining; start it again");
+        }
         return new EvenkeelException(record.peer().getId() + " was removed from the cluster, or replaced" + WAY_BACK);
     }
 
@@ -180,15 +184,16 @@ public final class Admission {
                 throw new EvenkeelException("cannot join: " + Limits.clip(String.valueOf(outcome.getDescription())));
             }
             if (System.nanoTime() - beganNanos > lease.toNanos()) {
-                waitBecause(
-                        "waiting for a majority of the members to admit it; if that is gone for good, see `evenkeel recover`");
+                waitBecause(Founding.NO_MAJORITY);
             }
             Thread.sleep(lease.toMillis() / 8);
         }
     }
 
     private Status askToJoin() throws InterruptedException {
-        Optional<Peer> leader = raftLeaderIn(greet(FEW));
+        List<HelloReply> answers = greet(FEW);
+        answers.forEach(this::requireNotRecovered);
+        Optional<Peer> leader = raftLeaderIn(answers);
         if (leader.isEmpty()) {
             return Status.UNAVAILABLE;
         }
@@ -217,10 +222,7 @@ public final class Admission {
                     .values());
         }
         for (HelloReply answer : answers) {
-            if (answer.getPredecessorsList().contains(record.cluster())) {
-                throw new EvenkeelException("the cluster has been recovered without "
-                        + record.peer().getId() + WAY_BACK);
-            }
+            requireNotRecovered(answer);
             // A Raft leader that was deposed before this node joined would not list it either.
             boolean knowsBetter = isOurs(answer) && answer.getTerm() >= raft.term();
             if (knowsBetter
@@ -244,6 +246,13 @@ public final class Admission {
                 .values());
         answers.stream().filter(this::isOurs).forEach(answer -> book.heardFrom(answer.getPeer()));
         return answers;
+    }
+
+    private void requireNotRecovered(HelloReply answer) {
+        if (answer.getPredecessorsList().contains(record.cluster())) {
+            throw new EvenkeelException(
+                    "the cluster has been recovered without " + record.peer().getId() + WAY_BACK);
+        }
     }
 
     private boolean isOurs(HelloReply answer) {

@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 
 /** What an empty node does, given the answers of the members in its list. */
 final class Founding {
+    static final String NO_MAJORITY =
+            "waiting for a majority of the members to admit it; if that is gone for good, see `evenkeel recover`";
+
     sealed interface Decision {}
 
     record Wait(String why) implements Decision {}
@@ -55,6 +58,10 @@ final class Founding {
                 return new Wait("members: %s and %s belong to different clusters"
                         .formatted(first.getPeer().getId(), answer.getPeer().getId()));
             }
+        }
+        // Staying empty leaves this node free to join the cluster that `recover` makes of that one.
+        if (settled.stream().noneMatch(HelloReply::hasRaftLeader)) {
+            return new Wait(NO_MAJORITY);
         }
         return new Enter(first.getCluster(), List.of(), first.getPredecessorsList());
     }

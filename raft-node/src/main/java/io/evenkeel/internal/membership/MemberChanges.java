@@ -8,12 +8,13 @@ import io.evenkeel.state.Limits;
 import io.grpc.Status;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Which changes of membership the Raft leader allows. Each method gives the new members or throws a gRPC status. */
 public final class MemberChanges {
     private MemberChanges() {}
 
-    public static List<Peer> adding(Peer joiner, RaftView raft) {
+    public static List<Peer> adding(Peer joiner, RaftView raft, Predicate<Peer> isGone) {
         List<Peer> members = new ArrayList<>(settledMembers(raft));
         if (members.stream().anyMatch(member -> Names.same(member, joiner))) {
             return members;
@@ -23,7 +24,10 @@ public final class MemberChanges {
                     Status.ALREADY_EXISTS,
                     "another running node has the id " + joiner.getId() + "; give this one an id of its own");
         }
-        members.removeIf(member -> member.getId().equals(joiner.getId()));
+        members.removeIf(member -> member.getId().equals(joiner.getId()) && isGone.test(member));
+        if (members.stream().anyMatch(member -> member.getId().equals(joiner.getId()))) {
+            throw Replies.refusal(Status.UNAVAILABLE, joiner.getId() + " may only be pausing");
+        }
         if (members.size() >= Limits.MAX_MEMBERS) {
             throw Replies.refusal(
                     Status.OUT_OF_RANGE,

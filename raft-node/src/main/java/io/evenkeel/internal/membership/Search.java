@@ -6,11 +6,13 @@ import io.evenkeel.state.Limits;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -21,6 +23,7 @@ final class Search {
     private final Peer self;
     private final List<Peer> listed;
     private final Greeter greeter;
+    private final Map<String, String> incarnations = new ConcurrentHashMap<>();
     private final BlockingQueue<String> callers = new ArrayBlockingQueue<>(Limits.MAX_MEMBERS);
 
     Search(Peer self, List<Peer> listed, Greeter greeter) {
@@ -36,6 +39,7 @@ final class Search {
     }
 
     void greetedBy(Peer caller) {
+        incarnations.computeIfPresent(caller.getId(), (id, earlier) -> caller.getIncarnation());
         callers.offer(caller.getId());
     }
 
@@ -48,7 +52,14 @@ final class Search {
         while (true) {
             Set<String> asked = newcomers;
             Greeter.Round round = greet(id -> !answers.containsKey(id) && (asked.isEmpty() || asked.contains(id)));
+            round.answers()
+                    .forEach((id, answer) ->
+                            incarnations.put(id, answer.getPeer().getIncarnation()));
             answers.putAll(round.answers());
+            // A node that has been wiped since it answered would found another cluster than this one.
+            answers.entrySet()
+                    .removeIf(answer ->
+                            !answer.getValue().getPeer().getIncarnation().equals(incarnations.get(answer.getKey())));
             Founding.Decision decision = Founding.decide(self, listing(), answers);
             if (decision instanceof Founding.Enter enter) {
                 return enter;
@@ -56,6 +67,7 @@ final class Search {
             if (asked.isEmpty()) {
                 waiting.accept(((Founding.Wait) decision).why() + refusals(round));
             }
+            answers.values().removeIf(answer -> !answer.getCluster().isEmpty());
             newcomers = awaitNewcomers(answers.keySet(), memory.dividedBy(5));
             if (System.nanoTime() - forgetNanos > 0) {
                 answers.clear();

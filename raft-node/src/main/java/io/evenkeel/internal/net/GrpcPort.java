@@ -20,7 +20,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A gRPC server with an event loop of its own, so that a crowd on one port does not delay the other. */
 public final class GrpcPort implements AutoCloseable {
     /** Limits on what callers may ask of the port. */
-    public record Bounds(int connections, int callsPerConnection, int messageBytes) {}
+    public record Bounds(int connections, int callsPerConnection, int messageBytes) {
+        /** Not every connection may be busy at once. */
+        int calls() {
+            return 6 * connections;
+        }
+    }
 
     private final Server server;
 
@@ -50,6 +55,7 @@ public final class GrpcPort implements AutoCloseable {
                 .flowControlWindow(Math.max(bounds.messageBytes(), 65_535))
                 .maxConcurrentCallsPerConnection(bounds.callsPerConnection())
                 .maxInboundMessageSize(bounds.messageBytes())
+                .intercept(new CallLimit(bounds.calls()))
                 .addServices(services)
                 .build();
         try {

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.net;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -60,12 +61,8 @@ public final class Threads {
     /** Returns the names of the threads that still run when the time is up. */
     public List<String> awaitAll(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
-        try {
-            for (Thread thread : made) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        for (Thread thread : made) {
+            Uninterruptibles.joinUninterruptibly(thread, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
         return made.stream().filter(Thread::isAlive).map(Thread::getName).toList();
     }

@@ -1,5 +1,7 @@
 package io.evenkeel.internal.node;
 
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leader;
@@ -17,8 +19,10 @@ import io.evenkeel.proto.v1.LeaderInfo;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,6 +32,7 @@ import org.slf4j.LoggerFactory;
 /** A running node, from its start to the end of its last thread. */
 public final class Node implements Evenkeel {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(15);
     private static final Duration THREADS_PATIENCE = Duration.ofSeconds(2);
 
     private final NodeParts parts;
@@ -38,13 +43,26 @@ public final class Node implements Evenkeel {
     private final Thread admissionThread;
     private final Thread coreThread;
     private final CountDownLatch loopEnded = new CountDownLatch(1);
-    private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+    private final CountDownLatch closed = new CountDownLatch(1);
     private final AtomicBoolean closing = new AtomicBoolean();
 
+    /** Starts on a thread of its own: Ratis's threads are daemons only if their maker is, and an interrupt would close files. */
     static Node start(NodeBuilder spec, NodeConfig config) {
+        Threads threads = new Threads(config.id());
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> open(spec, config, threads), work -> threads.start("start", work))
+                    .join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
+        }
+    }
+
+    private static Node open(NodeBuilder spec, NodeConfig config, Threads threads) {
         Closers closers = new Closers();
         try {
-            Node node = new Node(spec, new NodeParts(spec, config, new Threads(config.id()), closers), closers);
+            Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
             Ports.open(node.parts, spec.reachable, closers);
             node.parts.admission.resume(node.parts.lastRan);
             LOG.info("{}: listening on {}", config.id(), config.address());
@@ -55,7 +73,7 @@ public final class Node implements Evenkeel {
             closers.closeAll();
             Thread.currentThread().interrupt();
             throw new EvenkeelException("interrupted while starting", e);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             closers.closeAll();
             throw e;
         }
@@ -178,7 +196,10 @@ public final class Node implements Evenkeel {
         if (parts.threads.ownsCurrent()) {
             return;
         }
-        closed.join();
+        // A stalled disk can hold Ratis's close up for ever, and must not do the same to the host's shutdown.
+        if (!Uninterruptibles.awaitUninterruptibly(closed, CLOSE_PATIENCE.plusNanos(parts.timing.closeNanos()))) {
+            LOG.warn("{}: is still closing its files; check its disk", id());
+        }
         List<String> left = parts.threads.awaitAll(THREADS_PATIENCE);
         if (!left.isEmpty()) {
             listeners.interrupt();
@@ -202,7 +223,7 @@ public final class Node implements Evenkeel {
             Thread.currentThread().interrupt();
         } finally {
             closers.closeAll();
-            closed.complete(true);
+            closed.countDown();
         }
     }
 }

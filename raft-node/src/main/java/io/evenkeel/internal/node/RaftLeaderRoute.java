@@ -60,7 +60,7 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
     }
 
     CompletableFuture<Done> addHere(Peer joiner) {
-        return change(view -> MemberChanges.adding(joiner, view));
+        return change(view -> MemberChanges.adding(joiner, view, raft::isGone));
     }
 
     /** A Raft leader that is itself to go passes that role on first, and leaves the change to the next. */

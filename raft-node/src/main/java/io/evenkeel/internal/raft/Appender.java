@@ -35,6 +35,7 @@ final class Appender extends LogAppenderBase {
     private final Semaphore wakeUps = new Semaphore(0);
     private final Semaphore returns = new Semaphore(0);
     private volatile long commitToAnnounce = RaftLog.INVALID_LOG_INDEX;
+    private volatile long answeredNanos = System.nanoTime();
     private volatile boolean answering;
     private volatile boolean ended;
     private long announcedCommit = RaftLog.INVALID_LOG_INDEX;
@@ -57,6 +58,11 @@ final class Appender extends LogAppenderBase {
         return answering
                 && silentNanos < 3 * timing.heartbeatNanos()
                 && getRaftLog().getLastCommittedIndex() - getFollower().getMatchIndex() <= MAX_LAG_ENTRIES;
+    }
+
+    /** Whether the follower has been silent under this Raft leader for longer than any harmless pause. */
+    boolean isGone() {
+        return System.nanoTime() - answeredNanos > timing.leaseNanos();
     }
 
     boolean hasEnded() {
@@ -133,6 +139,9 @@ final class Appender extends LogAppenderBase {
             // Ratis gives up on a silent joiner only when it looks, which it does on this event or when it is idle.
             // Renewals keep it busy, so the joiner would block every later change of members.
             getLeaderState().onFollowerSuccessAppendEntries(getFollower());
+        }
+        if (answered) {
+            answeredNanos = System.nanoTime();
         }
         if (answering != answered) {
             answering = answered;

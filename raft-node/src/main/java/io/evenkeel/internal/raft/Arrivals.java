@@ -4,6 +4,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.CommitInfoProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 
 /**
@@ -19,11 +20,15 @@ final class Arrivals {
     private final NavigableMap<Long, Arrival> byIndex = new TreeMap<>();
 
     synchronized void note(AppendEntriesRequestProto request, long nanos) {
+        // The request's own commit index stops at the end of its batch.
+        long leaderCommit = request.getCommitInfosList().stream()
+                .mapToLong(CommitInfoProto::getCommitIndex)
+                .reduce(request.getLeaderCommit(), Math::max);
         for (LogEntryProto entry : request.getEntriesList()) {
             // An index and a term name one entry for ever; an index alone may be rewritten.
             byIndex.merge(
                     entry.getIndex(),
-                    new Arrival(entry.getTerm(), nanos, request.getLeaderCommit()),
+                    new Arrival(entry.getTerm(), nanos, leaderCommit),
                     (first, next) -> first.term() == next.term() ? first : next);
         }
         while (byIndex.size() > MAX_ENTRIES) {

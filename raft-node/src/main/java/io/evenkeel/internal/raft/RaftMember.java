@@ -140,6 +140,12 @@ public final class RaftMember implements AutoCloseable {
         return new RaftView(self.getId(), true, live, settled ? members : List.of());
     }
 
+    public boolean isGone(Peer member) {
+        return transport
+                .appenders()
+                .anyMatch(appender -> appender.getFollowerId().equals(RaftPeers.idOf(member)) && appender.isGone());
+    }
+
     public void heardFrom(Peer peer) {
         transport
                 .appenders()

@@ -42,10 +42,16 @@ class FoundingTest {
     @Test
     void aLateFounderFollowsTheFirstButItsReplacementJoins() {
         List<Peer> founders = List.of(peer("a"), peer("b"), peer("c"));
-        HelloReply.Builder founded = empty("b").setCluster("one").addAllFounders(founders);
+        HelloReply.Builder founded =
+                empty("b").setCluster("one").addAllFounders(founders).setRaftLeader(peer("b"));
         assertThat(decide(peer("a"), founded)).isEqualTo(new Founding.Enter("one", founders, List.of()));
         assertThat(decide(peer("a").toBuilder().setIncarnation("second").build(), founded))
                 .isEqualTo(new Founding.Enter("one", List.of(), List.of()));
+    }
+
+    @Test
+    void aClusterWithoutAMajorityIsNotJoinedYet() {
+        assertThat(decide(peer("a"), empty("b").setCluster("one"))).isEqualTo(new Founding.Wait(Founding.NO_MAJORITY));
     }
 
     @Test
@@ -73,7 +79,7 @@ class FoundingTest {
         assertThat(decide(
                         peer("a"),
                         empty("b").setCluster("one"),
-                        empty("c").setCluster("two").addPredecessors("one")))
+                        empty("c").setCluster("two").addPredecessors("one").setRaftLeader(peer("c"))))
                 .isEqualTo(new Founding.Enter("two", List.of(), List.of("one")));
     }
 }

@@ -26,9 +26,9 @@ class MemberChangesTest {
 
     @Test
     void aThirtyFirstMemberIsRefusedButAReplacementIsNot() {
-        assertThatThrownBy(() -> MemberChanges.adding(peer("n31", "new"), ledByN1(30)))
+        assertThatThrownBy(() -> MemberChanges.adding(peer("n31", "new"), ledByN1(30), peer -> true))
                 .hasMessageContaining("already has 30 members");
-        assertThat(MemberChanges.adding(peer("n30", "new"), ledByN1(30)))
+        assertThat(MemberChanges.adding(peer("n30", "new"), ledByN1(30), peer -> true))
                 .hasSize(30)
                 .contains(peer("n30", "new"))
                 .doesNotContain(peer("n30", "old"));
@@ -36,8 +36,14 @@ class MemberChangesTest {
 
     @Test
     void aMemberThatIsUpIsNotReplaced() {
-        assertThatThrownBy(() -> MemberChanges.adding(peer("n2", "new"), ledByN1(3, "n2")))
+        assertThatThrownBy(() -> MemberChanges.adding(peer("n2", "new"), ledByN1(3, "n2"), peer -> false))
                 .hasMessageStartingWith("ALREADY_EXISTS");
+    }
+
+    @Test
+    void aMemberThatHasOnlyJustFallenSilentIsNotReplacedYet() {
+        assertThatThrownBy(() -> MemberChanges.adding(peer("n2", "new"), ledByN1(3), peer -> false))
+                .hasMessageStartingWith("UNAVAILABLE");
     }
 
     @Test
