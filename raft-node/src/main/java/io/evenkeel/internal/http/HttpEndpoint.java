@@ -11,6 +11,8 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -30,6 +32,7 @@ public final class HttpEndpoint implements AutoCloseable {
     private static final int READ_BYTES = 1024;
 
     private final EventLoopGroup loop;
+    private final ChannelGroup sockets;
     private final ChannelFuture bound;
     private volatile @Nullable Thread thread;
 
@@ -55,6 +58,7 @@ public final class HttpEndpoint implements AutoCloseable {
             endpoint.close();
             throw failure instanceof IOException refusal ? refusal : new IOException(failure.toString(), failure);
         }
+        endpoint.sockets.add(endpoint.bound.channel());
         return endpoint;
     }
 
@@ -66,6 +70,7 @@ public final class HttpEndpoint implements AutoCloseable {
             thread = created;
             return created;
         });
+        sockets = new DefaultChannelGroup(loop.next(), /* stayClosed= */ true);
         Connection.Shared shared = new Connection.Shared(
                 routes, limits, new Occupancy<>(limits), new Lane(loop.next()), new Lane(loop.next()));
         bound = new ServerBootstrap()
@@ -78,6 +83,7 @@ public final class HttpEndpoint implements AutoCloseable {
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel socket) {
+                        sockets.add(socket);
                         HttpDecoderConfig sizes = new HttpDecoderConfig()
                                 .setMaxInitialLineLength(HttpLimits.LINE_BYTES)
                                 .setMaxHeaderSize(HttpLimits.HEADER_BYTES);
@@ -94,7 +100,12 @@ public final class HttpEndpoint implements AutoCloseable {
 
     /** Closes the port and every connection, and returns when the thread has ended. */
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (loop.isShuttingDown()) {
+            return;
+        }
+        // A loop that is told to stop while it runs tasks can end without closing its sockets.
+        sockets.close().awaitUninterruptibly();
         loop.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
         Thread ending = thread;
         if (ending != null) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.BindException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -158,7 +159,7 @@ class HttpEndpointTest {
         assertThat(httpThreads()).hasSize(1);
     }
 
-    @Test
+    @RepeatedTest(50) // Closing races with the end of the last answer.
     void closeEndsTheConnectionsAndTheThreadAndFreesThePort() throws IOException {
         int port = node.address().getPort();
         try (Wire open = new Wire(node)) {
