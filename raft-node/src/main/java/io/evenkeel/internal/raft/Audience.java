@@ -4,10 +4,10 @@ import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.state.ClusterView;
 
 /** Who is told of a commit at once. The rest hear with the next heartbeat, which spares a large cluster half its calls. */
-final class Audience {
+public final class Audience {
     private Audience() {}
 
-    static boolean awaits(String follower, Entry entry, ClusterView after) {
+    public static boolean awaits(String follower, Entry entry, ClusterView after) {
         boolean holds = after.grant().getHolder().equals(follower);
         return entry.getCommandsList().stream().anyMatch(command -> switch (command.getKindCase()) {
             case GRANT, RELEASE, ABORT, SET_MEMBERS, SET_MODE, SET_SETTINGS -> true;

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.core.sim;
 
+import io.evenkeel.internal.raft.Audience;
 import java.util.List;
 
 /** A Raft leader's calls to one follower, one at a time: entries, a snapshot or a heartbeat. */
@@ -18,6 +19,7 @@ final class Feed {
     private boolean ended;
     private long answeredNanos;
     private int matched;
+    private int announced;
 
     Feed(World world, Term term, Machine follower) {
         this.world = world;
@@ -47,6 +49,13 @@ final class Feed {
     boolean endUnlessIn(List<Machine> members) {
         ended = !members.contains(follower);
         return ended;
+    }
+
+    void announce(Logged logged) {
+        if (logged.entry != null && Audience.awaits(follower.id, logged.entry, logged.view)) {
+            announced = logged.index;
+            hurry();
+        }
     }
 
     void hurry() {
@@ -105,7 +114,7 @@ final class Feed {
                 term.advance();
             }
         }
-        if (stored < world.log.last() || committed < term.announcedIndex()) {
+        if (stored < world.log.last() || committed < announced) {
             hurry();
         } else {
             call.noLaterThan(world.now() + heartbeatNanos + heartbeatNanos / 16);

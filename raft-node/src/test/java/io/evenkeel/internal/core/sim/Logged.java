@@ -1,6 +1,5 @@
 package io.evenkeel.internal.core.sim;
 
-import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.state.ClusterView;
@@ -24,21 +23,5 @@ final class Logged {
         this.index = index;
         this.entry = entry;
         this.appender = appender;
-    }
-
-    /** Whether followers are told of its commit at once, rather than with the next heartbeat. */
-    boolean isAwaited(String raftLeader) {
-        if (entry != null) {
-            boolean holding = view.grant().getHolder().equals(raftLeader);
-            for (Command command : entry.getCommandsList()) {
-                if (!command.hasCycle()
-                        && !(holding
-                                && command.hasRenew()
-                                && !command.getRenew().hasGapMicros())) {
-                    return true;
-                }
-            }
-        }
-        return false;
     }
 }

@@ -24,7 +24,6 @@ final class Term {
     private final Queue<Waiter> waiters = new ArrayDeque<>();
     private final Runnable advance = this::advance;
     private final int firstIndex;
-    private int announcedIndex;
     private @Nullable Machine transferTarget;
     private long transferEnds;
     private @Nullable RaftView view;
@@ -53,10 +52,6 @@ final class Term {
 
     boolean isReady() {
         return leader.replica.applied() >= firstIndex;
-    }
-
-    int announcedIndex() {
-        return announcedIndex;
     }
 
     void reconfigured() {
@@ -121,10 +116,7 @@ final class Term {
         while (!waiters.isEmpty() && waiters.peek().index() <= logged.index) {
             waiters.remove().answer().accept(true);
         }
-        if (logged.isAwaited(leader.machine.id)) {
-            announcedIndex = logged.index;
-            feeds.forEach(Feed::hurry);
-        }
+        feeds.forEach(feed -> feed.announce(logged));
     }
 
     /** Blocks writes until the target has taken over or the time is up. */
