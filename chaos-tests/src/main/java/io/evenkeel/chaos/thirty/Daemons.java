@@ -24,8 +24,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +40,7 @@ final class Daemons implements AutoCloseable {
     private final Path directory;
     private final boolean loadFromFiles;
     private final Map<String, Integer> ports = new HashMap<>();
-    private final SortedMap<String, Child> running = new ConcurrentSkipListMap<>();
+    private final NavigableMap<String, Child> running = new ConcurrentSkipListMap<>();
     private final Map<String, ManagedChannel> channels = new ConcurrentHashMap<>();
 
     Daemons(Path directory, boolean loadFromFiles) throws IOException {

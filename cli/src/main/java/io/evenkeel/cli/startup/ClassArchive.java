@@ -28,8 +28,9 @@ public final class ClassArchive {
         Path classes = scratch.resolve("classes.txt");
         Path draft = scratch.resolve("draft.jsa");
         try {
-            if (java("-XX:DumpLoadedClassList=" + classes, "-cp", jar, Rehearsal.class.getName(), scratch.toString())
+            if (rehearse(jar, classes, scratch)
                     && java(
+                            scratch,
                             "-Xshare:dump",
                             "-XX:SharedClassListFile=" + classes,
                             "-XX:SharedArchiveFile=" + draft,
@@ -44,15 +45,32 @@ public final class ClassArchive {
         }
     }
 
-    private static boolean java(String... arguments) throws IOException, InterruptedException {
+    private static boolean rehearse(String jar, Path classes, Path scratch) throws IOException, InterruptedException {
+        if (!java(
+                scratch,
+                "-XX:DumpLoadedClassList=" + classes,
+                "-cp",
+                jar,
+                Rehearsal.class.getName(),
+                scratch.toString())) {
+            return false;
+        }
+        // Threads that link one lambda at once each list it, and JDK 17 can crash on the repeat.
+        Files.write(classes, Files.readAllLines(classes).stream().distinct().toList());
+        return true;
+    }
+
+    private static boolean java(Path scratch, String... arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData"));
         command.addAll(List.of(arguments));
-        ProcessBuilder builder =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(scratch.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
         // Settings meant for a real node must not reach the rehearsal.
         builder.environment().keySet().removeIf(name -> name.startsWith("EVENKEEL_"));
         Process process = builder.start();

@@ -9,8 +9,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -29,11 +28,12 @@ public final class Connections implements AutoCloseable {
     private final ExecutorService workers;
     private final List<Endpoint> endpoints;
 
+    @SuppressWarnings("deprecation") // Its successor is missing from Netty 4.1, where Spring Boot 3 holds its users.
     public Connections(List<Address> addresses, @Nullable Path tlsDir) {
         ChannelCredentials credentials = tlsDir == null
                 ? InsecureChannelCredentials.create()
                 : TlsFiles.forClient(tlsDir).channelCredentials();
-        group = new MultiThreadIoEventLoopGroup(1, daemons("evenkeel-client-io"), NioIoHandler.newFactory());
+        group = new NioEventLoopGroup(1, daemons("evenkeel-client-io"));
         workers = Executors.newCachedThreadPool(daemons("evenkeel-client-worker"));
         endpoints = addresses.stream()
                 .map(address -> new Endpoint(address, tlsDir != null, () -> open(address, credentials)))

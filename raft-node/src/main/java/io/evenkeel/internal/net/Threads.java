@@ -2,8 +2,7 @@ package io.evenkeel.internal.net;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -50,8 +49,9 @@ public final class Threads {
         return new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(backlog), factory(job));
     }
 
+    @SuppressWarnings("deprecation") // Its successor is missing from Netty 4.1, where Spring Boot 3 holds its users.
     public EventLoopGroup eventLoop(String job) {
-        return new MultiThreadIoEventLoopGroup(1, factory(job), NioIoHandler.newFactory());
+        return new NioEventLoopGroup(1, factory(job));
     }
 
     public boolean ownsCurrent() {
