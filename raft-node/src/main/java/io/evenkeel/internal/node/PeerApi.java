@@ -40,7 +40,8 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
 
     @Override
     public void hello(HelloRequest request, StreamObserver<HelloReply> answer) {
-        Replies.send(admission.answer(Gate.caller()), answer);
+        // A node that has failed refuses, which gRPC would log with a stack trace if it were thrown.
+        Replies.send(Replies.from(Runnable::run, () -> admission.answer(Gate.caller())), answer);
     }
 
     @Override
