@@ -7,10 +7,12 @@ import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.testing.TestCluster;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -64,6 +66,21 @@ public final class Clusters {
         } finally {
             channel.shutdownNow();
         }
+    }
+
+    /** Has so many entries logged that change nothing, and returns how many were before the first failure. */
+    public static int writeEntries(TestCluster cluster, String id, int count) {
+        SetModeRequest same = SetModeRequest.newBuilder().setMode("auto").build();
+        return admin(cluster, id, stub -> {
+            for (int written = 0; written < count; written++) {
+                try {
+                    stub.setMode(same);
+                } catch (StatusRuntimeException e) {
+                    return written;
+                }
+            }
+            return count;
+        });
     }
 
     public static ManagedChannel connect(TestCluster cluster, String id) {

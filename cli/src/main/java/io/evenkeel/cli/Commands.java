@@ -10,6 +10,7 @@ import io.evenkeel.cli.cluster.StatusCommand;
 import io.evenkeel.cli.cluster.TransferCommand;
 import io.evenkeel.cli.cluster.WatchCommand;
 import io.evenkeel.cli.demo.DemoCommand;
+import io.evenkeel.cli.recover.RecoverCommand;
 import io.evenkeel.cli.run.RunCommand;
 import io.evenkeel.cli.serve.ServeCommand;
 import io.evenkeel.cli.simulate.SimulateCommand;
@@ -40,6 +41,7 @@ public final class Commands {
             "mode",
             "settings",
             "members",
+            "recover",
             "simulate",
             "certs");
 
@@ -58,6 +60,7 @@ public final class Commands {
             case "mode" -> new ModeCommand(terminal);
             case "settings" -> new SettingsCommand(terminal);
             case "members" -> new MembersCommand(terminal);
+            case "recover" -> new RecoverCommand(terminal);
             case "simulate" -> new SimulateCommand(terminal);
             case "certs" -> new CertsCommand(terminal);
             default -> throw new IllegalArgumentException("no command is named " + name);

@@ -58,12 +58,7 @@ public final class Admission {
             AddressBook book) {
         this.directory = directory;
         this.record = record;
-        this.listed = config.members().entrySet().stream()
-                .map(member -> Peer.newBuilder()
-                        .setId(member.getKey())
-                        .setAddress(member.getValue().toString())
-                        .build())
-                .toList();
+        this.listed = listedIn(config);
         this.raft = raft;
         this.links = links;
         this.book = book;
@@ -71,6 +66,15 @@ public final class Admission {
         this.search = new Search(record.peer(), listed, greeter);
         this.lease = config.failoverTimeout();
         this.waiting = record.admitted() ? null : "looking for the other members";
+    }
+
+    static List<Peer> listedIn(NodeConfig config) {
+        return config.members().entrySet().stream()
+                .map(member -> Peer.newBuilder()
+                        .setId(member.getKey())
+                        .setAddress(member.getValue().toString())
+                        .build())
+                .toList();
     }
 
     /**

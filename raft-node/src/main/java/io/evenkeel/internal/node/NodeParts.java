@@ -8,6 +8,7 @@ import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.core.Timing;
 import io.evenkeel.internal.load.Sampler;
 import io.evenkeel.internal.membership.Admission;
+import io.evenkeel.internal.membership.Majority;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.net.Threads;
 import io.evenkeel.internal.participant.Participation;
@@ -16,6 +17,7 @@ import io.evenkeel.internal.peer.Links;
 import io.evenkeel.internal.raft.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.storage.Startup;
 import io.evenkeel.internal.view.LocalView;
 import io.evenkeel.internal.view.Outlook;
 import io.evenkeel.proto.internal.Peer;
@@ -49,7 +51,7 @@ final class NodeParts {
     final Surroundings surroundings;
     final Participation participation;
 
-    NodeParts(NodeBuilder spec, NodeConfig config, Threads threads, Closers closers) {
+    NodeParts(NodeBuilder spec, NodeConfig config, Threads threads, Closers closers) throws InterruptedException {
         String id = config.id();
         this.config = config;
         this.threads = threads;
@@ -58,7 +60,9 @@ final class NodeParts {
         this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges));
 
         DataDirectory directory = closers.add(DataDirectory.open(config.dataDir()));
-        NodeRecord found = recordOf(directory, config);
+        Startup startup = Startup.check(directory, id);
+        NodeRecord found = startup.record()
+                .orElseGet(() -> NodeRecord.fresh(id, config.address().toString()));
         NodeRecord record = found.at(config.address().toString());
         this.lastRan = found.peer();
         this.self = record.peer();
@@ -68,6 +72,13 @@ final class NodeParts {
         this.participation = new Participation(surroundings);
         this.raftLoop = closers.addLoop(threads.eventLoop("raft-io"));
         this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
+        if (startup.isDamaged()) {
+            // Before any port is open: empty nodes would take this one for empty too, and found a cluster with it.
+            if (!new Majority(config, links).isWorking(startup.cluster())) {
+                throw startup.refusalWithoutMajority();
+            }
+            startup.setAside();
+        }
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
         this.route = new RaftLeaderRoute(self, raft, links, config.failoverTimeout());
         this.admission = new Admission(config, directory, record, raft, links, book);
@@ -80,19 +91,6 @@ final class NodeParts {
     private void addRaftDetails(ClusterStatus.Builder status) {
         status.setCluster(links.cluster());
         raft.leader().map(Peer::getId).ifPresent(status::setRaftLeader);
-    }
-
-    private static NodeRecord recordOf(DataDirectory directory, NodeConfig config) {
-        NodeRecord record = directory
-                .read()
-                .orElseGet(() -> NodeRecord.fresh(config.id(), config.address().toString()));
-        if (!record.peer().getId().equals(config.id())) {
-            throw DataDirectory.problem(
-                    directory.root(),
-                    "belongs to " + record.peer().getId() + ", not " + config.id() + "; each node needs its own",
-                    null);
-        }
-        return record;
     }
 
     private static TlsFiles tlsFiles(Path dir, String id) {

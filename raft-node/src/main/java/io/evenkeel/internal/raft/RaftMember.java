@@ -34,6 +34,7 @@ import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.DivisionInfo;
@@ -88,7 +89,7 @@ public final class RaftMember implements AutoCloseable {
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(RatisSettings.of(directory, timing))
                 .setParameters(GrpcRpcType.parametersFor(transport))
-                .setStateMachine(new ReplicaMachine(client, arrivals, transport, events))
+                .setStateMachine(new ReplicaMachine(client, arrivals, transport, events, this::askForSnapshot))
                 // Ratis would make a group of its own, which a JVM never lets go of.
                 .setThreadGroup(Thread.currentThread().getThreadGroup())
                 .build();
@@ -222,6 +223,13 @@ public final class RaftMember implements AutoCloseable {
         return request(raft -> raft.getRaftServer()
                 .setConfigurationAsync(new SetConfigurationRequest(
                         client, raft.getId(), raft.getMemberId().getGroupId(), CallId.getAndIncrement(), change)));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The state machine reports a failed write, and asks again.
+    private void askForSnapshot() {
+        request(raft -> raft.getRaftServer()
+                .snapshotManagementAsync(SnapshotManagementRequest.newCreate(
+                        client, raft.getId(), raft.getMemberId().getGroupId(), CallId.getAndIncrement(), 3_000, 1)));
     }
 
     private interface Request {

@@ -47,7 +47,7 @@ final class RatisSettings {
         RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf("128KB"));
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SEGMENT);
         RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("512KB"));
-        RaftServerConfigKeys.Log.setPurgeGap(properties, 256);
+        RaftServerConfigKeys.Log.setPurgeGap(properties, 16);
         // Or else one member that is down would keep the whole log alive.
         RaftServerConfigKeys.Log.setPurgeUptoSnapshotIndex(properties, true);
         RaftServerConfigKeys.Snapshot.setAutoTriggerEnabled(properties, true);

@@ -1,27 +1,36 @@
 package io.evenkeel.internal.storage;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.evenkeel.EvenkeelException;
+import io.evenkeel.internal.raft.Damage;
+import io.evenkeel.internal.raft.Disk;
 import io.evenkeel.state.Limits;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A data directory, locked for one node. */
 public final class DataDirectory implements AutoCloseable {
     public static final int FORMAT = 1;
     private static final String RECORD = "node.properties";
+    private static final Pattern FORMAT_LINE = Pattern.compile("(?m)^format=(\\d{1,9})$");
     // Closing any channel to a file drops the whole process's lock on it, so a second node here must not open one.
     private static final Set<Path> OPEN_IN_THIS_JVM = ConcurrentHashMap.newKeySet();
 
@@ -36,7 +45,7 @@ public final class DataDirectory implements AutoCloseable {
     /** Creates the directory if need be. One from a newer release is refused before anything in it is touched. */
     public static DataDirectory open(Path path) {
         try {
-            readFields(path);
+            refuseNewer(path);
             Path root = Files.createDirectories(path).toRealPath();
             if (!OPEN_IN_THIS_JVM.add(root)) {
                 throw inUse(path);
@@ -72,66 +81,74 @@ public final class DataDirectory implements AutoCloseable {
         return root.resolve("raft");
     }
 
+    Path recordFile() {
+        return root.resolve(RECORD);
+    }
+
+    static boolean hasRecord(Path path) {
+        return !Files.notExists(path.resolve(RECORD));
+    }
+
     /** Empty if the directory has never been used. */
-    public Optional<NodeRecord> read() {
+    Optional<NodeRecord> read() throws IOException, Damage {
+        if (!hasRecord(root)) {
+            return Optional.empty();
+        }
         try {
-            return readFields(root).map(NodeRecord::of);
-        } catch (IOException e) {
-            throw problem(root, "cannot be read: " + describe(e), e);
+            Properties fields = load(recordFile());
+            if (!checksum(fields).equals(fields.getProperty("checksum"))) {
+                throw new Damage(recordFile(), "does not match its checksum");
+            }
+            return Optional.of(NodeRecord.of(fields));
         } catch (IllegalArgumentException e) {
-            throw damaged(root, e);
+            throw new Damage(recordFile(), "is malformed (" + Limits.clip(String.valueOf(e.getMessage())) + ")");
         }
     }
 
     public void write(NodeRecord record) {
         Properties fields = record.toProperties();
         fields.setProperty("format", String.valueOf(FORMAT));
-        Path draft = root.resolve(RECORD + ".tmp");
+        fields.setProperty("checksum", checksum(fields));
         try {
-            StringWriter text = new StringWriter();
-            fields.store(text, "Written by Evenkeel. Do not edit it, or copy it to another node.");
-            Files.writeString(draft, text.toString());
-            try (FileChannel file = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-                file.force(true);
-            }
-            Files.move(draft, root.resolve(RECORD), StandardCopyOption.ATOMIC_MOVE);
-            syncNames();
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            fields.store(bytes, "Written by Evenkeel. Do not edit it, or copy it to another node.");
+            Disk.write(recordFile(), bytes.toByteArray());
         } catch (IOException e) {
-            throw problem(root, "cannot be written: " + describe(e), e);
+            throw problem("cannot be written", e);
         }
     }
 
-    private void syncNames() throws IOException {
-        // Windows cannot open a directory, and journals a rename by itself.
-        if (root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try (FileChannel directory = FileChannel.open(root)) {
-                directory.force(true);
+    private static String checksum(Properties fields) {
+        CRC32C crc = new CRC32C();
+        fields.stringPropertyNames().stream()
+                .filter(key -> !key.equals("checksum"))
+                .sorted()
+                .forEach(key -> crc.update((key + "=" + fields.getProperty(key) + "\n").getBytes(UTF_8)));
+        return HexFormat.of().toHexDigits((int) crc.getValue());
+    }
+
+    /** Goes by the format alone, since a newer release may have changed all the rest. */
+    private static void refuseNewer(Path root) throws IOException {
+        Path file = root.resolve(RECORD);
+        if (Files.exists(file)) {
+            Matcher format = FORMAT_LINE.matcher(Files.readString(file, ISO_8859_1));
+            if (format.find() && Integer.parseInt(format.group(1)) > FORMAT) {
+                String problem = "has format %s, from a newer release; this one reads up to %d";
+                throw problem(root, problem.formatted(format.group(1), FORMAT), null);
             }
         }
     }
 
-    private static Optional<Properties> readFields(Path root) throws IOException {
-        Path file = root.resolve(RECORD);
-        if (!Files.exists(file)) {
-            return Optional.empty();
-        }
+    private static Properties load(Path file) throws IOException {
         Properties fields = new Properties();
         try (InputStream bytes = Files.newInputStream(file)) {
             fields.load(bytes);
-            int format = Integer.parseInt(fields.getProperty("format", "no format"));
-            if (format > FORMAT) {
-                String problem = "has format %d, from a newer release; this one reads up to %d";
-                throw problem(root, problem.formatted(format, FORMAT), null);
-            }
-        } catch (IllegalArgumentException e) {
-            throw damaged(root, e);
         }
-        return Optional.of(fields);
+        return fields;
     }
 
-    private static EvenkeelException damaged(Path root, IllegalArgumentException cause) {
-        String problem = "has a damaged %s (%s); move the directory aside, and the node rejoins as its own replacement";
-        return problem(root, problem.formatted(RECORD, Limits.clip(String.valueOf(cause.getMessage()))), cause);
+    EvenkeelException problem(String problem, IOException cause) {
+        return problem(root, problem + ": " + describe(cause), cause);
     }
 
     private static EvenkeelException inUse(Path root) {

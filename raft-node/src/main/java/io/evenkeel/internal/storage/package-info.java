@@ -1,4 +1,7 @@
-/** The data directory: its lock, its format version, and whose it is. Raft's own files lie inside it. */
+/**
+ * The data directory: its lock, its format version, whose it is, and what becomes of it after a crash, damage or a lost
+ * majority. Raft's own files lie inside it, and are read through the raft package.
+ */
 @NullMarked
 package io.evenkeel.internal.storage;
 

@@ -1,0 +1,82 @@
+package io.evenkeel.internal.membership;
+
+import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.peer.Links;
+import io.evenkeel.internal.peer.Names;
+import io.evenkeel.proto.internal.HelloReply;
+import io.evenkeel.proto.internal.Peer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds out whether the other members work without this node, before it gives up its damaged files. */
+public final class Majority {
+    private static final Duration START_UP = Duration.ofSeconds(2);
+    private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(200);
+
+    private final NodeConfig config;
+    private final Greeter greeter;
+
+    public Majority(NodeConfig config, Links links) {
+        this.config = config;
+        this.greeter = new Greeter(links);
+    }
+
+    /**
+     * Gives the others time to elect a Raft leader, since this node may have been it, or they may be starting too.
+     *
+     * @param cluster empty if any will do
+     */
+    public boolean isWorking(String cluster) throws InterruptedException {
+        List<Peer> listed = Admission.listedIn(config);
+        long deadline = System.nanoTime()
+                + config.failoverTimeout().multipliedBy(2).plus(START_UP).toNanos();
+        while (!hasLedMajority(askAround(listed), cluster)) {
+            if (listed.size() == 1 || System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            Thread.sleep(BETWEEN_ROUNDS.toMillis());
+        }
+        return true;
+    }
+
+    /** The list may be out of date, so it also asks the Raft leader that those name, and then its members. */
+    private List<HelloReply> askAround(List<Peer> listed) throws InterruptedException {
+        List<HelloReply> answers = new ArrayList<>();
+        ask(listed, answers);
+        ask(
+                answers.stream()
+                        .filter(HelloReply::hasRaftLeader)
+                        .map(HelloReply::getRaftLeader)
+                        .toList(),
+                answers);
+        ask(answers.stream().flatMap(answer -> answer.getMembersList().stream()).toList(), answers);
+        return answers;
+    }
+
+    private void ask(List<Peer> peers, List<HelloReply> answers) throws InterruptedException {
+        List<Peer> unheard = peers.stream()
+                .filter(peer -> !peer.getId().equals(config.id()) && !hasAnswered(peer, answers))
+                .distinct()
+                .toList();
+        answers.addAll(greeter.greet(unheard).answers().values());
+    }
+
+    /** Only a Raft leader lists members. It can outlast its majority for a moment, so they must answer too. */
+    private static boolean hasLedMajority(List<HelloReply> answers, String cluster) {
+        return answers.stream()
+                .filter(answer -> cluster.isEmpty()
+                        || answer.getCluster().equals(cluster)
+                        || answer.getPredecessorsList().contains(cluster))
+                .map(HelloReply::getMembersList)
+                .anyMatch(members -> 2 * countAnswered(members, answers) > members.size());
+    }
+
+    private static long countAnswered(List<Peer> members, List<HelloReply> answers) {
+        return members.stream().filter(member -> hasAnswered(member, answers)).count();
+    }
+
+    private static boolean hasAnswered(Peer peer, List<HelloReply> answers) {
+        return answers.stream().anyMatch(answer -> Names.same(answer.getPeer(), peer));
+    }
+}

@@ -1,0 +1,88 @@
+package io.evenkeel.internal.storage;
+
+import io.evenkeel.internal.raft.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+
+/** Files kept for an operator. No node reads or deletes them, so what a node adds by itself has a limit. */
+final class SetAside {
+    static final int MAX_DAMAGED = 5;
+    static final int MAX_TORN = 10;
+
+    private final DataDirectory directory;
+    private final Path root;
+
+    SetAside(DataDirectory directory) {
+        this.directory = directory;
+        this.root = directory.root().resolve("set-aside");
+    }
+
+    Path root() {
+        return root;
+    }
+
+    /** Named by its contents, so that a crash before the cut makes no second copy. Empty at the limit. */
+    Optional<Path> copyTorn(Path segment) throws IOException {
+        byte[] bytes = Files.readAllBytes(segment);
+        CRC32C crc = new CRC32C();
+        crc.update(bytes);
+        Path torn = root.resolve("torn");
+        Path copy = torn.resolve(segment.getFileName() + "-" + HexFormat.of().toHexDigits((int) crc.getValue()));
+        if (!Files.exists(copy)) {
+            if (Disk.list(torn).size() >= MAX_TORN) {
+                return Optional.empty();
+            }
+            Disk.createDirectories(torn);
+            Disk.write(copy, bytes);
+        }
+        return Optional.of(copy);
+    }
+
+    /**
+     * Leaves the directory empty, or returns nothing at the limit. Either part alone is damage too, so after a crash in
+     * between the next start comes back here, and puts the rest in the same place.
+     */
+    Optional<Path> moveDamaged() throws IOException {
+        List<Path> parts = parts();
+        for (int number = 1; number <= MAX_DAMAGED; number++) {
+            Path place = root.resolve("damaged-" + number);
+            if (parts.stream().noneMatch(part -> Files.exists(place.resolve(part.getFileName())))) {
+                Disk.createDirectories(place);
+                for (Path part : parts) {
+                    Disk.move(part, place.resolve(part.getFileName()));
+                }
+                return Optional.of(place);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The copy is itself a data directory, and has its name only once it is complete. */
+    Path copyBeforeRecovery() throws IOException {
+        Path draft = root.resolve("before-recover.tmp");
+        Disk.deleteTree(draft);
+        Disk.createDirectories(draft);
+        for (Path part : parts()) {
+            Disk.copyTree(part, draft.resolve(part.getFileName()));
+        }
+        Path copy = Stream.iterate(1, number -> number + 1)
+                .map(number -> root.resolve("before-recover-" + number))
+                .filter(Files::notExists)
+                .findFirst()
+                .orElseThrow();
+        Disk.move(draft, copy);
+        return copy;
+    }
+
+    private List<Path> parts() {
+        return Stream.of(directory.raft(), directory.recordFile())
+                .filter(Files::exists)
+                .toList();
+    }
+}
