@@ -13,7 +13,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {CommandLine.HelpCommand.class, ThirtyCommand.class, BenchCommand.class})
+        subcommands = {ChaosCommand.class, ThirtyCommand.class, BenchCommand.class})
 public final class Main {
     private Main() {}
 

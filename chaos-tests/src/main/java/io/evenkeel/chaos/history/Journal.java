@@ -6,8 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The events of one run as they arrive. Any thread may add, read or wait. */
 public final class Journal {
@@ -51,15 +51,15 @@ public final class Journal {
         return Optional.empty();
     }
 
-    /** Asks again with each arrival, and returns false if the time runs out first. */
-    public synchronized boolean await(BooleanSupplier condition, Duration patience) throws InterruptedException {
+    /** Asks again with each arrival, until there is an answer or the time runs out. */
+    public synchronized <T> Optional<T> await(Supplier<Optional<T>> question, Duration patience)
+            throws InterruptedException {
         long deadline = System.nanoTime() + patience.toNanos();
-        while (!condition.getAsBoolean()) {
-            if (!awaitArrival(events.size(), deadline)) {
-                return false;
-            }
+        Optional<T> answer = question.get();
+        while (answer.isEmpty() && deadline - System.nanoTime() > 0 && awaitArrival(events.size(), deadline)) {
+            answer = question.get();
         }
-        return true;
+        return answer;
     }
 
     private synchronized boolean awaitArrival(int index, long deadlineNanos) throws InterruptedException {

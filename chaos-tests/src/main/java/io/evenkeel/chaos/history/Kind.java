@@ -34,6 +34,10 @@ public enum Kind {
     ACCEPTED,
     /** The store refused a write, having seen a larger token. */
     REFUSED,
+    /** An operator is about to remove the event's source, which may therefore stop. */
+    DISMISSED,
+    /** The step of a hand-over that the text names has been reached, and the fault of that number was waiting for it. */
+    AIMED,
     /** The fault of that number begins. */
     FAULT,
     /** The fault of that number no longer excuses an outage. */

@@ -70,7 +70,10 @@ final class Observer implements LeadershipListener {
     void watch(Supplier<ClusterStatus> node) throws InterruptedException {
         while (true) {
             ClusterStatus status = node.get();
-            reportHandover(status);
+            // A node that is replaying its log passes through old hand-overs, but knows no leader.
+            if (status.hasLeader()) {
+                reportHandover(status);
+            }
             reportMembers(status);
             if (status.getCycle() != cycle) {
                 cycle = status.getCycle();

@@ -1,0 +1,47 @@
+package io.evenkeel.chaos.cluster;
+
+import io.evenkeel.chaos.net.Network;
+import io.evenkeel.client.internal.Address;
+import io.evenkeel.proto.v1.AdminServiceGrpc;
+import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.GetStatusRequest;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.RemoveMemberRequest;
+import io.evenkeel.proto.v1.TransferRequest;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** An operator, whom no partition keeps from a node. Each call blocks, and fails with a gRPC status. */
+public record Admin(Network network, String via, Duration patience) {
+    public ClusterStatus status() {
+        return call(stub -> stub.getStatus(GetStatusRequest.getDefaultInstance()));
+    }
+
+    public HistoryRecord transfer(String to) {
+        return call(stub -> stub.transfer(TransferRequest.newBuilder().setTo(to).build()));
+    }
+
+    public ClusterStatus remove(String id) {
+        return call(stub ->
+                stub.removeMember(RemoveMemberRequest.newBuilder().setId(id).build()));
+    }
+
+    private <T> T call(Function<AdminServiceBlockingStub, T> request) {
+        Address address = network.real(via);
+        ManagedChannel channel = Grpc.newChannelBuilderForAddress(
+                        address.host(), address.port(), InsecureChannelCredentials.create())
+                .proxyDetector(target -> null)
+                .build();
+        try {
+            return request.apply(AdminServiceGrpc.newBlockingStub(channel)
+                    .withDeadlineAfter(patience.toNanos(), TimeUnit.NANOSECONDS));
+        } finally {
+            channel.shutdownNow();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package io.evenkeel.chaos.cluster;
+
+import io.evenkeel.chaos.history.Event;
+import io.evenkeel.chaos.history.Journal;
+import io.evenkeel.chaos.history.Kind;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+
+/** Waits for what must happen in the end. How long it took is for the checker to judge, so the patience is generous. */
+public final class Waits {
+    public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private final Journal journal;
+    private final SortedSet<String> members;
+    private final Duration lease;
+
+    Waits(Journal journal, SortedSet<String> members, Duration lease) {
+        this.journal = journal;
+        this.members = members;
+        this.lease = lease;
+    }
+
+    public Event event(String what, long afterNanos, Predicate<Event> wanted) throws InterruptedException {
+        return journal.await(afterNanos, wanted, PATIENCE).orElseThrow(() -> giveUp(what));
+    }
+
+    /** The first write by another node, with a larger token than that write's. */
+    public Event successorTo(Event write) throws InterruptedException {
+        return event(
+                "a successor to " + write.source(),
+                write.nanos(),
+                event -> event.is(Kind.ACCEPTED)
+                        && event.token() > write.token()
+                        && !event.source().equals(write.source()));
+    }
+
+    /**
+     * Waits until nothing that has happened so far can still unseat the leader: it has renewed and written since, and
+     * every member has applied a cycle since, is healthy, and agrees on the leader and the members.
+     *
+     * @return the leader's latest write
+     */
+    public Event calm() throws InterruptedException {
+        long since = System.nanoTime();
+        return journal.await(() -> calmWrite(since), PATIENCE)
+                .orElseThrow(() -> giveUp("all members to be healthy under one leader"));
+    }
+
+    private Optional<Event> calmWrite(long since) {
+        return latest(since, event -> event.is(Kind.ACCEPTED))
+                .filter(write -> latest(since, event -> event.is(Kind.VALID) && event.token() == write.token())
+                        .filter(valid -> valid.number() - since >= lease.toNanos())
+                        .isPresent())
+                .filter(write -> members.stream().allMatch(id -> follows(id, write.token(), since)))
+                .filter(write -> members.stream().allMatch(this::knowsTheMembers));
+    }
+
+    private boolean follows(String id, long token, long since) {
+        return latest(since, event -> event.is(Kind.CYCLE, id))
+                .filter(cycle -> cycle.token() == token)
+                .isPresent();
+    }
+
+    private boolean knowsTheMembers(String id) {
+        return journal.last(event -> event.is(Kind.MEMBERS, id))
+                .filter(known -> known.text().equals(String.join(",", members)))
+                .isPresent();
+    }
+
+    private Optional<Event> latest(long since, Predicate<Event> wanted) {
+        return journal.last(wanted).filter(event -> event.nanos() > since);
+    }
+
+    void completion(String what, CompletableFuture<?> future) throws InterruptedException {
+        try {
+            future.get(PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            throw giveUp(what);
+        }
+    }
+
+    public Stuck giveUp(String what) {
+        journal.add(Kind.STUCK, 0, what);
+        return new Stuck("waited in vain for " + what);
+    }
+}

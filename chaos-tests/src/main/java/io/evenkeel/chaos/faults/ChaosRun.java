@@ -1,0 +1,123 @@
+package io.evenkeel.chaos.faults;
+
+import io.evenkeel.chaos.check.Judgement;
+import io.evenkeel.chaos.cluster.Cluster;
+import io.evenkeel.chaos.cluster.Stuck;
+import io.evenkeel.chaos.cluster.Waits;
+import io.evenkeel.chaos.history.Event;
+import io.evenkeel.chaos.history.Kind;
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
+
+/** One cluster put through the rounds of one seed, each as soon as it has recovered from the last. */
+public record ChaosRun(long seed, int size, int faults, Duration lease) {
+    /** Plans the same faults again. The machine's timing is its own, so a failure may take a few tries to recur. */
+    public String command() {
+        return "chaos-tests/run chaos --seed " + seed + " --nodes " + size + " --faults " + faults + " --lease-millis "
+                + lease.toMillis();
+    }
+
+    /**
+     * Runs it, and leaves the evidence in that directory.
+     *
+     * @param progress hears the number of faults so far
+     */
+    public Judgement run(Path directory, IntConsumer progress) throws IOException, InterruptedException {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try (Cluster cluster = new Cluster(size, settings(), directory)) {
+            Files.writeString(directory.resolve("seed.txt"), command() + "\n");
+            try {
+                play(cluster, threads, progress);
+            } catch (Stuck onRecord) {
+                // The judgement reports it, after whatever led to it.
+            }
+            return cluster.judge();
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    /** The policy is hurried along with the lease, so that an overload moves the leader while it lasts. */
+    private Map<String, String> settings() {
+        return Map.of(
+                "failover-timeout", lease.toMillis() + "ms",
+                "policy.cycle", lease.toMillis() / 4 + "ms",
+                "policy.back-off", 2 * lease.toMillis() + "ms",
+                "policy.operator-hold", lease.toMillis() + "ms");
+    }
+
+    private void play(Cluster cluster, ExecutorService threads, IntConsumer progress) throws InterruptedException {
+        cluster.start(cluster.members());
+        Event leaderWrite = cluster.waits().calm();
+        // Loads gRPC here, or the first transfer would come too late for the fault that is aimed at it.
+        cluster.admin(leaderWrite.source(), Waits.PATIENCE).status();
+        Planner planner = new Planner(seed + size, size);
+        for (int done = 0; done < faults; ) {
+            Round round = planner.next();
+            List<String> places = places(cluster, leaderWrite.source(), round);
+            List<Callable<Boolean>> strikes = new ArrayList<>();
+            for (Blow blow : round.blows()) {
+                Strike strike = new Strike(cluster, blow, ++done, leaderWrite, places);
+                strikes.add(() -> {
+                    strike.run();
+                    return true;
+                });
+            }
+            if (round.transfer()) {
+                threads.execute(() -> transfer(cluster, places));
+            }
+            awaitAll(cluster, threads.invokeAll(strikes));
+            leaderWrite = cluster.waits().calm();
+            long load = Math.round(ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage());
+            cluster.journal().add(Kind.NOTE, 0, "all is well again; the machine's load average is " + load);
+            progress.accept(done);
+        }
+    }
+
+    private static List<String> places(Cluster cluster, String leader, Round round) {
+        List<String> places = new ArrayList<>(cluster.members());
+        places.remove(leader);
+        Collections.shuffle(places, new Random(round.seed()));
+        places.add(0, leader);
+        return places;
+    }
+
+    private void transfer(Cluster cluster, List<String> places) {
+        String target = places.get(1);
+        cluster.process(places.get(0)).aim();
+        cluster.process(target).aim();
+        cluster.journal().add(Kind.NOTE, 0, "an operator asks for a transfer to " + target);
+        try {
+            cluster.admin(places.get(2), lease.multipliedBy(3)).transfer(target);
+        } catch (StatusRuntimeException e) {
+            cluster.journal().add(Kind.NOTE, 0, "the transfer to " + target + " ends with " + e.getMessage());
+        }
+    }
+
+    private static void awaitAll(Cluster cluster, List<Future<Boolean>> strikes) throws InterruptedException {
+        for (Future<Boolean> strike : strikes) {
+            try {
+                strike.get();
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof Stuck stuck
+                        ? stuck
+                        : cluster.waits().giveUp("a fault that the harness could not carry out: " + e.getCause());
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package io.evenkeel.chaos.faults;
+
+import io.evenkeel.chaos.cluster.Cluster;
+import io.evenkeel.chaos.cluster.Waits;
+import io.evenkeel.chaos.history.Event;
+import io.evenkeel.chaos.history.Kind;
+import io.evenkeel.chaos.process.Signal;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Carries out one blow, from its cue to its repair. The fault is over when the harness has done its part: the cut is
+ * lifted, the process is continued, or the restarted one listens. All that follows is the cluster's time.
+ */
+final class Strike {
+    private static final double OVERLOAD = 95;
+
+    private final Cluster cluster;
+    private final Blow blow;
+    private final long number;
+    private final Event leaderWrite;
+    private final String victim;
+    private final List<String> others;
+    private final Random random;
+    private boolean over;
+
+    Strike(Cluster cluster, Blow blow, long number, Event leaderWrite, List<String> places) {
+        this.cluster = cluster;
+        this.blow = blow;
+        this.number = number;
+        this.leaderWrite = leaderWrite;
+        this.random = new Random(blow.seed());
+        this.others = new ArrayList<>(places);
+        this.victim = others.remove(blow.place());
+        Collections.shuffle(others, random);
+    }
+
+    void run() throws IOException, InterruptedException {
+        awaitCue();
+        switch (blow.fault()) {
+            case FREEZE -> freeze(List.of(victim));
+            case FREEZE_MAJORITY -> freeze(others.subList(0, (others.size() + 1) / 2 + 1));
+            case ISOLATE, ONE_WAY, SPLIT, PARTIAL -> partition(Partition.of(blow.fault(), victim, others, random));
+            case OVERLOAD -> overload();
+            case KILL, WIPE, TERMINATE -> restart(List.of(victim));
+            case KILL_ALL -> restart(cluster.members());
+            case ADD -> add();
+            case REMOVE -> remove();
+        }
+        end();
+    }
+
+    private void awaitCue() throws InterruptedException {
+        if (blow.step().isEmpty()) {
+            sleep(blow.delayLeases());
+            return;
+        }
+        Kind step = blow.step().get();
+        if (cluster.journal()
+                .await(leaderWrite.nanos(), event -> event.is(step), cluster.lease())
+                .isPresent()) {
+            cluster.journal().add(Kind.AIMED, number, step.name());
+        }
+    }
+
+    private void freeze(List<String> nodes) throws InterruptedException {
+        begin(String.join(",", nodes));
+        nodes.forEach(id -> cluster.process(id).signal(Signal.STOP));
+        hold();
+        nodes.forEach(id -> cluster.process(id).signal(Signal.CONT));
+    }
+
+    private void partition(Partition partition) throws InterruptedException {
+        begin(partition.describe());
+        cluster.network().cut(partition.cuts());
+        hold();
+        cluster.network().heal(partition.cuts());
+    }
+
+    /** An overloaded leader is given the time to hand over. It has no excuse to stop writing meanwhile. */
+    private void overload() throws InterruptedException {
+        begin(victim);
+        end();
+        cluster.process(victim).setLoad(OVERLOAD);
+        if (blow.place() == 0) {
+            cluster.journal()
+                    .await(
+                            leaderWrite.nanos(),
+                            event -> event.is(Kind.ELECTED),
+                            cluster.lease().multipliedBy(3));
+        } else {
+            hold();
+        }
+        cluster.process(victim).setLoad(cluster.usualLoad(victim));
+    }
+
+    /** A JVM takes longer to start than most faults last, so there is no need to keep it down as well. */
+    private void restart(List<String> nodes) throws IOException, InterruptedException {
+        begin(String.join(",", nodes));
+        if (blow.fault() == Fault.TERMINATE) {
+            cluster.terminate(victim);
+        } else {
+            cluster.kill(nodes);
+        }
+        if (blow.fault() == Fault.WIPE) {
+            cluster.wipe(victim);
+        }
+        if (blow.holdLeases() == Blow.UNTIL_REPLACED) {
+            hold();
+        }
+        cluster.start(nodes);
+    }
+
+    private void add() throws InterruptedException {
+        begin(cluster.spare());
+        end();
+        cluster.add();
+    }
+
+    /** An operator asks one node after another, since other faults may leave the outcome of a call unknown. */
+    private void remove() throws IOException, InterruptedException {
+        begin(victim);
+        end();
+        cluster.journal().add(Event.now(victim, Kind.DISMISSED, 0, 0, ""));
+        long deadline = System.nanoTime() + Waits.PATIENCE.toNanos();
+        for (int tries = 0; !isRemovedThrough(others.get(tries % others.size())); tries++) {
+            if (System.nanoTime() - deadline > 0) {
+                throw cluster.waits().giveUp("the removal of " + victim);
+            }
+            sleep(0.2);
+        }
+        // It runs on for a while, as it would until an operator got round to it.
+        hold();
+        cluster.forget(victim);
+    }
+
+    private boolean isRemovedThrough(String via) {
+        Duration patience = cluster.lease().multipliedBy(3);
+        try {
+            cluster.admin(via, patience).remove(victim);
+            return true;
+        } catch (StatusRuntimeException e) {
+            cluster.journal().add(Kind.NOTE, 0, via + " answers the removal with " + e.getMessage());
+            return e.getStatus().getCode() == Status.Code.NOT_FOUND;
+        }
+    }
+
+    private void hold() throws InterruptedException {
+        if (blow.holdLeases() == Blow.UNTIL_REPLACED) {
+            cluster.journal().add(Kind.NOTE, 0, "fault " + number + " stays until another node leads, as no excuse");
+            end();
+            cluster.waits().successorTo(leaderWrite);
+        } else {
+            sleep(blow.holdLeases());
+        }
+    }
+
+    private void begin(String where) {
+        cluster.journal().add(Kind.FAULT, number, blow.fault().label() + " " + where);
+    }
+
+    private void end() {
+        if (!over) {
+            over = true;
+            cluster.journal().add(Kind.OVER, number, "");
+        }
+    }
+
+    private void sleep(double leases) throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep((long) (leases * cluster.lease().toNanos()));
+    }
+}
