@@ -16,8 +16,8 @@ public final class DemoNode {
     static final String START = "start";
     static final String BURN = "burn";
 
-    // One thread would fill the node's one core on an idle machine; more still do on a crowded one.
-    private static final int BURNERS = 3;
+    // Half a core, so that a busy loop fills it even on a machine that is crowded or has a small quota.
+    private static final String ALLOWANCE_CORES = "0.5";
 
     private DemoNode() {}
 
@@ -34,7 +34,7 @@ public final class DemoNode {
                 "load.source",
                 "process",
                 "load.cores",
-                "1",
+                ALLOWANCE_CORES,
                 "http.bind",
                 "127.0.0.1");
         BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -42,9 +42,7 @@ public final class DemoNode {
             if (order.equals(START)) {
                 new Thread(() -> serve(settings), "evenkeel-demo-node").start();
             } else if (order.equals(BURN)) {
-                for (int i = 0; i < BURNERS; i++) {
-                    new Thread(DemoNode::burn, "evenkeel-demo-neighbour").start();
-                }
+                new Thread(DemoNode::burn, "evenkeel-demo-neighbour").start();
             }
         }
         Runtime.getRuntime().halt(0);

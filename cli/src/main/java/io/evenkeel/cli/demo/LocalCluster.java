@@ -58,7 +58,8 @@ final class LocalCluster implements AutoCloseable {
         return addresses;
     }
 
-    void overload(String id) throws IOException {
+    /** Starts one more busy thread in that node's process. */
+    void addBusyLoop(String id) throws IOException {
         tell(Objects.requireNonNull(nodes.get(id)), DemoNode.BURN);
     }
 

@@ -10,6 +10,7 @@ import io.evenkeel.client.internal.Address;
 import io.evenkeel.client.internal.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,7 +26,9 @@ final class Story implements AutoCloseable {
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
     private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
-    private static final double CALM_LOAD = 40;
+    private static final double CALM_LOAD = 50;
+    private static final double FULL_LOAD = 90;
+    private static final int MAX_BUSY_LOOPS = 15;
 
     private final Map<String, Address> addresses;
     private final LocalCluster processes;
@@ -82,7 +85,7 @@ final class Story implements AutoCloseable {
         ClusterStatus led = await("a first leader", POLL, ClusterStatus::hasLeader);
         narrator.say(led.getLeader() + " leads, token " + led.getToken() + ".");
         narrator.say("Dashboard: " + dashboardOf(led.getLeader()));
-        narrator.say("Load is each process's CPU time against one core; * marks the leader.");
+        narrator.say("Load is each process's CPU time against half a core; * marks the leader.");
         return await("a calm cluster", POLL, status -> {
             narrator.showLoads(status);
             return status.hasLeader()
@@ -99,7 +102,7 @@ final class Story implements AutoCloseable {
         String busy = calm.getLeader();
         narrator.beginStep("A noisy neighbour starts a busy loop on " + busy + ", the leader.");
         Duration began = narrator.elapsed();
-        processes.overload(busy);
+        fill(calm);
         ClusterStatus moved = await("a hand-over away from " + busy, POLL, status -> {
             boolean changed = status.hasLeader() && status.getToken() > calm.getToken();
             if (!changed) {
@@ -123,6 +126,27 @@ final class Story implements AutoCloseable {
             narrator.say("The cluster had no leader for " + Words.decimal(timed.getGapMillis(), 0) + " ms.");
         }
         return settled;
+    }
+
+    /** On a crowded machine one thread gets only a share of a core, so more are added until the node is full. */
+    private void fill(ClusterStatus calm) throws IOException, InterruptedException {
+        ClusterStatus status = calm;
+        int loops = 0;
+        while (loops < MAX_BUSY_LOOPS && status.getToken() == calm.getToken() && leadersLoad(status) < FULL_LOAD) {
+            for (int more = loops + 1; more > 0; more--, loops++) {
+                processes.addBusyLoop(calm.getLeader());
+            }
+            long cycle = status.getCycle();
+            status = await("the next cycle", POLL, next -> next.getCycle() > cycle);
+            narrator.showLoads(status);
+        }
+    }
+
+    private static double leadersLoad(ClusterStatus status) {
+        return status.getMembersList().stream()
+                .filter(member -> member.getId().equals(status.getLeader()))
+                .mapToDouble(MemberStatus::getSample)
+                .sum();
     }
 
     private void kill(ClusterStatus before, String busy) throws IOException, InterruptedException {
