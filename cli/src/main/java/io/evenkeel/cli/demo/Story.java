@@ -27,8 +27,9 @@ final class Story implements AutoCloseable {
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
     private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
     private static final double CALM_LOAD = 50;
-    private static final double FULL_LOAD = 90;
-    private static final int MAX_BUSY_LOOPS = 15;
+    private static final double FULL_LOAD = 80;
+    private static final int NODES_IN_STORY = 3;
+    private static final int MAX_BUSY_LOOPS = 7;
 
     private final Map<String, Address> addresses;
     private final LocalCluster processes;
@@ -88,13 +89,11 @@ final class Story implements AutoCloseable {
         narrator.say("Load is each process's CPU time against half a core; * marks the leader.");
         return await("a calm cluster", POLL, status -> {
             narrator.showLoads(status);
+            // Not every node need be ready: on a slow machine one may be serving a back-off from the start.
             return status.hasLeader()
                     && status.getCycle() >= WARM_CYCLE
-                    && status.getMembersList().stream()
-                            .allMatch(member -> member.hasAverage()
-                                    && !member.hasWhy()
-                                    && member.hasSample()
-                                    && member.getSample() < CALM_LOAD);
+                    && leadersLoad(status) < CALM_LOAD
+                    && status.getMembersList().stream().filter(Story::isReady).count() >= NODES_IN_STORY;
         });
     }
 
@@ -136,10 +135,17 @@ final class Story implements AutoCloseable {
             for (int more = loops + 1; more > 0; more--, loops++) {
                 processes.addBusyLoop(calm.getLeader());
             }
-            long cycle = status.getCycle();
-            status = await("the next cycle", POLL, next -> next.getCycle() > cycle);
-            narrator.showLoads(status);
+            // The next sample covers time before the loops began.
+            long cycle = status.getCycle() + 2;
+            status = await("a sample of the load", POLL, next -> {
+                narrator.showLoads(next);
+                return next.getCycle() >= cycle;
+            });
         }
+    }
+
+    private static boolean isReady(MemberStatus member) {
+        return member.hasAverage() && !member.hasWhy() && member.hasSample() && member.getSample() < CALM_LOAD;
     }
 
     private static double leadersLoad(ClusterStatus status) {
@@ -189,8 +195,8 @@ final class Story implements AutoCloseable {
     private HistoryRecord expect(ClusterStatus status, String reason) throws InterruptedException {
         HistoryRecord record = recordOf(status);
         if (!record.getReason().equals(reason) || !record.getOutcome().equals("completed")) {
-            throw new Failure("expected a completed move for '" + reason + "', but it was '" + record.getReason()
-                    + "', " + record.getOutcome() + ": " + record.getExplanation());
+            throw new Failure("expected a completed '" + reason + "' move, but the history says '" + record.getReason()
+                    + "', " + record.getOutcome() + "; is this machine overloaded? " + record.getExplanation());
         }
         return record;
     }
