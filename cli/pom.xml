@@ -13,6 +13,8 @@
   <properties>
     <module.name>io.evenkeel.cli</module.name>
     <module.application>true</module.application>
+    <!-- These tests mostly wait for leases and cycles, so several can share a core. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -21,6 +21,6 @@ public interface LeadershipListener {
     /** The advice on the cluster's size has changed. Every node hears it. */
     default void onCapacityAdvice(CapacityAdvice advice) throws Exception {}
 
-    /** This node has stopped for good, because it was removed or its storage failed. Close it. */
+    /** This node has stopped for good, because it was removed, or its storage or Raft server failed. Close it. */
     default void onFailed(EvenkeelException cause) throws Exception {}
 }

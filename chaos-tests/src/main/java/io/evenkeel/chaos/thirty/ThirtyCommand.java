@@ -71,13 +71,11 @@ public final class ThirtyCommand implements Callable<Integer> {
         TimeUnit.SECONDS.sleep(quietSeconds);
         double percent = daemons.cpuTime().minus(cpu).toMillis() / (10.0 * quietSeconds);
         long moves = daemons.awaitAll().getToken() - before.getToken();
-        report(
-                moves == 0,
-                "quiet for %d s: %d moves, %.0f %% of a core for all 30, largest data directory %d KB",
+        long kilobytes = daemons.largestDirectoryBytes() / 1024;
+report(moves == 0 && kilobytes < 5_000, "quiet for %d s: %d moves, %.0f %% of a core for all 30, largest data directory %d KB",
                 quietSeconds,
                 moves,
-                percent,
-                daemons.largestDirectoryBytes() / 1024);
+                percent, kilobytes);
     }
 
     private void transfer(Daemons daemons) throws InterruptedException {

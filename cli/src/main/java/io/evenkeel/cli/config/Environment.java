@@ -17,7 +17,7 @@ final class Environment {
     private static final String PREFIX = "EVENKEEL_";
 
     /** Ours, but not settings of a node. */
-    private static final Set<String> OTHERS = Set.of(CONFIG, "EVENKEEL_TOKEN", "EVENKEEL_ENDPOINTS");
+    private static final Set<String> OTHERS = Set.of(CONFIG, "EVENKEEL_TOKEN");
 
     /** What Kubernetes sets in every pod, for each Service whose name begins with "evenkeel". */
     private static final Pattern SERVICE_LINK =

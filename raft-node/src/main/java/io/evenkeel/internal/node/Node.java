@@ -35,7 +35,7 @@ public final class Node implements Evenkeel {
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(15);
     private static final Duration THREADS_PATIENCE = Duration.ofSeconds(2);
 
-    private final NodeParts parts;
+    final NodeParts parts;
     private final Closers closers;
     private final Applications applications = new Applications();
     private final Listeners listeners;
