@@ -13,7 +13,7 @@
   <properties>
     <module.name>io.evenkeel.cli</module.name>
     <module.application>true</module.application>
-    <!-- These tests mostly wait for leases and cycles, so several can share a core. -->
+    <!-- These tests mostly wait for leases and cycles, so two can run side by side. -->
     <forkCount>2</forkCount>
   </properties>
 

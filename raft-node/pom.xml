@@ -12,8 +12,8 @@
 
   <properties>
     <module.name>io.evenkeel</module.name>
-    <!-- These tests mostly wait for leases and cycles, so several can share a core. -->
-    <forkCount>3</forkCount>
+    <!-- These tests mostly wait for leases and cycles, so two can run side by side. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

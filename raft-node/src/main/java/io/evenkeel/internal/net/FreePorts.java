@@ -1,14 +1,14 @@
 package io.evenkeel.internal.net;
 
 import io.evenkeel.client.internal.Address;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import java.net.ServerSocket;
-import java.util.SplittableRandom;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** Finds three free ports in a row on loopback, for tests and demonstrations. */
 public final class FreePorts {
@@ -38,7 +38,8 @@ public final class FreePorts {
         int first = new SplittableRandom().nextInt(RANGES);
         for (int tried = 1; ; tried++) {
             try {
-                return new DatagramSocket(FIRST + (first + tried) % RANGES * RANGE_WIDTH, InetAddress.getLoopbackAddress());
+                return new DatagramSocket(
+                        FIRST + (first + tried) % RANGES * RANGE_WIDTH, InetAddress.getLoopbackAddress());
             } catch (IOException taken) {
                 if (tried == RANGES) {
                     throw new UncheckedIOException("no free range of ports on loopback", taken);

@@ -56,7 +56,7 @@ public final class GrpcPort implements AutoCloseable {
                 .maxConcurrentCallsPerConnection(bounds.callsPerConnection())
                 .maxInboundMessageSize(bounds.messageBytes())
                 .intercept(new CallLimit(bounds.calls()))
-                .addServices(services)
+                .addServices(services.stream().map(Unreadable::refusedBy).toList())
                 .build();
         try {
             return new GrpcPort(server.start());

@@ -97,7 +97,10 @@ class ParticipateTest {
     @Test
     void nodeThatShutsDownReleasesNothingWhileItsParticipantHoldsTime() {
         cluster = TestCluster.start(
-                3, (id, node) -> node.set("participant", "required").set("drain-timeout", "200ms"));
+                3,
+                (id, node) -> node.set("participant", "required")
+                        .set("failover-timeout", "2s")
+                        .set("drain-timeout", "200ms"));
         Program first = leading("n1");
         Program second = attached("n2");
 
@@ -170,7 +173,8 @@ class ParticipateTest {
     }
 
     private void start(int size, String participant) {
-        cluster = TestCluster.start(size, (id, node) -> node.set("participant", participant));
+        cluster = TestCluster.start(
+                size, (id, node) -> node.set("participant", participant).set("failover-timeout", "2s"));
     }
 
     private Program connect(String id) {
