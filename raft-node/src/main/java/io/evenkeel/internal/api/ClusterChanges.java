@@ -231,8 +231,14 @@ public final class ClusterChanges {
                 Status status = Replies.statusOf(e);
                 boolean passing = status.getCode() == Status.Code.UNAVAILABLE
                         || status.getCode() == Status.Code.DEADLINE_EXCEEDED;
-                if (!passing || System.nanoTime() - giveUp >= 0) {
+                if (!passing) {
                     throw status.asRuntimeException();
+                }
+                if (System.nanoTime() - giveUp >= 0) {
+                    throw Replies.refusal(
+                            Status.UNAVAILABLE,
+                            "no majority confirmed the change, which may still take effect: "
+                                    + status.getDescription());
                 }
             }
             TimeUnit.NANOSECONDS.sleep(timing.heartbeatNanos() / 4);

@@ -15,9 +15,11 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.FollowerInfo;
 import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppenderBase;
+import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.raftlog.RaftLogIOException;
 import org.apache.ratis.statemachine.SnapshotInfo;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +31,7 @@ final class Appender extends LogAppenderBase {
     private static final int MAX_LAG_ENTRIES = 16;
     private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
 
+    private final long term;
     private final Transport transport;
     private final Timing timing;
     private final Runnable livenessChanged;
@@ -48,6 +51,7 @@ final class Appender extends LogAppenderBase {
             Timing timing,
             Runnable livenessChanged) {
         super(server, state, follower);
+        this.term = server.getInfo().getCurrentTerm();
         this.transport = transport;
         this.timing = timing;
         this.livenessChanged = livenessChanged;
@@ -123,7 +127,7 @@ final class Appender extends LogAppenderBase {
     private boolean send() throws RaftLogIOException {
         boolean answered = true;
         try {
-            SnapshotInfo snapshot = answering ? shouldInstallSnapshot() : null;
+            SnapshotInfo snapshot = answering ? snapshotToSend() : null;
             if (snapshot == null) {
                 append();
             } else {
@@ -150,11 +154,34 @@ final class Appender extends LogAppenderBase {
         return answered;
     }
 
+    private @Nullable SnapshotInfo snapshotToSend() {
+        return needsSnapshot() ? latestSnapshot() : shouldInstallSnapshot();
+    }
+
+    private boolean needsSnapshot() {
+        return latestSnapshot() != null && getPrevious(getFollower().getNextIndex()) == null;
+    }
+
+    private @Nullable SnapshotInfo latestSnapshot() {
+        return getServer().getStateMachine().getLatestSnapshot();
+    }
+
+    @Override
+    public @Nullable TermIndex getPrevious(long nextIndex) {
+        SnapshotInfo snapshot = latestSnapshot();
+        long index = nextIndex - 1;
+        return Anchor.at(
+                        index,
+                        index < 0 ? null : getRaftLog().getTermIndex(index),
+                        snapshot == null ? null : snapshot.getTermIndex(),
+                        term)
+                .orElse(null);
+    }
+
     private void append() throws IOException {
         FollowerInfo follower = getFollower();
-        // Reading entries that were purged would end this appender. Once a heartbeat is answered, a snapshot follows.
-        boolean purged = follower.getNextIndex() < getRaftLog().getStartIndex();
-        AppendEntriesRequestProto request = newAppendEntriesRequest(CallId.getAndIncrement(), purged);
+        // Once a heartbeat is answered, a follower that needs the snapshot is sent it.
+        AppendEntriesRequestProto request = newAppendEntriesRequest(CallId.getAndIncrement(), needsSnapshot());
         if (request == null) {
             request = newAppendEntriesRequest(CallId.getAndIncrement(), true);
         }
@@ -201,11 +228,11 @@ final class Appender extends LogAppenderBase {
         getFollower().setAttemptedToInstallSnapshot();
     }
 
-    private void deposed(long term) throws IOException {
+    private void deposed(long laterTerm) throws IOException {
         // Not the inherited onFollowerTerm: it takes the server's lock, which a leader that is stepping down holds for
         // five seconds while it waits for this thread.
-        getLeaderState().onFollowerTerm(getFollower(), term);
-        throw new IOException("the follower is in term " + term);
+        getLeaderState().onFollowerTerm(getFollower(), laterTerm);
+        throw new IOException("the follower is in term " + laterTerm);
     }
 
     @Override
