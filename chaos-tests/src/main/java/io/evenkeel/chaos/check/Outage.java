@@ -27,7 +27,9 @@ public record Outage(long fromNanos, long untilNanos, long unexcusedNanos) {
             stretchNanos = faults > 0 ? 0 : stretchNanos + event.nanos() - previousNanos;
             longestNanos = Math.max(longestNanos, stretchNanos);
             previousNanos = event.nanos();
-            if (event.is(Kind.FAULT)) {
+            if (event.is(Kind.SETTLED)) {
+                outages.clear();
+            } else if (event.is(Kind.FAULT)) {
                 faults++;
             } else if (event.is(Kind.OVER)) {
                 faults--;

@@ -52,6 +52,7 @@ public final class Timeline {
             case REVOKED -> "is told that it no longer leads";
             case REFUSED -> "has a write with token " + event.token() + " refused";
             case FAILED -> "stops: " + event.text();
+            case SETTLED -> "the new cluster has settled";
             case FAULT -> "FAULT " + event.number() + ": " + event.text();
             case OVER -> "fault " + event.number() + " is over";
             case AIMED -> "the next fault is aimed at " + event.text();

@@ -38,6 +38,7 @@ public final class Cluster implements AutoCloseable {
     private final Waits waits;
     private final Store store;
     private final Network network;
+    private final Pulse pulse;
     private final SortedSet<String> members;
     private final Map<String, NodeProcess> processes = new ConcurrentHashMap<>();
 
@@ -51,6 +52,7 @@ public final class Cluster implements AutoCloseable {
         this.waits = new Waits(journal, members, lease);
         this.store = new Store(journal);
         this.network = new Network(ids, this.directory);
+        this.pulse = new Pulse(this.directory.resolve("pulse"), journal);
     }
 
     /** Returns when all of them listen. */
@@ -159,6 +161,7 @@ public final class Cluster implements AutoCloseable {
     @Override
     public void close() throws IOException {
         kill(processes.keySet());
+        pulse.close();
         network.close();
         store.close();
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
 
 /** One cluster put through the rounds of one seed, each as soon as it has recovered from the last. */
@@ -41,10 +42,15 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (Cluster cluster = new Cluster(size, settings(), directory)) {
             Files.writeString(directory.resolve("seed.txt"), command() + "\n");
+            // A run that is stopped by hand is the one whose timeline is wanted most.
+            Thread onExit = new Thread(new FutureTask<>(cluster::judge));
+            Runtime.getRuntime().addShutdownHook(onExit);
             try {
                 play(cluster, threads, progress);
             } catch (Stuck onRecord) {
                 // The judgement reports it, after whatever led to it.
+            } finally {
+                Runtime.getRuntime().removeShutdownHook(onExit);
             }
             return cluster.judge();
         } finally {
@@ -62,10 +68,7 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
     }
 
     private void play(Cluster cluster, ExecutorService threads, IntConsumer progress) throws InterruptedException {
-        cluster.start(cluster.members());
-        Event leaderWrite = cluster.waits().calm();
-        // Loads gRPC here, or the first transfer would come too late for the fault that is aimed at it.
-        cluster.admin(leaderWrite.source(), Waits.PATIENCE).status();
+        Event leaderWrite = found(cluster);
         Planner planner = new Planner(seed + size, size);
         for (int done = 0; done < faults; ) {
             Round round = planner.next();
@@ -87,6 +90,18 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
             cluster.journal().add(Kind.NOTE, 0, "all is well again; the machine's load average is " + load);
             progress.accept(done);
         }
+    }
+
+    /** JVMs that start together keep each other from the cores for a while, and that is no fault of the plan's. */
+    private Event found(Cluster cluster) throws InterruptedException {
+        cluster.start(cluster.members());
+        cluster.waits().calm();
+        // Loads the API at both ends, or the first transfers would come too late for the faults aimed at them.
+        cluster.members().forEach(id -> cluster.admin(id, Waits.PATIENCE).status());
+        Thread.sleep(lease.toMillis() * (size - 3));
+        Event leaderWrite = cluster.waits().calm();
+        cluster.journal().add(Kind.SETTLED, 0, "");
+        return leaderWrite;
     }
 
     private static List<String> places(Cluster cluster, String leader, Round round) {

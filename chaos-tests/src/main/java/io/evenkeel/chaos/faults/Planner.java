@@ -20,6 +20,9 @@ final class Planner {
     private static final List<Fault> SUDDEN =
             List.of(Fault.KILL, Fault.FREEZE, Fault.FREEZE, Fault.FREEZE, Fault.ISOLATE, Fault.ISOLATE, Fault.ISOLATE);
 
+    // More cold JVMs than this on a small machine take leases to load their classes, which would be all that we timed.
+    private static final int MOST_KILLED_AT_ONCE = 3;
+
     private final Random random;
     private final int size;
     private boolean enlarged;
@@ -37,7 +40,7 @@ final class Planner {
             return overlapping(enlarged ? Fault.ADD : Fault.REMOVE, 1 + random.nextInt(2));
         }
         dice = random.nextInt(100);
-        if (dice < 1) {
+        if (dice < 2 && size <= MOST_KILLED_AT_ONCE && !enlarged) {
             return round(false, List.of(blow(Fault.KILL_ALL, 0, 0, 0)));
         } else if (dice < 11) {
             return round(false, List.of(blow(pick(SUDDEN), 0, 0, Blow.UNTIL_REPLACED)));

@@ -38,6 +38,8 @@ public enum Kind {
     DISMISSED,
     /** The step of a hand-over that the text names has been reached, and the fault of that number was waiting for it. */
     AIMED,
+    /** The new cluster has settled, and the faults are about to begin. Outages before this are not judged. */
+    SETTLED,
     /** The fault of that number begins. */
     FAULT,
     /** The fault of that number no longer excuses an outage. */

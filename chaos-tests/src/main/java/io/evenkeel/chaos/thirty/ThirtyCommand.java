@@ -72,10 +72,13 @@ public final class ThirtyCommand implements Callable<Integer> {
         double percent = daemons.cpuTime().minus(cpu).toMillis() / (10.0 * quietSeconds);
         long moves = daemons.awaitAll().getToken() - before.getToken();
         long kilobytes = daemons.largestDirectoryBytes() / 1024;
-report(moves == 0 && kilobytes < 5_000, "quiet for %d s: %d moves, %.0f %% of a core for all 30, largest data directory %d KB",
+        report(
+                moves == 0 && kilobytes < 5_000,
+                "quiet for %d s: %d moves, %.0f %% of a core for all 30, largest data directory %d KB",
                 quietSeconds,
                 moves,
-                percent, kilobytes);
+                percent,
+                kilobytes);
     }
 
     private void transfer(Daemons daemons) throws InterruptedException {

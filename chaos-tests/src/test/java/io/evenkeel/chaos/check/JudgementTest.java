@@ -123,6 +123,12 @@ class JudgementTest {
     }
 
     @Test
+    void outagesCountFromWhenTheNewClusterHasSettled() {
+        assertThat(violations("0 a ACCEPTED 1 0", "5000 b ACCEPTED 2 0", "5010 - SETTLED 0 0", "9000 c ACCEPTED 3 0"))
+                .containsExactly("an outage outlasted its fault by 4.00 leases");
+    }
+
+    @Test
     void aLongOutageIsLeftOutOfTheUntimedViolations() {
         assertThat(judge("0 a ACCEPTED 1 0", "9000 a ACCEPTED 1 0").untimedViolations())
                 .isEmpty();

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class PlannerTest {
     private static List<Round> plan(long seed) {
-        return Stream.generate(new Planner(seed, 5)::next).limit(1_000).toList();
+        return Stream.generate(new Planner(seed, 3)::next).limit(1_000).toList();
     }
 
     @Test
