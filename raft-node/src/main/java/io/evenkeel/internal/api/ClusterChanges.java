@@ -146,8 +146,11 @@ public final class ClusterChanges {
             throw Replies.refusal(Status.DEADLINE_EXCEEDED, "the hand-over is still under way");
         }
         HistoryRecord end = endOf(number, view.cluster()).orElseThrow();
-        if (end.getOutcome().equals("aborted") || !(to.isEmpty() || end.getTo().equals(to))) {
+        if (end.getOutcome().equals("aborted")) {
             throw Replies.refusal(Status.ABORTED, end.getExplanation());
+        }
+        if (!to.isEmpty() && !end.getTo().equals(to)) {
+            throw Replies.refusal(Status.ABORTED, to + " did not claim the lease in time, so " + end.getTo() + " leads");
         }
         // The successor reports the gap with its first renewal.
         view.await(
