@@ -150,7 +150,8 @@ public final class ClusterChanges {
             throw Replies.refusal(Status.ABORTED, end.getExplanation());
         }
         if (!to.isEmpty() && !end.getTo().equals(to)) {
-            throw Replies.refusal(Status.ABORTED, to + " did not claim the lease in time, so " + end.getTo() + " leads");
+            throw Replies.refusal(
+                    Status.ABORTED, to + " did not claim the lease in time, so " + end.getTo() + " leads");
         }
         // The successor reports the gap with its first renewal.
         view.await(

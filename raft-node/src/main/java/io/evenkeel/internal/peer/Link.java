@@ -54,11 +54,12 @@ final class Link extends Channel {
     }
 
     private <A> ClientCall.Listener<A> watched(ClientCall.Listener<A> listener) {
+        long askedNanos = System.nanoTime();
         return new SimpleForwardingClientCallListener<>(listener) {
             @Override
             public void onClose(Status status, Metadata trailers) {
                 if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
-                    unansweredSinceNanos = Objects.requireNonNullElseGet(unansweredSinceNanos, System::nanoTime);
+                    unansweredSinceNanos = Objects.requireNonNullElse(unansweredSinceNanos, askedNanos);
                 } else if (status.getCode() != Status.Code.CANCELLED) {
                     unansweredSinceNanos = null;
                 }

@@ -8,11 +8,13 @@ import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
@@ -114,8 +116,14 @@ final class Transport implements ServerFactory, RaftServerRpc {
             throws IOException {
         try {
             CallOptions options = CallOptions.DEFAULT.withDeadlineAfter(patienceNanos, TimeUnit.NANOSECONDS);
-            return ClientCalls.blockingUnaryCall(links.to(peer(header.getReplyId())), method, options, request);
-        } catch (StatusRuntimeException e) {
+            // A vote that Ratis stops waiting for is left to run: only its deadline shows that a link has gone dead.
+            return ClientCalls.futureUnaryCall(
+                            links.to(peer(header.getReplyId())).newCall(method, options), request)
+                    .get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } catch (ExecutionException | StatusRuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
