@@ -70,9 +70,13 @@ final class Grants {
         if (renew.getSerial() <= state.getSerial()) {
             throw Refusal.conflict("the renewal is a repeat, or was overtaken");
         }
+        if (renew.getGraceMillis() < 0 || renew.getGraceMillis() > Limits.MAX_LEASE_MILLIS) {
+            throw Refusal.invalid("grace is from 0 to 24h");
+        }
         state = state.toBuilder()
                 .setSerial(renew.getSerial())
                 .setStamp(index)
+                .setGraceMillis(renew.getGraceMillis())
                 .clearNominee()
                 .build();
     }

@@ -43,6 +43,16 @@ class GrantTest {
     }
 
     @Test
+    void graceIsThatOfTheLastRenewalAndWithinLimits() {
+        accepted(log.apply(log.renewal().setGraceMillis(6_000)));
+        assertThat(log.apply(log.renewal().setGraceMillis(-1)).getCode()).isEqualTo(INVALID);
+        assertThat(log.apply(log.renewal().setGraceMillis(Long.MAX_VALUE)).getCode()).isEqualTo(INVALID);
+        assertThat(log.grant().getGraceMillis()).isEqualTo(6_000);
+        accepted(log.apply(log.renewal()));
+        assertThat(log.grant().getGraceMillis()).isZero();
+    }
+
+    @Test
     void renewalThatIsRepeatedOrFromAnotherProcessOrTurnIsRefused() {
         Renew.Builder renewal = log.renewal();
         accepted(log.apply(renewal));

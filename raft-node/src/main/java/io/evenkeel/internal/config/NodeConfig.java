@@ -66,6 +66,10 @@ public final class NodeConfig {
         return settings.get(NodeSettings.FAILOVER_TIMEOUT);
     }
 
+    public Duration gcGrace() {
+        return settings.get(NodeSettings.GC_GRACE);
+    }
+
     public Duration drainTimeout() {
         return settings.get(NodeSettings.DRAIN_TIMEOUT);
     }

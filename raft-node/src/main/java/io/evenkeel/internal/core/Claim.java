@@ -69,7 +69,7 @@ final class Claim {
                 .setProcess(step.self.process())
                 .setSerial(serials.next(step))
                 .setStamp(step.grant.getStamp())
-                .setLeaseMillis(Math.floorDiv(step.timing.leaseNanos() + 999_999, 1_000_000))
+                .setLeaseMillis(Timing.millisUp(step.timing.leaseNanos()))
                 .setMinToken(Math.max(step.self.minToken(), first ? wallMillis : 0));
     }
 }

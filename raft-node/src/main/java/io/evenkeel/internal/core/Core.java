@@ -28,6 +28,7 @@ public final class Core {
     private @Nullable Departure resignation;
     private long lastToken;
     private long proposals;
+    private long graceNanos;
     private @Nullable Long idleSinceNanos;
     private boolean closed;
 
@@ -46,7 +47,7 @@ public final class Core {
      */
     public long step(long now, long wallMillis, Replica replica, RaftView raft) {
         route.observe(raft, self.id(), now);
-        Step step = new Step(self, now, replica, raft, route, actions);
+        Step step = new Step(self, now, replica, raft, route, actions, graceNanos);
         vacancy.observe(step);
         commits.step(step);
         cycles.step(step);
@@ -138,6 +139,11 @@ public final class Core {
     /** Why the application forbids this node to lead; empty if it does not. */
     public void veto(String why) {
         standing.veto(why);
+    }
+
+    /** How much longer than a lease this node's renewals should ask for. */
+    public void wantGrace(long nanos) {
+        graceNanos = nanos;
     }
 
     public void resign(long token, Departure why) {

@@ -11,6 +11,7 @@ final class Renewals {
     private final long grantSerial;
     private final OptionalLong gapNanos;
     private final Pace pace = new Pace();
+    private final Grace grace;
     private boolean renewed;
     private long route = -1;
     private long lastStaleSerial;
@@ -20,6 +21,7 @@ final class Renewals {
         this.lease = lease;
         this.grantSerial = step.grant.getSerial();
         this.gapNanos = gapNanos;
+        this.grace = new Grace(step.now);
         pace.restart(step);
     }
 
@@ -36,12 +38,16 @@ final class Renewals {
         } else if (step.isProposing()) {
             // An entry is going out anyway. Riding along spares every disk a write, and keeps step with the cycles.
             intervalNanos = 0;
+        } else if (step.wantedGraceNanos > 0 && !grace.isRunning(step.now)) {
+            // The pause may come at any moment.
+            intervalNanos = step.timing.retryNanos();
         }
         if (pace.allows(step, intervalNanos)) {
             renewed = true;
             Renew.Builder renew = Renew.newBuilder()
                     .setToken(lease.token())
                     .setProcess(step.self.process())
+                    .setGraceMillis(grace.askMillis(step.wantedGraceNanos, step.now))
                     .setSerial(serials.next(step));
             if (first) {
                 gapNanos.ifPresent(nanos -> renew.setGapMicros(nanos / 1_000));

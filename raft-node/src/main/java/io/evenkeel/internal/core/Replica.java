@@ -28,7 +28,12 @@ public record Replica(ClusterView view, long stampNanos, boolean stampIsNews, lo
 
     /** When the holder's lease has certainly run out, unless there is a later stamp. */
     public long expiryNanos() {
-        return stampNanos + leaseNanos();
+        return stampNanos + leaseNanos() + graceNanos();
+    }
+
+    /** What the stamp adds to the lease, because the holder expects a long pause. */
+    long graceNanos() {
+        return view.grant().getGraceMillis() * 1_000_000;
     }
 
     /** The holder's lease, which need not be as long as this node's own. */

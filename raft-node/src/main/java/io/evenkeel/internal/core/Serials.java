@@ -21,6 +21,6 @@ final class Serials {
     /** The deadline that the current stamp earns this process; the present if it is another's or too old to matter. */
     long earnedDeadline(Step step) {
         Long sent = step.grant.getProcess() == step.self.process() ? sentNanos.get(step.grant.getSerial()) : null;
-        return sent == null ? step.now : sent + step.timing.heldNanos();
+        return sent == null ? step.now : sent + step.timing.heldNanos(step.replica.graceNanos());
     }
 }

@@ -69,8 +69,10 @@ final class Steering {
                 || step.reached(triedNanos + (step.timing.leaseNanos() << Math.min(holderTries, MAX_DOUBLINGS)));
         // While failover-timeout is being changed, the holder's heartbeats may be too rare for this node's liking.
         boolean beatsInTime = step.timing.toleratesHeartbeatsOf(step.replica.leaseNanos());
+        boolean expectsPause = step.replica.graceNanos() > 0;
         if (rested
                 && beatsInTime
+                && !expectsPause
                 && step.view.ranking().contains(holder)
                 && !step.isReluctant(holder)
                 && canAffordTransfer(step, holder)) {

@@ -19,11 +19,12 @@ final class Step {
     final RaftView raft;
     final Route route;
     final Actions actions;
+    final long wantedGraceNanos;
 
     private final Entry.Builder entry = Entry.newBuilder();
     private long wakeNanos;
 
-    Step(Self self, long now, Replica replica, RaftView raft, Route route, Actions actions) {
+    Step(Self self, long now, Replica replica, RaftView raft, Route route, Actions actions, long wantedGraceNanos) {
         this.self = self;
         this.timing = self.timing();
         this.now = now;
@@ -33,6 +34,7 @@ final class Step {
         this.raft = raft;
         this.route = route;
         this.actions = actions;
+        this.wantedGraceNanos = wantedGraceNanos;
         this.wakeNanos = now + timing.renewNanos();
     }
 

@@ -8,9 +8,14 @@ public record Timing(long leaseNanos, long drainNanos) {
         return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos());
     }
 
+    static long millisUp(long nanos) {
+        return Math.floorDiv(nanos + 999_999, 1_000_000);
+    }
+
     /** What the holder counts on. The 2 % it gives up covers two clocks that are each 1 % off. */
-    long heldNanos() {
-        return leaseNanos - leaseNanos / 50;
+    long heldNanos(long graceNanos) {
+        long granted = leaseNanos + graceNanos;
+        return granted - granted / 50;
     }
 
     long renewNanos() {

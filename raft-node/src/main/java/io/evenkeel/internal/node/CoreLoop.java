@@ -1,5 +1,6 @@
 package io.evenkeel.internal.node;
 
+import java.util.List;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leadership;
 import io.evenkeel.internal.app.Application;
@@ -22,7 +23,8 @@ final class CoreLoop {
     private final Journal journal;
     private final Effects effects;
     private final Core core;
-    private boolean slow;
+    private final Collector collector;
+    private List<ClusterView.Member> members = List.of();
 
     CoreLoop(NodeParts parts, Application application) {
         NodeConfig config = parts.config;
@@ -35,6 +37,7 @@ final class CoreLoop {
         long process = new SecureRandom().nextLong();
         this.parts = parts;
         this.application = application;
+        this.collector = new Collector(config.gcGrace());
         this.journal = new Journal(config.id());
         this.effects = new Effects(parts, application, journal);
         this.core = new Core(
@@ -82,10 +85,14 @@ final class CoreLoop {
     private long step() {
         parts.mailbox.deliverTo(core);
         core.veto(application.veto());
+        long graceNanos = collector.graceNanos();
+        core.wantGrace(graceNanos);
         Mailbox.Applied applied = parts.mailbox.latest();
         Replica replica = applied.replica();
-        parts.book.declared(
-                replica.view().members().stream().map(ClusterView.Member::peer).toList());
+        if (!replica.view().members().equals(members)) {
+            members = replica.view().members();
+            parts.book.declared(members.stream().map(ClusterView.Member::peer).toList());
+        }
         RaftView raft = parts.raft.view();
 
         long now = System.nanoTime();
@@ -96,10 +103,8 @@ final class CoreLoop {
                 new Outlook(parts.self.getId(), parts.timing, replica, effects.lease(), applied.newsNanos(), trouble);
         parts.view.publish(outlook);
         journal.observe(outlook, now);
-        if (core.commitsSlowly() && !slow) {
-            journal.commitsSlowly();
-        }
-        slow = core.commitsSlowly();
+        journal.observeCommits(core.commitsSlowly());
+        journal.observeGrace(graceNanos);
         // Watchers hear at once when the known leader's lease runs out.
         long knownForNanos = outlook.leaderKnownForNanos(now);
         return knownForNanos > 0 && now + knownForNanos - wakeNanos < 0 ? now + knownForNanos : wakeNanos;

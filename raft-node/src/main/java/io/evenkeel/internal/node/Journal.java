@@ -19,6 +19,8 @@ final class Journal {
     private String leader = "";
     private long recordsSeen = -1;
     private boolean inTouch;
+    private boolean slow;
+    private boolean graced;
 
     Journal(String id) {
         this.id = id;
@@ -54,8 +56,20 @@ final class Journal {
         }
     }
 
-    void commitsSlowly() {
-        LOG.warn("{}: commits take more than half a lease, so it gives way; check its disk", id);
+    void observeCommits(boolean slowNow) {
+        if (slowNow && !slow) {
+            LOG.warn("{}: commits take more than half a lease, so it gives way; check its disk", id);
+        }
+        slow = slowNow;
+    }
+
+    void observeGrace(long graceNanos) {
+        if (graceNanos > 0 && !graced) {
+            LOG.warn("{}: its garbage collector is falling behind, so its leases are longer, by up to gc-grace", id);
+        } else if (graceNanos == 0 && graced) {
+            LOG.info("{}: its garbage collector has recovered, and its leases are of the usual length", id);
+        }
+        graced = graceNanos > 0;
     }
 
     private void tellMembers(ClusterView view) {

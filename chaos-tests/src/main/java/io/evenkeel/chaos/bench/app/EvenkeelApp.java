@@ -1,5 +1,6 @@
 package io.evenkeel.chaos.bench.app;
 
+import java.time.Duration;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.Leadership;
 import io.evenkeel.LeadershipListener;
@@ -32,7 +33,7 @@ public final class EvenkeelApp implements LeadershipListener {
             }
             case WORK -> job.start();
             case CHURN -> {
-                new HeapChurn().start();
+                new HeapChurn().start(() -> node.leadership().map(Leadership::remaining).orElse(Duration.ZERO));
                 Event.say(Event.Kind.READY);
             }
             default -> throw new IllegalArgumentException("cannot " + order);

@@ -5,7 +5,7 @@ import java.util.Optional;
 /**
  * What a candidate says. All processes on a machine share one monotonic clock, so their times can be compared.
  *
- * @param millis how long the job, pause or stall took; 0 for the other kinds
+ * @param millis how long the job, pause or stall took, or the lease had left after a stall; 0 for the other kinds
  */
 public record Event(String who, Kind kind, long nanos, double millis) {
     /** {@code LOST} is an end of leadership that nobody asked for. */
@@ -16,7 +16,8 @@ public record Event(String who, Kind kind, long nanos, double millis) {
         LOST,
         JOB,
         PAUSE,
-        STALL
+        STALL,
+        LEASE_LEFT
     }
 
     private static final String MARK = "event ";

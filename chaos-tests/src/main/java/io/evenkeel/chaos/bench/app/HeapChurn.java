@@ -1,5 +1,7 @@
 package io.evenkeel.chaos.bench.app;
 
+import java.time.Duration;
+import java.util.function.Supplier;
 import com.sun.management.GarbageCollectionNotificationInfo;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
@@ -28,12 +30,12 @@ public final class HeapChurn {
             new AtomicReferenceArray<>(Integer.getInteger(LIVE_MIB_PROPERTY, 1) * CHAINS_PER_MIB);
     private final AtomicReference<Link> shortLived = new AtomicReference<>();
 
-    void start() {
+    void start(Supplier<Duration> leaseLeft) {
         for (int slot = 0; slot < live.length(); slot++) {
             live.set(slot, chain());
         }
         ManagementFactory.getGarbageCollectorMXBeans().forEach(HeapChurn::reportPauses);
-        new Thread(HeapChurn::reportStalls, "stalls").start();
+        new Thread(() -> reportStalls(leaseLeft), "stalls").start();
         for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
             new Thread(this::churn, "churn").start();
         }
@@ -70,13 +72,14 @@ public final class HeapChurn {
     }
 
     /** What a renewing thread would suffer: pauses back to back, and the wait for a core after them. */
-    private static void reportStalls() {
+    private static void reportStalls(Supplier<Duration> leaseLeft) {
         long last = System.nanoTime();
         while (true) {
             LockSupport.parkNanos(STALL_PROBE_NANOS);
             long now = System.nanoTime();
             if (now - last > 5 * STALL_PROBE_NANOS) {
                 Event.say(Event.Kind.STALL, now, (now - last - STALL_PROBE_NANOS) / 1e6);
+                Event.say(Event.Kind.LEASE_LEFT, now, (double) leaseLeft.get().toMillis());
             }
             last = now;
         }

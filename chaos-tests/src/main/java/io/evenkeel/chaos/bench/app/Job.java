@@ -7,7 +7,8 @@ public final class Job {
     /** No divisor of the kernel's 100 ms quota period, so that runs fall on every phase of it. */
     private static final long PERIOD_NANOS = 47_000_000;
 
-    private static final int STEPS = 300_000;
+    /** About 2 ms. A much shorter job fits in the slice of a quota that the kernel leaves on an idle core. */
+    private static final int STEPS = 1_200_000;
 
     private volatile boolean leading;
     private volatile long result = 1;

@@ -15,7 +15,8 @@ import java.util.List;
  */
 public record Gap(Plan plan) implements Section {
     private static final int WARM_UP_TRIALS = 10;
-    private static final long REST_MILLIS = 50;
+    /** etcd brings a new watch up to date only every 100 ms, and until then tells it nothing. */
+    private static final long REST_MILLIS = 250;
 
     @Override
     public void run(Lab lab, Report report) {

@@ -60,6 +60,11 @@ enum Fault {
         victim.veto = "unhealthy";
         undo(world, nanos, () -> victim.veto = "");
     }),
+    HEAP_PRESSURE((world, victim, nanos) -> {
+        victim.graceNanos = world.random.nextLong(3 * LEASE);
+        undo(world, nanos, () -> victim.graceNanos = 0);
+        world.troubledFor(nanos + victim.graceNanos);
+    }),
     SLOW_DRAIN((world, victim, nanos) -> {
         victim.stopNanos = nanos;
         undo(world, 2 * LEASE, () -> victim.stopNanos = LEASE / 200);

@@ -22,6 +22,8 @@ final class Machine {
     double load = 20;
 
     String veto = "";
+    /** What its garbage collector would have it ask for. */
+    long graceNanos;
     /** How long the application takes to stop once it is told to. */
     long stopNanos;
     /** Whether the application's work throws as soon as it is elected. */

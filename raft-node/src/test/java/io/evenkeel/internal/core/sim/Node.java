@@ -119,6 +119,7 @@ final class Node {
             mailbox.remove().accept(core);
         }
         core.veto(machine.veto);
+        core.wantGrace(machine.graceNanos);
         if (trap == null) {
             step(readClock(), replica.current(), role.view());
         } else {

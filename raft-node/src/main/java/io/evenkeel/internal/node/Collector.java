@@ -1,0 +1,34 @@
+package io.evenkeel.internal.node;
+
+import io.evenkeel.internal.core.GcPressure;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
+
+/** Reads this JVM's garbage collector for {@link GcPressure}. */
+final class Collector {
+    // ZGC and Shenandoah also report their "Cycles", which run beside the application.
+    private final List<GarbageCollectorMXBean> pausing = ManagementFactory.getGarbageCollectorMXBeans().stream()
+            .filter(bean -> !bean.getName().endsWith("Cycles"))
+            .toList();
+    private final GcPressure pressure;
+
+    Collector(Duration mostGrace) {
+        this.pressure = new GcPressure(mostGrace, System.nanoTime(), pausedNanos());
+    }
+
+    long graceNanos() {
+        Runtime runtime = Runtime.getRuntime();
+        return pressure.graceNanos(
+                System.nanoTime(), pausedNanos(), (runtime.totalMemory() - runtime.freeMemory()) >> 20);
+    }
+
+    private long pausedNanos() {
+        long millis = 0;
+        for (GarbageCollectorMXBean bean : pausing) {
+            millis += bean.getCollectionTime();
+        }
+        return millis * 1_000_000;
+    }
+}
