@@ -7,8 +7,6 @@ import io.evenkeel.internal.view.LocalView;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Intend;
-import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.SetMode;
@@ -25,7 +23,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -126,68 +123,9 @@ public final class ClusterChanges {
         if (!to.isEmpty()) {
             requireMember(to);
         }
-        ClusterView before = view.cluster();
-        long number = before.handovers() + 1;
-        String target = to.isEmpty() ? bestOther(before) : to;
-        Outcome outcome = commit(
-                Command.newBuilder()
-                        .setIntend(Intend.newBuilder()
-                                .setToken(before.grant().getToken())
-                                .setNumber(number)
-                                .setTarget(target)
-                                .setReason(reason)),
-                deadline);
-        // A repeat is refused when the first try was committed and only its answer was lost.
-        if (outcome.getCode() != Outcome.Code.ACCEPTED
-                && !(outcome.getCode() == Outcome.Code.CONFLICT && hasBegun(number, target, reason))) {
-            throw Replies.refusal(Status.FAILED_PRECONDITION, outcome.getMessage());
-        }
-        if (!view.await(cluster -> endOf(number, cluster).isPresent(), deadline)) {
-            throw Replies.refusal(Status.DEADLINE_EXCEEDED, "the hand-over is still under way");
-        }
-        HistoryRecord end = endOf(number, view.cluster()).orElseThrow();
-        if (end.getOutcome().equals("aborted")) {
-            throw Replies.refusal(Status.ABORTED, end.getExplanation());
-        }
-        if (!to.isEmpty() && !end.getTo().equals(to)) {
-            throw Replies.refusal(
-                    Status.ABORTED, to + " did not claim the lease in time, so " + end.getTo() + " leads");
-        }
-        // The successor reports the gap with its first renewal.
-        view.await(
-                cluster -> endOf(number, cluster)
-                        .filter(HistoryRecord::hasGapMillis)
-                        .isPresent(),
-                soon());
-        return endOf(number, view.cluster()).orElse(end);
-    }
-
-    private boolean hasBegun(long number, String target, String reason) throws InterruptedException {
-        view.await(cluster -> cluster.handovers() >= number, System.nanoTime() + 2 * timing.heartbeatNanos());
-        ClusterView cluster = view.cluster();
-        return Intent.newBuilder()
-                        .setNumber(number)
-                        .setTarget(target)
-                        .setReason(reason)
-                        .build()
-                        .equals(cluster.intent())
-                || endOf(number, cluster)
-                        .filter(end ->
-                                end.getReason().equals(reason) && end.getTo().equals(target))
-                        .isPresent();
-    }
-
-    private static Optional<HistoryRecord> endOf(long handover, ClusterView cluster) {
-        return cluster.history().stream()
-                .filter(record -> record.getHandover() == handover)
-                .findFirst();
-    }
-
-    private static String bestOther(ClusterView cluster) {
-        return cluster.ranking().stream()
-                .filter(id -> !id.equals(cluster.grant().getHolder()))
-                .findFirst()
-                .orElseThrow(() -> Replies.refusal(Status.FAILED_PRECONDITION, "no other member may lead"));
+        RequestedHandover handover = new RequestedHandover(view, timing, to, reason);
+        handover.requireBegun(commit(handover.command(), deadline));
+        return handover.awaitEnd(deadline);
     }
 
     private void requireMember(String id) {

@@ -1,0 +1,97 @@
+package io.evenkeel.internal.api;
+
+import io.evenkeel.internal.core.Timing;
+import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Intend;
+import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.ClusterView;
+import io.grpc.Status;
+import java.util.Optional;
+
+/** One hand-over that an operator asked for, followed in the local view from its intent to its record in the history. */
+final class RequestedHandover {
+    private final LocalView view;
+    private final Timing timing;
+    private final String to;
+    private final long token;
+    private final Intent intent;
+
+    /** With an empty {@code to}, the best other member is the target, and any successor will do. */
+    RequestedHandover(LocalView view, Timing timing, String to, String reason) {
+        this.view = view;
+        this.timing = timing;
+        this.to = to;
+        ClusterView before = view.cluster();
+        this.token = before.grant().getToken();
+        this.intent = Intent.newBuilder()
+                .setNumber(before.handovers() + 1)
+                .setTarget(to.isEmpty() ? bestOther(before) : to)
+                .setReason(reason)
+                .build();
+    }
+
+    Command.Builder command() {
+        return Command.newBuilder()
+                .setIntend(Intend.newBuilder()
+                        .setToken(token)
+                        .setNumber(intent.getNumber())
+                        .setTarget(intent.getTarget())
+                        .setReason(intent.getReason()));
+    }
+
+    void requireBegun(Outcome ofCommand) throws InterruptedException {
+        // A repeat is refused when the first try was committed and only its answer was lost.
+        if (ofCommand.getCode() != Outcome.Code.ACCEPTED
+                && !(ofCommand.getCode() == Outcome.Code.CONFLICT && hasBegun())) {
+            throw Replies.refusal(Status.FAILED_PRECONDITION, ofCommand.getMessage());
+        }
+    }
+
+    HistoryRecord awaitEnd(long deadline) throws InterruptedException {
+        if (!view.await(cluster -> endIn(cluster).isPresent(), deadline)) {
+            throw Replies.refusal(Status.DEADLINE_EXCEEDED, "the hand-over is still under way");
+        }
+        HistoryRecord end = endIn(view.cluster()).orElseThrow();
+        if (end.getOutcome().equals("aborted")) {
+            throw Replies.refusal(Status.ABORTED, end.getExplanation());
+        }
+        if (!to.isEmpty() && !end.getTo().equals(to)) {
+            throw Replies.refusal(
+                    Status.ABORTED, to + " did not claim the lease in time, so " + end.getTo() + " leads");
+        }
+        // The successor reports the gap with its first renewal.
+        view.await(
+                cluster -> endIn(cluster).filter(HistoryRecord::hasGapMillis).isPresent(),
+                System.nanoTime() + timing.leaseNanos());
+        return endIn(view.cluster()).orElse(end);
+    }
+
+    private boolean hasBegun() throws InterruptedException {
+        long deadline = System.nanoTime() + 2 * timing.heartbeatNanos();
+        view.await(cluster -> cluster.handovers() >= intent.getNumber(), deadline);
+        ClusterView cluster = view.cluster();
+        return intent.equals(cluster.intent())
+                || endIn(cluster).filter(this::isAsIntended).isPresent();
+    }
+
+    private boolean isAsIntended(HistoryRecord end) {
+        return end.getReason().equals(intent.getReason()) && end.getTo().equals(intent.getTarget());
+    }
+
+    private Optional<HistoryRecord> endIn(ClusterView cluster) {
+        return cluster.history().stream()
+                .filter(record -> record.getHandover() == intent.getNumber())
+                .findFirst();
+    }
+
+    private static String bestOther(ClusterView cluster) {
+        return cluster.ranking().stream()
+                .filter(id -> !id.equals(cluster.grant().getHolder()))
+                .findFirst()
+                .orElseThrow(() -> Replies.refusal(Status.FAILED_PRECONDITION, "no other member may lead"));
+    }
+}
