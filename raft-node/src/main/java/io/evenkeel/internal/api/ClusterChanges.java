@@ -15,6 +15,7 @@ import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Limits;
+import io.evenkeel.state.Reasons;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
@@ -92,7 +93,7 @@ public final class ClusterChanges {
     }
 
     HistoryRecord transfer(String to, long deadline) throws InterruptedException {
-        return handOver(to, "operator", deadline);
+        return handOver(to, Reasons.OPERATOR, deadline);
     }
 
     ClusterStatus remove(String id, long deadline) throws InterruptedException {
@@ -102,7 +103,7 @@ public final class ClusterChanges {
         // Asked first, so that a removal that will be refused does not move the leader.
         persist(() -> log.remove(id, true), deadline);
         if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
-            handOver("", "removed", deadline);
+            handOver("", Reasons.REMOVED, deadline);
         }
         persist(() -> log.remove(id, false), deadline);
         if (id.equals(view.outlook().id())) {

@@ -3,6 +3,7 @@ package io.evenkeel.internal.metrics;
 import io.evenkeel.internal.metrics.Family.Series;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MoveCount;
+import io.evenkeel.state.Reasons;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +11,16 @@ import java.util.stream.Stream;
 
 /** Move counts, with a zero for each that may yet happen: a counter that first appears at 1 shows no increase. */
 final class MoveSeries {
-    private static final List<String> UNPLANNED = List.of("founded", "recovered", "failover");
-    private static final List<String> PLANNED =
-            List.of("load", "operator", "resigned", "work_failed", "ineligible", "shutdown", "removed", "slow_commits");
+    private static final List<String> UNPLANNED = List.of(Reasons.FOUNDED, Reasons.RECOVERED, Reasons.FAILOVER);
+    private static final List<String> PLANNED = List.of(
+            Reasons.LOAD,
+            Reasons.OPERATOR,
+            Reasons.RESIGNED,
+            Reasons.WORK_FAILED,
+            Reasons.INELIGIBLE,
+            Reasons.SHUTDOWN,
+            Reasons.REMOVED,
+            Reasons.SLOW_COMMITS);
     private static final Map<List<String>, Double> ZEROS = zeros();
 
     private MoveSeries() {}
@@ -39,7 +47,7 @@ final class MoveSeries {
                 zeros.put(List.of(reason, outcome), 0.0);
             }
         }
-        zeros.put(List.of("load", "advised"), 0.0);
+        zeros.put(List.of(Reasons.LOAD, "advised"), 0.0);
         return zeros;
     }
 }
