@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import io.evenkeel.StoredFiles.Span;
-import io.evenkeel.internal.raft.Disk;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;

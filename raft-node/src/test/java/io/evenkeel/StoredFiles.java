@@ -2,7 +2,7 @@ package io.evenkeel;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
-import io.evenkeel.internal.raft.Disk;
+import io.evenkeel.internal.disk.Disk;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,6 +2,7 @@ package io.evenkeel.testing;
 
 import io.evenkeel.Evenkeel;
 import io.evenkeel.Leader;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.net.FreePorts;
 import io.evenkeel.internal.node.Node;
 import io.evenkeel.internal.node.NodeBuilder;
@@ -10,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Real nodes named {@code n1}, {@code n2} and so on, on free loopback ports and in a temporary directory. The lease is
@@ -239,13 +238,8 @@ public final class TestCluster implements AutoCloseable {
     }
 
     private static void delete(Path tree) {
-        if (!Files.exists(tree)) {
-            return;
-        }
-        try (Stream<Path> paths = Files.walk(tree)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
+        try {
+            Disk.deleteTree(tree);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,6 +2,7 @@ package io.evenkeel.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.evenkeel.internal.disk.Disk;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -10,11 +11,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 
 /**
  * A small process that makes the demo's directory and reads the pids of its nodes. When its input ends, which not even
@@ -39,14 +38,7 @@ public final class Janitor {
     }
 
     public static void delete(Path directory) throws IOException {
-        if (!Files.exists(directory)) {
-            return;
-        }
-        try (Stream<Path> paths = Files.walk(directory)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(path);
-            }
-        }
+        Disk.deleteTree(directory);
     }
 
     private static void clear(List<ProcessHandle> nodes, Path directory) {
@@ -56,7 +48,7 @@ public final class Janitor {
             LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
         }
         try {
-            delete(directory);
+            Disk.deleteTree(directory);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.net.FreePorts;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -87,7 +88,7 @@ final class LocalCluster implements AutoCloseable {
         janitor.getOutputStream().close();
         janitor.onExit().join();
         // In case the janitor was killed.
-        Janitor.delete(directory);
+        Disk.deleteTree(directory);
     }
 
     private Path logOf(String id) {

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.net;
 
+import com.google.common.base.Throwables;
 import io.evenkeel.EvenkeelException;
 import io.grpc.Server;
 import io.grpc.ServerCredentials;
@@ -67,10 +68,7 @@ public final class GrpcPort implements AutoCloseable {
     }
 
     public static EvenkeelException cannotListen(String purpose, InetSocketAddress address, Exception failure) {
-        Throwable cause = failure;
-        while (cause.getCause() != null) {
-            cause = cause.getCause();
-        }
+        Throwable cause = Throwables.getRootCause(failure);
         String why = address.isUnresolved() ? "the name does not resolve" : cause.getMessage();
         return new EvenkeelException(
                 "cannot listen on %s:%d for %s: %s".formatted(address.getHostString(), address.getPort(), purpose, why),

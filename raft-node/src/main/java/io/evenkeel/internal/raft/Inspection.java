@@ -1,5 +1,6 @@
 package io.evenkeel.internal.raft;
 
+import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.raft;
 
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.ClusterState;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package io.evenkeel.internal.raft;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.evenkeel.internal.core.Replica;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.raft;
 
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.SnapshotException;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.raft.Damage;
-import io.evenkeel.internal.raft.Disk;
 import io.evenkeel.internal.raft.Inspection;
 import io.evenkeel.internal.raft.RaftFiles;
 import io.evenkeel.internal.raft.Salvage;

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.storage;
 
-import io.evenkeel.internal.raft.Disk;
+import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.evenkeel.internal.storage;
 import static io.evenkeel.Clusters.eventually;
 
 import io.evenkeel.StoredFiles;
-import io.evenkeel.internal.raft.Disk;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.raft.LoneMember;
 import io.evenkeel.internal.raft.RaftFiles;
 import io.evenkeel.internal.raft.Salvage;

@@ -6,7 +6,7 @@ import com.google.protobuf.ByteString;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.StoredFiles;
 import io.evenkeel.StoredFiles.Span;
-import io.evenkeel.internal.raft.Disk;
+import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

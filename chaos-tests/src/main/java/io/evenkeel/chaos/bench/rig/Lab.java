@@ -1,6 +1,7 @@
 package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.process.Child;
+import io.evenkeel.internal.disk.Disk;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -21,7 +21,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The directory, processes and threads of one section. Closing it ends them, newest first. */
 public final class Lab implements AutoCloseable {
@@ -140,10 +139,6 @@ public final class Lab implements AutoCloseable {
     /** Closes it and deletes its files. */
     public void discard() throws IOException {
         close();
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        Disk.deleteTree(directory);
     }
 }

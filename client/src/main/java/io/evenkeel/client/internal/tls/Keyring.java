@@ -1,5 +1,6 @@
 package io.evenkeel.client.internal.tls;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -38,8 +39,9 @@ record Keyring(CertifiedKey own, X509TrustManager trust) {
                 trust.checkServerTrusted(chain, AUTH_TYPE);
             }
         } catch (CertificateException e) {
+            String why = Throwables.getRootCause(e).getMessage();
             throw new IllegalArgumentException(
-                    folder.certificate() + " is not accepted by any CA in " + authorities.file() + ": " + rootOf(e), e);
+                    folder.certificate() + " is not accepted by any CA in " + authorities.file() + ": " + why, e);
         }
         return new Keyring(own, trust);
     }
@@ -80,10 +82,5 @@ record Keyring(CertifiedKey own, X509TrustManager trust) {
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException("this JDK cannot check certificates", e);
         }
-    }
-
-    private static String rootOf(Throwable failure) {
-        Throwable cause = failure.getCause();
-        return cause == null ? String.valueOf(failure.getMessage()) : rootOf(cause);
     }
 }

@@ -1,4 +1,4 @@
-package io.evenkeel.internal.raft;
+package io.evenkeel.internal.disk;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -68,7 +68,7 @@ public final class Disk {
         Files.deleteIfExists(tree);
     }
 
-    static void sync(Path path) throws IOException {
+    public static void sync(Path path) throws IOException {
         boolean isDirectory = Files.isDirectory(path);
         // Windows cannot open a directory, and journals a rename by itself.
         if (!isDirectory || path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
