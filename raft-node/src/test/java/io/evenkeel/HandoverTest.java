@@ -12,16 +12,12 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class HandoverTest {
-    private final Turns turns = new Turns();
-
-    @AfterEach
-    void neverTwoLeaders() {
-        turns.assertOneLeaderAtATime();
-    }
+    @RegisterExtension
+    final Turns turns = new Turns();
 
     private TestCluster start(BiConsumer<String, Evenkeel.Builder> more) {
         return TestCluster.start(

@@ -19,21 +19,13 @@ import io.evenkeel.testing.TestCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class MembershipTest {
-    private final Turns turns = new Turns();
-
-    @AfterEach
-    void neverTwoLeaders() {
-        turns.assertOneLeaderAtATime();
-    }
-
-    private TestCluster start(int size) {
-        return TestCluster.start(size, (id, node) -> node.listener(turns.of(id)).set("failover-timeout", "2s"));
-    }
+    @RegisterExtension
+    final Turns turns = new Turns();
 
     private static ClusterStatus remove(TestCluster cluster, String through, String id) {
         return admin(
@@ -51,7 +43,7 @@ class MembershipTest {
 
     @Test
     void aClusterGrowsFromOneNodeAsNodesStartAndKeepsItsLeader() {
-        try (TestCluster cluster = start(1)) {
+        try (TestCluster cluster = turns.startCluster(1)) {
             Leader leader = cluster.awaitLeader();
             List.of("n2", "n3", "n4").forEach(cluster::restart);
             eventually().until(() -> memberIds(cluster, "n4").equals(List.of("n1", "n2", "n3", "n4")));
@@ -64,7 +56,7 @@ class MembershipTest {
 
     @Test
     void aWipedNodeRejoinsAsItsOwnReplacementAndThenCounts() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
             String wiped = othersThan(cluster, leader.id()).get(0);
             cluster.wipe(wiped);
@@ -80,7 +72,7 @@ class MembershipTest {
 
     @Test
     void aWipedNodeAtItsPredecessorsAddressNeverCountsTowardACommit() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
             List<String> others = othersThan(cluster, leader.id());
             cluster.kill(others.get(0));
@@ -104,7 +96,7 @@ class MembershipTest {
 
     @Test
     void aRemovedLeaderHandsOverFirstAndIsToldToStopEachTimeItStarts() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
             List<String> others = othersThan(cluster, leader.id());
             awaitCycles(cluster, leader.id(), 2);
@@ -126,7 +118,7 @@ class MembershipTest {
 
     @Test
     void aRemovalThatWouldLoseTheMajorityIsRefusedAndMovesNothing() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
             String dead = othersThan(cluster, leader.id()).get(0);
             cluster.kill(dead);
@@ -143,7 +135,7 @@ class MembershipTest {
 
     @Test
     void everyNodeInTurnComesBackAtANewAddress() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             cluster.awaitLeader();
             for (String id : cluster.ids()) {
                 cluster.move(id);
@@ -159,7 +151,7 @@ class MembershipTest {
 
     @Test
     void aSecondNodeWithTheIdOfARunningOneIsRefused(@TempDir Path directory) {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
 
             try (Evenkeel twin = Evenkeel.builder()
@@ -175,7 +167,7 @@ class MembershipTest {
 
     @Test
     void aNodeOfAnotherClusterAtAMembersAddressIsNeitherCountedNorDisturbed(@TempDir Path directory) {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
             List<String> others = othersThan(cluster, leader.id());
             cluster.kill(others.get(0));

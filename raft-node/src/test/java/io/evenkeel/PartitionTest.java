@@ -19,24 +19,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class PartitionTest {
-    private final Turns turns = new Turns();
-
-    @AfterEach
-    void neverTwoLeaders() {
-        turns.assertOneLeaderAtATime();
-    }
-
-    private TestCluster start(int size) {
-        return TestCluster.start(size, (id, node) -> node.listener(turns.of(id)).set("failover-timeout", "2s"));
-    }
+    @RegisterExtension
+    final Turns turns = new Turns();
 
     @Test
     void aWatcherOfANodeThatIsCutOffHearsThatNoLeaderIsKnown() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader first = cluster.awaitLeader();
             ManagedChannel channel = connect(cluster, first.id());
             try {
@@ -69,7 +61,7 @@ class PartitionTest {
 
     @Test
     void aLeaderThatReachesOnlyAMinorityIsReplacedFromTheMajority() {
-        try (TestCluster cluster = start(5)) {
+        try (TestCluster cluster = turns.startCluster(5)) {
             Leader first = cluster.awaitLeader();
             List<String> others = othersThan(cluster, first.id());
             List<String> majority = others.subList(1, 4);
@@ -85,7 +77,7 @@ class PartitionTest {
 
     @Test
     void aFollowerCutOffFromTheLeaderAloneDoesNotUnseatIt() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
             eventually()
                     .until(() -> status(cluster, leader.id()).getRaftLeader().equals(leader.id()));
@@ -102,7 +94,7 @@ class PartitionTest {
 
     @Test
     void aLeaderThatCanBeCalledButCannotCallIsReplaced() {
-        try (TestCluster cluster = start(3)) {
+        try (TestCluster cluster = turns.startCluster(3)) {
             Leader first = cluster.awaitLeader();
             othersThan(cluster, first.id()).forEach(other -> cluster.cut(first.id(), other));
             assertThat(cluster.awaitLeaderAfter(first).id()).isNotEqualTo(first.id());

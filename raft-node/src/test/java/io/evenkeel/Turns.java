@@ -2,14 +2,25 @@ package io.evenkeel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.testing.TestCluster;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Records every node's callbacks in one order, and notes any election that finds another lease still valid. */
-final class Turns {
+/**
+ * Records every node's callbacks in one order, and notes any election that finds another lease still valid. Registered
+ * as an extension, it fails each test in which one did.
+ */
+final class Turns implements AfterEachCallback {
     final List<String> events = new CopyOnWriteArrayList<>();
     private final List<Leadership> turns = new CopyOnWriteArrayList<>();
     private final List<String> violations = new CopyOnWriteArrayList<>();
+
+    /** A cluster whose turns are recorded here, with the default lease of 2 s. */
+    TestCluster startCluster(int size) {
+        return TestCluster.start(size, (id, node) -> node.listener(of(id)).set("failover-timeout", "2s"));
+    }
 
     LeadershipListener of(String id) {
         return new LeadershipListener() {
@@ -37,6 +48,11 @@ final class Turns {
                 events.add(id + " failed: " + cause.getMessage());
             }
         };
+    }
+
+    @Override
+    public void afterEach(ExtensionContext test) {
+        assertOneLeaderAtATime();
     }
 
     void assertOneLeaderAtATime() {

@@ -2,6 +2,7 @@ package io.evenkeel.chaos;
 
 import io.evenkeel.chaos.check.Judgement;
 import io.evenkeel.chaos.faults.ChaosRun;
+import io.evenkeel.chaos.process.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,7 @@ final class ChaosCommand implements Callable<Integer> {
     private long leaseMillis = 1_000;
 
     @Option(names = "--out", description = "Where logs and timelines go, in a new directory for each cluster.")
-    private Path out = Path.of(System.getProperty("evenkeel.root", "."), "chaos-tests", "target", "chaos");
+    private Path out = Checkout.target().resolve("chaos");
 
     @Option(names = "--verbose", description = "Has the nodes log Ratis's messages too.")
     private boolean verbose;

@@ -23,19 +23,21 @@ public final class CommandProcess implements AutoCloseable {
         out = Files.createTempFile(dir, "out", ".txt");
         err = Files.createTempFile(dir, "err", ".txt");
         temporary = Files.createTempDirectory(dir, "tmp");
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + temporary,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-        Arrays.stream(args).map(Object::toString).forEach(command::add);
-        process = new ProcessBuilder(command)
+        List<String> words = Arrays.stream(args).map(Object::toString).toList();
+        process = builder(List.of("-Djava.io.tmpdir=" + temporary), words)
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();
+    }
+
+    public static ProcessBuilder builder(List<String> jvmFlags, List<String> words) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+        command.addAll(jvmFlags);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        command.addAll(words);
+        return new ProcessBuilder(command);
     }
 
     public Process process() {

@@ -3,6 +3,7 @@ package io.evenkeel.chaos.bench;
 import io.evenkeel.chaos.bench.report.Missing;
 import io.evenkeel.chaos.bench.rig.Etcd;
 import io.evenkeel.chaos.bench.rig.Lab;
+import io.evenkeel.chaos.process.Checkout;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,7 @@ final class Heading {
 
     static String of(Lab lab) {
         // This also has the launcher build its jar now, and not within a trial.
-        String evenkeel = lab.ask(List.of(Lab.launcher(), "--version")).get(0);
+        String evenkeel = lab.ask(List.of(Checkout.launcher(), "--version")).get(0);
         var hardware = new SystemInfo().getHardware();
         return String.format(
                 Locale.ROOT,

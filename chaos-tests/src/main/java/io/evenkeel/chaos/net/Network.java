@@ -1,7 +1,7 @@
 package io.evenkeel.chaos.net;
 
-import io.evenkeel.chaos.process.Ports;
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.internal.net.FreePorts;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ public final class Network implements AutoCloseable {
         this.ids = List.copyOf(ids);
         this.directory = directory;
         for (String id : ids) {
-            ports.put(id, Ports.take(Address.PORTS));
+            ports.put(id, FreePorts.next());
             openProxiesTo(id);
         }
         writeHosts();

@@ -1,4 +1,4 @@
-/** Starts, signals and outlives child processes. Depends on a POSIX shell, and knows nothing of Evenkeel. */
+/** Starts, signals and outlives child processes. Depends on a POSIX shell, and on no class of Evenkeel. */
 @NullMarked
 package io.evenkeel.chaos.process;
 

@@ -1,8 +1,9 @@
 package io.evenkeel.chaos.thirty;
 
+import io.evenkeel.chaos.process.Checkout;
 import io.evenkeel.chaos.process.Child;
-import io.evenkeel.chaos.process.Ports;
 import io.evenkeel.chaos.process.Signal;
+import io.evenkeel.cli.demo.LoopbackMembers;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetHistoryRequest;
@@ -21,7 +22,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,7 +29,6 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,13 +38,14 @@ final class Daemons implements AutoCloseable {
 
     private final Path directory;
     private final boolean loadFromFiles;
-    private final Map<String, Integer> ports = new HashMap<>();
+    private final LoopbackMembers members;
     private final NavigableMap<String, Child> running = new ConcurrentSkipListMap<>();
     private final Map<String, ManagedChannel> channels = new ConcurrentHashMap<>();
 
     Daemons(Path directory, boolean loadFromFiles) throws IOException {
         this.directory = Files.createDirectories(directory);
         this.loadFromFiles = loadFromFiles;
+        this.members = new LoopbackMembers(directory);
     }
 
     static List<String> ids(int count) {
@@ -57,17 +57,8 @@ final class Daemons implements AutoCloseable {
     }
 
     void start(String id, List<String> listed) throws IOException {
-        String members =
-                listed.stream().map(member -> member + "=" + endpoint(member)).collect(Collectors.joining(","));
-        List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("evenkeel.root"), "evenkeel").toString(), "serve"));
-        command.addAll(List.of(
-                "--id",
-                id,
-                "--members",
-                members,
-                "--data-dir",
-                directory.resolve(id).toString()));
+        List<String> command = new ArrayList<>(List.of(Checkout.launcher(), "serve"));
+        command.addAll(members.flags(id, listed));
         if (loadFromFiles) {
             command.addAll(List.of("--set", "load.source=file", "--set", "load.file=" + setLoad(id, 30)));
         }
@@ -145,7 +136,7 @@ final class Daemons implements AutoCloseable {
     long largestDirectoryBytes() throws IOException {
         long largest = 0;
         for (String id : running()) {
-            try (Stream<Path> files = Files.walk(directory.resolve(id))) {
+            try (Stream<Path> files = Files.walk(members.dataDir(id))) {
                 largest = Math.max(
                         largest, files.mapToLong(file -> file.toFile().length()).sum());
             }
@@ -156,16 +147,12 @@ final class Daemons implements AutoCloseable {
     private ManagedChannel channel(String id) {
         return channels.computeIfAbsent(
                 id,
-                key -> Grpc.newChannelBuilder(endpoint(id), InsecureChannelCredentials.create())
+                key -> Grpc.newChannelBuilder(members.address(id).toString(), InsecureChannelCredentials.create())
                         .build());
     }
 
     private void disconnect(String id) {
         Optional.ofNullable(channels.remove(id)).ifPresent(ManagedChannel::shutdownNow);
-    }
-
-    private synchronized String endpoint(String id) {
-        return "127.0.0.1:" + ports.computeIfAbsent(id, key -> Ports.take(3));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.evenkeel.chaos.thirty;
 
 import com.google.errorprone.annotations.FormatMethod;
+import io.evenkeel.chaos.process.Checkout;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
 import io.evenkeel.proto.v1.TransferRequest;
@@ -37,8 +38,7 @@ public final class ThirtyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Path directory = Files.createTempDirectory(
-                Path.of(System.getProperty("evenkeel.root"), "chaos-tests", "target"), "thirty");
+        Path directory = Files.createTempDirectory(Checkout.target(), "thirty");
         System.out.println("Logs: " + directory);
         if (parts.contains("life")) {
             try (Daemons daemons = new Daemons(directory.resolve("life"), false)) {

@@ -1,4 +1,4 @@
-/** Shows the largest cluster at work, as plain {@code serve} processes. Depends on the launcher and the public API alone. */
+/** Shows the largest cluster at work, as plain {@code serve} processes. It reaches them through the public API alone. */
 @NullMarked
 package io.evenkeel.chaos.thirty;
 

@@ -1,12 +1,10 @@
 package io.evenkeel.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.net.FreePorts;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -39,16 +37,17 @@ final class LocalCluster implements AutoCloseable {
 
     /** Returns each node's address, by id. */
     Map<String, Address> start(int count) throws IOException {
+        LoopbackMembers members = new LoopbackMembers(directory);
         Map<String, Address> addresses = new LinkedHashMap<>();
         for (int number = 1; number <= count; number++) {
-            addresses.put("n" + number, new Address("127.0.0.1", FreePorts.next()));
+            addresses.put("n" + number, members.address("n" + number));
         }
-        String members = addresses.entrySet().stream().map(Object::toString).collect(joining(","));
+        String list = members.list(addresses.keySet());
         for (String id : addresses.keySet()) {
             Process node = java(
                             DemoNode.class,
                             List.of("-Djava.io.tmpdir=" + directory, "-Djna.tmpdir=" + directory),
-                            List.of(id, members, directory.resolve(id).toString()))
+                            List.of(id, list, members.dataDir(id).toString()))
                     .redirectErrorStream(true)
                     .redirectOutput(logOf(id).toFile())
                     .start();

@@ -1,10 +1,9 @@
 package io.evenkeel.cli.run;
 
-import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
-import io.evenkeel.cli.Main;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.cli.CommandProcess;
+import io.evenkeel.cli.demo.LoopbackMembers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
@@ -45,48 +45,34 @@ final class RunCluster implements AutoCloseable {
     record Turn(long token, String id, long pid, long watchdog) {}
 
     private final Path directory;
-    private final Map<String, Integer> ports = new TreeMap<>();
+    private final LoopbackMembers members;
     private final Map<String, Process> nodes = new TreeMap<>();
 
     RunCluster(Path directory) throws IOException {
         this.directory = directory;
+        this.members = new LoopbackMembers(directory);
         for (String file : List.of("pids", "turns", "overlaps", "terminated")) {
             Files.createFile(directory.resolve(file));
         }
     }
 
     void start(int size) throws IOException {
-        for (int number = 1; number <= size; number++) {
-            ports.put("n" + number, FreePorts.next());
-        }
-        for (String id : ports.keySet()) {
-            launch(id, "sh", "-c", COMMAND, "sh", directory.toString());
+        List<String> ids = IntStream.rangeClosed(1, size).mapToObj(n -> "n" + n).toList();
+        for (String id : ids) {
+            launch(id, ids, "sh", "-c", COMMAND, "sh", directory.toString());
         }
     }
 
     void startAlone(String... command) throws IOException {
-        ports.put("n1", FreePorts.next());
-        launch("n1", command);
+        launch("n1", List.of("n1"), command);
     }
 
-    private void launch(String id, String... command) throws IOException {
-        String members = ports.entrySet().stream()
-                .map(member -> member.getKey() + "=127.0.0.1:" + member.getValue())
-                .collect(joining(","));
-        List<String> words = new ArrayList<>();
-        words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        words.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
-        words.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName(), "run"));
-        words.addAll(List.of(
-                "--id",
-                id,
-                "--members",
-                members,
-                "--data-dir",
-                directory.resolve(id).toString()));
+    private void launch(String id, List<String> listed, String... command) throws IOException {
+        List<String> words = new ArrayList<>(List.of("run"));
+        words.addAll(members.flags(id, listed));
         words.addAll(List.of("--set", "drain-timeout=300ms", "--set", "load.source=process", "--"));
         words.addAll(List.of(command));
-        ProcessBuilder node = new ProcessBuilder(words).redirectErrorStream(true);
+        ProcessBuilder node = CommandProcess.builder(List.of(), words).redirectErrorStream(true);
         // A watchdog that obeyed this would have two collectors, and not start.
         node.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
         nodes.put(

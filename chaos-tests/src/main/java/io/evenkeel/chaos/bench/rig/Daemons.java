@@ -1,5 +1,6 @@
 package io.evenkeel.chaos.bench.rig;
 
+import io.evenkeel.chaos.process.Checkout;
 import io.evenkeel.chaos.process.Child;
 import io.evenkeel.proto.v1.GetLeaderRequest;
 import io.evenkeel.proto.v1.LeaderInfo;
@@ -22,8 +23,8 @@ public final class Daemons implements Servers {
         members = new Members(lab, size);
         first = lab.connect(members.port("n1"));
         for (String id : members.ids()) {
-            List<String> command = new ArrayList<>(List.of(Lab.launcher(), "serve"));
-            members.settings(id).forEach(setting -> command.add("--" + setting));
+            List<String> command = new ArrayList<>(List.of(Checkout.launcher(), "serve"));
+            command.addAll(members.flags(id));
             nodes.put(id, lab.start("serve-" + id, command, line -> {}));
         }
     }

@@ -2,7 +2,6 @@ package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.bench.report.Missing;
 import io.evenkeel.chaos.process.Child;
-import io.evenkeel.chaos.process.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -1,5 +1,6 @@
 package io.evenkeel.chaos.bench.rig;
 
+import io.evenkeel.chaos.process.Checkout;
 import io.evenkeel.chaos.process.Child;
 import io.evenkeel.internal.disk.Disk;
 import io.grpc.ManagedChannel;
@@ -27,8 +28,6 @@ public final class Lab implements AutoCloseable {
     /** Long enough for the longest lease, and for thirty JVMs to start on a small machine. */
     static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    private static final Path ROOT = Path.of(System.getProperty("evenkeel.root", "."));
-
     private final Path directory;
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final AtomicInteger names = new AtomicInteger();
@@ -40,11 +39,7 @@ public final class Lab implements AutoCloseable {
     }
 
     public static Path output() {
-        return ROOT.resolve("chaos-tests/target/bench");
-    }
-
-    public static String launcher() {
-        return ROOT.resolve("evenkeel").toAbsolutePath().toString();
+        return Checkout.target().resolve("bench");
     }
 
     public Path directory() {

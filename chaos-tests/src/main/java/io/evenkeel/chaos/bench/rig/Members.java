@@ -1,38 +1,34 @@
 package io.evenkeel.chaos.bench.rig;
 
-import io.evenkeel.chaos.process.Ports;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import io.evenkeel.cli.demo.LoopbackMembers;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The addresses and directories of one Evenkeel cluster. */
+/** The nodes {@code n1}, {@code n2} and so on of one Evenkeel cluster, all of them founders. */
 final class Members {
-    private final Map<String, Integer> ports = new LinkedHashMap<>();
-    private final Path data;
+    private final List<String> ids;
+    private final LoopbackMembers loopback;
 
     Members(Lab lab, int size) {
-        data = lab.fresh("evenkeel");
-        for (int n = 1; n <= size; n++) {
-            ports.put("n" + n, Ports.take(3));
-        }
+        ids = IntStream.rangeClosed(1, size).mapToObj(n -> "n" + n).toList();
+        loopback = new LoopbackMembers(lab.fresh("evenkeel"));
+        // Found now, so that the search for ports is no part of a timed start.
+        ids.forEach(loopback::address);
     }
 
-    Set<String> ids() {
-        return ports.keySet();
+    List<String> ids() {
+        return ids;
     }
 
     int port(String id) {
-        return Objects.requireNonNull(ports.get(id), id);
+        return loopback.address(id).port();
     }
 
-    /** The three required settings, as {@code key=value}. */
     List<String> settings(String id) {
-        String list =
-                ids().stream().map(each -> each + "=127.0.0.1:" + port(each)).collect(Collectors.joining(","));
-        return List.of("id=" + id, "members=" + list, "data-dir=" + data.resolve(id));
+        return loopback.settings(id, ids);
+    }
+
+    List<String> flags(String id) {
+        return loopback.flags(id, ids);
     }
 }

@@ -1,7 +1,6 @@
 package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.process.Child;
-import io.evenkeel.chaos.process.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
