@@ -16,7 +16,6 @@ import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.evenkeel.client.internal.Address;
 import java.time.Clock;
 import java.time.InstantSource;
 import java.util.List;
@@ -72,12 +71,7 @@ class ArchitectureTest {
 
     @Test
     void packagesFormNoCycle() {
-        slices().matching("io.evenkeel.(**)")
-                .should()
-                .beFreeOfCycles()
-                // A plain value that happens to share a package with the users of TLS.
-                .ignoreDependency(DescribedPredicate.alwaysTrue(), belongToAnyOf(Address.class))
-                .check(PRODUCT);
+        slices().matching("io.evenkeel.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test

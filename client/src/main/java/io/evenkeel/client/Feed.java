@@ -1,6 +1,6 @@
 package io.evenkeel.client;
 
-import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.evenkeel.proto.v1.WatchLeaderRequest;

@@ -3,8 +3,8 @@ package io.evenkeel.client;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.client.internal.Connections;
-import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.client.internal.channel.Connections;
+import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.GetLeaderRequest;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.grpc.StatusRuntimeException;

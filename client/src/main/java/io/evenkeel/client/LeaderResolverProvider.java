@@ -1,6 +1,6 @@
 package io.evenkeel.client;
 
-import io.evenkeel.client.internal.Connections;
+import io.evenkeel.client.internal.channel.Connections;
 import io.grpc.NameResolver;
 import io.grpc.NameResolverProvider;
 import java.net.URI;

@@ -2,8 +2,8 @@ package io.evenkeel.client;
 
 import static java.util.stream.Collectors.joining;
 
-import io.evenkeel.client.internal.Connections;
-import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.client.internal.channel.Connections;
+import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.LeaderInfo;
 import java.util.List;
 import java.util.Objects;

@@ -2,8 +2,8 @@ package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.client.UnreachableException;
-import io.evenkeel.client.internal.Connections;
-import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.client.internal.channel.Connections;
+import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
 import io.evenkeel.proto.v1.ClusterStatus;

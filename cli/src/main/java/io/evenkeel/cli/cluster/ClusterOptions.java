@@ -1,7 +1,7 @@
 package io.evenkeel.cli.cluster;
 
 import io.evenkeel.client.LeaderClient;
-import io.evenkeel.client.internal.Connections;
+import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.state.settings.SettingException;
 import java.nio.file.Path;
 import java.time.Duration;

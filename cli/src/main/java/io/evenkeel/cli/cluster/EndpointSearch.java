@@ -3,7 +3,7 @@ package io.evenkeel.cli.cluster;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.client.UnreachableException;
-import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetStatusRequest;

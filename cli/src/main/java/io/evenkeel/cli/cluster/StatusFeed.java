@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.client.UnreachableException;
-import io.evenkeel.client.internal.Endpoint;
+import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetStatusRequest;

@@ -7,7 +7,7 @@ import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Words;
 import io.evenkeel.client.UnreachableException;
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.client.internal.Connections;
+import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;

@@ -1,7 +1,8 @@
-package io.evenkeel.client.internal;
+package io.evenkeel.client.internal.channel;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.evenkeel.client.internal.Address;
 import io.grpc.Channel;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
