@@ -42,10 +42,6 @@ public final class NodeProcess implements AutoCloseable {
         });
     }
 
-    public long pid() {
-        return child.pid();
-    }
-
     public void signal(Signal signal) {
         if (signal == Signal.KILL || signal == Signal.TERM) {
             endIsWanted = true;

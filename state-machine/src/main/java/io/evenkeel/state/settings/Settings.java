@@ -105,10 +105,6 @@ public final class Settings {
         return effective;
     }
 
-    public List<Setting<?>> declared() {
-        return declared;
-    }
-
     private Setting<?> declarationOf(String key) {
         if (key.length() > MAX_KEY_LENGTH) {
             throw new SettingException(key.substring(0, 40) + "...", "a key has at most 128 characters");
