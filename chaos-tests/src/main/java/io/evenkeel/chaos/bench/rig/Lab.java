@@ -1,6 +1,8 @@
 package io.evenkeel.chaos.bench.rig;
 
+import io.evenkeel.chaos.process.Checkout;
 import io.evenkeel.chaos.process.Child;
+import io.evenkeel.internal.disk.Disk;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -21,14 +22,11 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** The directory, processes and threads of one section. Closing it ends them, newest first. */
 public final class Lab implements AutoCloseable {
     /** Long enough for the longest lease, and for thirty JVMs to start on a small machine. */
     static final Duration PATIENCE = Duration.ofMinutes(3);
-
-    private static final Path ROOT = Path.of(System.getProperty("evenkeel.root", "."));
 
     private final Path directory;
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
@@ -41,11 +39,7 @@ public final class Lab implements AutoCloseable {
     }
 
     public static Path output() {
-        return ROOT.resolve("chaos-tests/target/bench");
-    }
-
-    public static String launcher() {
-        return ROOT.resolve("evenkeel").toAbsolutePath().toString();
+        return Checkout.target().resolve("bench");
     }
 
     public Path directory() {
@@ -140,10 +134,6 @@ public final class Lab implements AutoCloseable {
     /** Closes it and deletes its files. */
     public void discard() throws IOException {
         close();
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        }
+        Disk.deleteTree(directory);
     }
 }
