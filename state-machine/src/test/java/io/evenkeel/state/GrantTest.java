@@ -46,7 +46,8 @@ class GrantTest {
     void graceIsThatOfTheLastRenewalAndWithinLimits() {
         accepted(log.apply(log.renewal().setGraceMillis(6_000)));
         assertThat(log.apply(log.renewal().setGraceMillis(-1)).getCode()).isEqualTo(INVALID);
-        assertThat(log.apply(log.renewal().setGraceMillis(Long.MAX_VALUE)).getCode()).isEqualTo(INVALID);
+        assertThat(log.apply(log.renewal().setGraceMillis(Long.MAX_VALUE)).getCode())
+                .isEqualTo(INVALID);
         assertThat(log.grant().getGraceMillis()).isEqualTo(6_000);
         accepted(log.apply(log.renewal()));
         assertThat(log.grant().getGraceMillis()).isZero();

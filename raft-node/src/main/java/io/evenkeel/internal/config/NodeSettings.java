@@ -40,7 +40,11 @@ public final class NodeSettings {
     public static final Setting<Duration> FAILOVER_TIMEOUT = Setting.duration(
             "failover-timeout", "2s", "100ms", "5m", "The length of a lease, and so about how long a failover takes.");
     public static final Setting<Duration> GC_GRACE = Setting.duration(
-            "gc-grace", "8s", "0s", "5m", "The most that a lease is lengthened while the leader's JVM is short of heap.");
+            "gc-grace",
+            "8s",
+            "0s",
+            "5m",
+            "The most that a lease is lengthened while the leader's JVM is short of heap.");
     public static final Setting<Duration> DRAIN_TIMEOUT = Setting.duration(
             "drain-timeout", "5s", "0s", "1h", "How long the application may take to stop before a hand-over.");
     // Tokens travel as JSON numbers, which are exact up to 2^53. Half of that leaves room to grow.

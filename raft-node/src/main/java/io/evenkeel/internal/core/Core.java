@@ -46,8 +46,9 @@ public final class Core {
      * @return when to step again if nothing happens first
      */
     public long step(long now, long wallMillis, Replica replica, RaftView raft) {
-        route.observe(raft, self.id(), now);
+
         Step step = new Step(self, now, replica, raft, route, actions, graceNanos);
+        route.observe(step);
         vacancy.observe(step);
         commits.step(step);
         cycles.step(step);

@@ -25,6 +25,7 @@ public final class Admission {
     private final Links links;
     private final AddressBook book;
     private final Duration lease;
+    private final Greeter greeter;
     private final Search search;
     private final Entrance entrance;
     private final Belonging belonging;
@@ -43,7 +44,7 @@ public final class Admission {
         this.book = book;
         this.lease = config.failoverTimeout();
         List<Peer> listed = listedIn(config);
-        Greeter greeter = new Greeter(links);
+        this.greeter = new Greeter(links);
         this.search = new Search(record.peer(), listed, greeter);
         this.entrance = new Entrance(directory, record, raft, links, greeter);
         Canvass canvass = new Canvass(entrance::record, listed, raft, book, greeter);
@@ -86,7 +87,9 @@ public final class Admission {
             entrance.noteAdmitted();
         }
         waiting = null;
-        if (!justFounded) {
+        if (justFounded) {
+            FirstElection.hasten(entrance.record(), greeter, raft, lease);
+        } else {
             // This round also tells the others where this node is now, and connects it to all of them.
             belonging.check(Canvass.ALL);
         }

@@ -1,6 +1,5 @@
 package io.evenkeel.internal.node;
 
-import java.util.List;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leadership;
 import io.evenkeel.internal.app.Application;
@@ -13,6 +12,7 @@ import io.evenkeel.internal.view.Outlook;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 

@@ -78,7 +78,7 @@ final class Effects implements Actions {
 
     @Override
     public void transferRaftLeadership(String target) {
-        member(target).ifPresent(raft::transferTo);
+        member(target).ifPresent(raft.requests()::transferTo);
     }
 
     @Override

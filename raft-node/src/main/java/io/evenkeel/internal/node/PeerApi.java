@@ -59,7 +59,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     @Override
     public void propose(Entry entry, StreamObserver<Outcomes> answer) {
         if (admits(entry.getCommandsList().stream().allMatch(this::isCallersOwn), answer)) {
-            Replies.send(raft.append(entry), answer);
+            Replies.send(raft.requests().append(entry), answer);
         }
     }
 

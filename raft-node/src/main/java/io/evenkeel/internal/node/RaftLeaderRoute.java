@@ -40,7 +40,7 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
 
     @Override
     public CompletableFuture<Outcomes> propose(Entry entry) {
-        return ask(() -> raft.append(entry), (stub, answer) -> stub.propose(entry, answer));
+        return ask(() -> raft.requests().append(entry), (stub, answer) -> stub.propose(entry, answer));
     }
 
     @Override
@@ -75,10 +75,11 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
             return change(view -> MemberChanges.removing(id, view));
         }
         return CompletableFuture.completedFuture(raft.view())
-                .thenCompose(view -> raft.transferTo(MemberChanges.removing(id, view).stream()
-                        .filter(peer -> view.live().contains(peer.getId()))
-                        .findFirst()
-                        .orElseThrow()))
+                .thenCompose(view -> raft.requests()
+                        .transferTo(MemberChanges.removing(id, view).stream()
+                                .filter(peer -> view.live().contains(peer.getId()))
+                                .findFirst()
+                                .orElseThrow()))
                 .thenApply(passed -> {
                     throw Replies.refusal(Status.UNAVAILABLE, "no longer the Raft leader");
                 });
@@ -86,7 +87,7 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
 
     private CompletableFuture<Done> change(Function<RaftView, List<Peer>> wanted) {
         return CompletableFuture.completedFuture(raft.view())
-                .thenCompose(view -> raft.reconfigure(view.members(), wanted.apply(view)))
+                .thenCompose(view -> raft.requests().reconfigure(view.members(), wanted.apply(view)))
                 .thenApply(changed -> Done.getDefaultInstance());
     }
 

@@ -9,6 +9,7 @@ import io.evenkeel.proto.internal.PeerServiceGrpc;
 import io.evenkeel.state.Limits;
 import io.grpc.Context;
 import io.grpc.Contexts;
+import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Gate implements ServerInterceptor {
     private static final Context.Key<Peer> CALLER = Context.key("caller");
+    private static final Status CUT_OFF = Status.UNAVAILABLE.withDescription("cut off");
 
     private final Peer self;
     private final boolean secured;
@@ -70,7 +72,26 @@ public final class Gate implements ServerInterceptor {
         if (ours) {
             book.heardFrom(caller);
         }
-        return Contexts.interceptCall(Context.current().withValue(CALLER, caller), call, headers, next);
+        return whileReachable(
+                caller, call, Contexts.interceptCall(Context.current().withValue(CALLER, caller), call, headers, next));
+    }
+
+    /** A stream can outlast the moment at which its caller is cut off. */
+    private <Q> ServerCall.Listener<Q> whileReachable(
+            Peer caller, ServerCall<Q, ?> call, ServerCall.Listener<Q> handler) {
+        if (call.getMethodDescriptor().getType().clientSendsOneMessage()) {
+            return handler;
+        }
+        return new SimpleForwardingServerCallListener<>(handler) {
+            @Override
+            public void onMessage(Q request) {
+                if (reachable.test(caller.getId())) {
+                    super.onMessage(request);
+                } else {
+                    call.close(CUT_OFF, new Metadata());
+                }
+            }
+        };
     }
 
     private Status checkCaller(ServerCall<?, ?> call, Peer caller) {
@@ -88,7 +109,7 @@ public final class Gate implements ServerInterceptor {
         if (!Limits.isValidId(caller.getId()) || !Limits.isValidId(caller.getIncarnation()) || !hasAddress(caller)) {
             return Status.INVALID_ARGUMENT.withDescription("this is the Raft port, and the caller is not a node");
         }
-        return reachable.test(caller.getId()) ? Status.OK : Status.UNAVAILABLE.withDescription("cut off");
+        return reachable.test(caller.getId()) ? Status.OK : CUT_OFF;
     }
 
     private Status checkAddressee(boolean ours, @Nullable String addressee) {

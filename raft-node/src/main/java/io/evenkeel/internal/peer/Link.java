@@ -11,6 +11,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a peer, which knows when it is no longer worth waiting on. */
@@ -45,31 +46,53 @@ final class Link extends Channel {
 
     @Override
     public <Q, A> ClientCall<Q, A> newCall(MethodDescriptor<Q, A> method, CallOptions options) {
-        return new SimpleForwardingClientCall<>(channel.newCall(method, options)) {
-            @Override
-            public void start(Listener<A> listener, Metadata headers) {
-                super.start(watched(listener), headers);
-            }
-        };
-    }
-
-    private <A> ClientCall.Listener<A> watched(ClientCall.Listener<A> listener) {
-        long askedNanos = System.nanoTime();
-        return new SimpleForwardingClientCallListener<>(listener) {
-            @Override
-            public void onClose(Status status, Metadata trailers) {
-                if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
-                    unansweredSinceNanos = Objects.requireNonNullElse(unansweredSinceNanos, askedNanos);
-                } else if (status.getCode() != Status.Code.CANCELLED) {
-                    unansweredSinceNanos = null;
-                }
-                super.onClose(status, trailers);
-            }
-        };
+        return new Watched<>(channel.newCall(method, options));
     }
 
     @Override
     public String authority() {
         return channel.authority();
+    }
+
+    private final class Watched<Q, A> extends SimpleForwardingClientCall<Q, A> {
+        private volatile long askedNanos = System.nanoTime();
+
+        Watched(ClientCall<Q, A> call) {
+            super(call);
+        }
+
+        @Override
+        public void sendMessage(Q request) {
+            askedNanos = System.nanoTime();
+            super.sendMessage(request);
+        }
+
+        @Override
+        public void start(Listener<A> listener, Metadata headers) {
+            super.start(
+                    new SimpleForwardingClientCallListener<>(listener) {
+                        @Override
+                        public void onMessage(A answer) {
+                            unansweredSinceNanos = null;
+                            super.onMessage(answer);
+                        }
+
+                        @Override
+                        public void onClose(Status status, Metadata trailers) {
+                            ended(status);
+                            super.onClose(status, trailers);
+                        }
+                    },
+                    headers);
+        }
+
+        /** A stream has no deadline, so its caller cancels it with a timeout as the cause. */
+        private void ended(Status status) {
+            if (status.getCode() == Status.Code.DEADLINE_EXCEEDED || status.getCause() instanceof TimeoutException) {
+                unansweredSinceNanos = Objects.requireNonNullElse(unansweredSinceNanos, askedNanos);
+            } else if (status.getCode() != Status.Code.CANCELLED) {
+                unansweredSinceNanos = null;
+            }
+        }
     }
 }

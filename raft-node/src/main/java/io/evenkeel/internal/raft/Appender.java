@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Feeds one follower, a call at a time. Ratis's plain appender can miss a wake-up, has no way to announce a commit
+ * Feeds one follower, a request at a time. Ratis's plain appender can miss a wake-up, has no way to announce a commit
  * without delaying entries, and spins, logging stack traces, while a follower that needs a snapshot is down.
  */
 final class Appender extends LogAppenderBase {
@@ -42,6 +42,7 @@ final class Appender extends LogAppenderBase {
     private volatile boolean answering;
     private volatile boolean ended;
     private long announcedCommit = RaftLog.INVALID_LOG_INDEX;
+    private @Nullable AppendStream stream;
 
     Appender(
             RaftServer.Division server,
@@ -111,6 +112,7 @@ final class Appender extends LogAppenderBase {
             }
         } finally {
             ended = true;
+            closeStream();
         }
     }
 
@@ -187,7 +189,7 @@ final class Appender extends LogAppenderBase {
         }
         int count = request.getEntriesCount();
         follower.updateLastRpcSendTime(count == 0);
-        AppendEntriesReplyProto reply = transport.appendEntries(request);
+        AppendEntriesReplyProto reply = exchange(request);
         follower.updateLastRpcResponseTime();
         announcedCommit = request.getLeaderCommit();
         switch (reply.getResult()) {
@@ -203,6 +205,25 @@ final class Appender extends LogAppenderBase {
             }
             case NOT_LEADER -> deposed(reply.getTerm());
             default -> throw new IOException("unknown result " + reply.getResult());
+        }
+    }
+
+    private AppendEntriesReplyProto exchange(AppendEntriesRequestProto request) throws IOException {
+        if (stream == null) {
+            stream = transport.appendsTo(getFollower().getPeer());
+        }
+        try {
+            return stream.exchange(request, timing.leaseNanos() / 2);
+        } catch (IOException e) {
+            closeStream();
+            throw e;
+        }
+    }
+
+    private void closeStream() {
+        if (stream != null) {
+            stream.close();
+            stream = null;
         }
     }
 

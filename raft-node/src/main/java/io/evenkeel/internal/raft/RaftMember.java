@@ -6,14 +6,11 @@ import io.evenkeel.internal.net.Replies;
 import io.evenkeel.internal.net.Threads;
 import io.evenkeel.internal.peer.Links;
 import io.evenkeel.internal.peer.Names;
-import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Limits;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -22,44 +19,32 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.ratis.protocol.ClientId;
-import org.apache.ratis.protocol.Message;
-import org.apache.ratis.protocol.RaftClientReply;
-import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.SetConfigurationRequest;
-import org.apache.ratis.protocol.SnapshotManagementRequest;
-import org.apache.ratis.protocol.TransferLeadershipRequest;
-import org.apache.ratis.rpc.CallId;
-import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /** This node's Ratis server, in our own terms. It exists before it is started, so that the port can be bound first. */
 public final class RaftMember implements AutoCloseable {
-    private static final int MAX_ENTRY_BYTES = 32 * 1024;
+
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
     private final Peer self;
     private final Timing timing;
-    private final ClientId client = ClientId.randomId();
+
     private final Arrivals arrivals = new Arrivals();
     private final Campaigns campaigns;
     private final Transport transport;
     private final RaftEvents events;
     private final ExecutorService handlers;
-    // Ratis takes its server lock to accept a request, and a slow disk can hold that lock.
-    private final ExecutorService requests;
+    private final ExecutorService writer;
+    private final RaftRequests requests;
     private volatile @Nullable RaftServer server;
     private volatile RaftServer.@Nullable Division division;
 
@@ -70,7 +55,8 @@ public final class RaftMember implements AutoCloseable {
         this.campaigns = new Campaigns(timing, new SplittableRandom(), System.nanoTime());
         this.transport = new Transport(links, timing, campaigns, events::changed);
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
-        this.requests = threads.serial("raft-write", 256);
+        this.writer = threads.serial("raft-write", 256);
+        this.requests = new RaftRequests(timing, this::started, writer);
     }
 
     public ServerServiceDefinition service() {
@@ -89,7 +75,8 @@ public final class RaftMember implements AutoCloseable {
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(RatisSettings.of(directory, timing))
                 .setParameters(GrpcRpcType.parametersFor(transport))
-                .setStateMachine(new ReplicaMachine(client, arrivals, transport, events, this::askForSnapshot))
+                .setStateMachine(
+                        new ReplicaMachine(requests.client(), arrivals, transport, events, requests::askForSnapshot))
                 // Ratis would make a group of its own, which a JVM never lets go of.
                 .setThreadGroup(Thread.currentThread().getThreadGroup())
                 .build();
@@ -177,91 +164,8 @@ public final class RaftMember implements AutoCloseable {
                         .toList();
     }
 
-    /** Commits an entry. Fails with UNAVAILABLE unless this node is the Raft leader. */
-    public CompletableFuture<Outcomes> append(Entry entry) {
-        if (entry.getSerializedSize() > MAX_ENTRY_BYTES) {
-            return CompletableFuture.failedFuture(
-                    Replies.refusal(Status.INVALID_ARGUMENT, "an entry has at most " + MAX_ENTRY_BYTES + " bytes"));
-        }
-        return request(raft -> {
-                    awaitReady(raft.getInfo());
-                    Entry stamped = entry.toBuilder()
-                            .setWallMillis(System.currentTimeMillis())
-                            .build();
-                    return raft.getRaftServer()
-                            .submitClientRequestAsync(RaftClientRequest.newBuilder()
-                                    .setClientId(client)
-                                    .setServerId(raft.getId())
-                                    .setGroupId(raft.getMemberId().getGroupId())
-                                    .setCallId(CallId.getAndIncrement())
-                                    .setMessage(Message.valueOf(ByteString.copyFrom(stamped.toByteArray())))
-                                    .setType(RaftClientRequest.writeRequestType())
-                                    .build());
-                })
-                .thenApply(RaftMember::outcomes);
-    }
-
-    public CompletableFuture<?> transferTo(Peer target) {
-        return request(raft -> raft.getRaftServer()
-                .transferLeadershipAsync(new TransferLeadershipRequest(
-                        client,
-                        raft.getId(),
-                        raft.getMemberId().getGroupId(),
-                        CallId.getAndIncrement(),
-                        RaftPeers.idOf(target),
-                        timing.transferNanos() / 1_000_000)));
-    }
-
-    /** Changes the configuration, if it is still the expected one and no other change is under way. */
-    public CompletableFuture<?> reconfigure(List<Peer> expected, List<Peer> wanted) {
-        SetConfigurationRequest.Arguments change = SetConfigurationRequest.Arguments.newBuilder()
-                .setMode(SetConfigurationRequest.Mode.COMPARE_AND_SET)
-                .setServersInCurrentConf(RaftPeers.toRatis(expected))
-                .setListenersInCurrentConf(List.of())
-                .setServersInNewConf(RaftPeers.toRatis(wanted))
-                .build();
-        return request(raft -> raft.getRaftServer()
-                .setConfigurationAsync(new SetConfigurationRequest(
-                        client, raft.getId(), raft.getMemberId().getGroupId(), CallId.getAndIncrement(), change)));
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The state machine reports a failed write, and asks again.
-    private void askForSnapshot() {
-        request(raft -> raft.getRaftServer()
-                .snapshotManagementAsync(SnapshotManagementRequest.newCreate(
-                        client, raft.getId(), raft.getMemberId().getGroupId(), CallId.getAndIncrement(), 3_000, 1)));
-    }
-
-    private interface Request {
-        CompletableFuture<RaftClientReply> send(RaftServer.Division raft) throws IOException, InterruptedException;
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The inner future is composed on the next line.
-    private CompletableFuture<RaftClientReply> request(Request request) {
-        return Replies.from(requests, () -> request.send(started()))
-                .thenCompose(Function.identity())
-                .thenApply(reply -> {
-                    if (!reply.isSuccess()) {
-                        throw Replies.refusal(Status.UNAVAILABLE, String.valueOf(reply.getException()));
-                    }
-                    return reply;
-                });
-    }
-
-    /** Followers hear of a new Raft leader a commit before it takes writes, and send theirs at once. */
-    private void awaitReady(DivisionInfo info) throws InterruptedException {
-        long deadline = System.nanoTime() + timing.heartbeatNanos();
-        while (info.isLeader() && !info.isLeaderReady() && deadline - System.nanoTime() > 0) {
-            Thread.sleep(1);
-        }
-    }
-
-    private static Outcomes outcomes(RaftClientReply reply) {
-        try {
-            return Outcomes.parseFrom(reply.getMessage().getContent().asReadOnlyByteBuffer());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    public RaftRequests requests() {
+        return requests;
     }
 
     /** Ratis returns at once from a close that it has begun by itself, while it still holds its files. */
@@ -285,7 +189,7 @@ public final class RaftMember implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        requests.shutdown();
+        writer.shutdown();
         handlers.shutdown();
         try {
             RaftServer built = server;
@@ -294,7 +198,7 @@ public final class RaftMember implements AutoCloseable {
             }
             awaitClosed();
         } finally {
-            requests.shutdownNow();
+            writer.shutdownNow();
             handlers.shutdownNow();
         }
     }

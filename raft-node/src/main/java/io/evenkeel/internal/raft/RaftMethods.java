@@ -23,7 +23,9 @@ final class RaftMethods {
     static final MethodDescriptor<RequestVoteRequestProto, RequestVoteReplyProto> VOTE =
             method("RequestVote", RequestVoteRequestProto.parser(), RequestVoteReplyProto.parser());
     static final MethodDescriptor<AppendEntriesRequestProto, AppendEntriesReplyProto> APPEND =
-            method("AppendEntries", AppendEntriesRequestProto.parser(), AppendEntriesReplyProto.parser());
+            method("AppendEntries", AppendEntriesRequestProto.parser(), AppendEntriesReplyProto.parser()).toBuilder()
+                    .setType(MethodDescriptor.MethodType.BIDI_STREAMING)
+                    .build();
     static final MethodDescriptor<InstallSnapshotRequestProto, InstallSnapshotReplyProto> SNAPSHOT =
             method("InstallSnapshot", InstallSnapshotRequestProto.parser(), InstallSnapshotReplyProto.parser());
     static final MethodDescriptor<StartLeaderElectionRequestProto, StartLeaderElectionReplyProto> ELECT =

@@ -6,8 +6,11 @@ import io.evenkeel.internal.peer.Names;
 import io.evenkeel.proto.internal.Peer;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -46,7 +49,7 @@ final class RaftService {
     ServerServiceDefinition definition() {
         return ServerServiceDefinition.builder(RaftMethods.SERVICE)
                 .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, this::vote))
-                .addMethod(RaftMethods.APPEND, serve(AppendEntriesRequestProto::getServerRequest, this::append))
+                .addMethod(RaftMethods.APPEND, ServerCalls.asyncBidiStreamingCall(Appends::new))
                 .addMethod(RaftMethods.SNAPSHOT, serve(InstallSnapshotRequestProto::getServerRequest, this::install))
                 .addMethod(
                         RaftMethods.ELECT,
@@ -78,13 +81,49 @@ final class RaftService {
     }
 
     private <Q, A> ServerCallHandler<Q, A> serve(Function<Q, RaftRpcRequestProto> header, Handler<Q, A> handler) {
-        return ServerCalls.asyncUnaryCall((request, answer) -> {
-            Peer caller = Gate.caller();
-            if (header.apply(request).getRequestorId().toStringUtf8().equals(Names.of(caller))) {
-                Replies.send(Replies.from(pool, () -> handler.handle(server.get(), request)), answer);
-            } else {
-                answer.onError(Gate.speaksForAnother(caller));
-            }
-        });
+        return ServerCalls.asyncUnaryCall(
+                (request, answer) -> Replies.send(handle(header.apply(request), request, handler), answer));
+    }
+
+    private <Q, A> CompletableFuture<A> handle(RaftRpcRequestProto header, Q request, Handler<Q, A> handler) {
+        Peer caller = Gate.caller();
+        return header.getRequestorId().toStringUtf8().equals(Names.of(caller))
+                ? Replies.from(pool, () -> handler.handle(server.get(), request))
+                : CompletableFuture.failedFuture(Gate.speaksForAnother(caller));
+    }
+
+    /** The far end of an {@link AppendStream}. It reads no request until it has answered the last. */
+    private final class Appends implements StreamObserver<AppendEntriesRequestProto> {
+        private final ServerCallStreamObserver<AppendEntriesReplyProto> answers;
+
+        Appends(StreamObserver<AppendEntriesReplyProto> stream) {
+            answers = (ServerCallStreamObserver<AppendEntriesReplyProto>) stream;
+            // With a handler, an answer to a leader that has hung up is dropped rather than thrown back.
+            answers.setOnCancelHandler(() -> {});
+            answers.disableAutoRequest();
+            answers.request(1);
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes go to the caller.
+        public void onNext(AppendEntriesRequestProto request) {
+            handle(request.getServerRequest(), request, RaftService.this::append)
+                    .whenComplete((reply, failure) -> {
+                        if (failure == null) {
+                            answers.onNext(reply);
+                            answers.request(1);
+                        } else {
+                            answers.onError(Replies.statusOf(failure).asRuntimeException());
+                        }
+                    });
+        }
+
+        // A leader ends the stream by cancelling it, which leaves nothing to do here.
+
+        @Override
+        public void onError(Throwable cause) {}
+
+        @Override
+        public void onCompleted() {}
     }
 }

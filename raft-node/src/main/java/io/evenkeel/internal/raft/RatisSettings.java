@@ -42,6 +42,8 @@ final class RatisSettings {
     private static void boundLog(RaftProperties properties) {
         // Ratis would announce each commit with a second entry. The appender uses a heartbeat, which no disk sees.
         RaftServerConfigKeys.Log.setLogMetadataEnabled(properties, false);
+        // Appends come one at a time, so Ratis need not pass them to another thread to keep their order.
+        RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SEGMENT);
         RaftServerConfigKeys.Log.setPreallocatedSize(properties, SEGMENT);
         RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf("128KB"));

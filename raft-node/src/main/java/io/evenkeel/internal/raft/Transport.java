@@ -97,8 +97,17 @@ final class Transport implements ServerFactory, RaftServerRpc {
     }
 
     @Override
-    public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-        return call(RaftMethods.APPEND, request.getServerRequest(), request, timing.leaseNanos() / 2);
+    public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) {
+        throw new UnsupportedOperationException("only Ratis's own appender calls this");
+    }
+
+    AppendStream appendsTo(RaftPeer follower) throws IOException {
+        opened();
+        try {
+            return new AppendStream(links.to(RaftPeers.fromRatis(follower)));
+        } catch (StatusRuntimeException e) {
+            throw new IOException(e.getMessage(), e);
+        }
     }
 
     @Override

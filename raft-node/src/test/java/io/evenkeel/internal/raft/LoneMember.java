@@ -120,7 +120,7 @@ public final class LoneMember implements AutoCloseable {
     }
 
     private CompletableFuture<Outcomes> submit(Command.Builder command) {
-        return raft.append(Entry.newBuilder().addCommands(command).build());
+        return raft.requests().append(Entry.newBuilder().addCommands(command).build());
     }
 
     private static void accepted(CompletableFuture<Outcomes> reply) {

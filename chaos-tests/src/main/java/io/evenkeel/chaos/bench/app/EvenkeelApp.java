@@ -1,10 +1,10 @@
 package io.evenkeel.chaos.bench.app;
 
-import java.time.Duration;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.Leadership;
 import io.evenkeel.LeadershipListener;
 import io.evenkeel.cli.terminal.Logging;
+import java.time.Duration;
 
 /** An application that embeds a node. Its arguments are settings, as {@code key=value}. */
 public final class EvenkeelApp implements LeadershipListener {
@@ -33,7 +33,9 @@ public final class EvenkeelApp implements LeadershipListener {
             }
             case WORK -> job.start();
             case CHURN -> {
-                new HeapChurn().start(() -> node.leadership().map(Leadership::remaining).orElse(Duration.ZERO));
+                new HeapChurn()
+                        .start(() ->
+                                node.leadership().map(Leadership::remaining).orElse(Duration.ZERO));
                 Event.say(Event.Kind.READY);
             }
             default -> throw new IllegalArgumentException("cannot " + order);

@@ -48,7 +48,9 @@ public record GarbageCollection(Plan plan) implements Section {
                 Samples.of(lengths(events.since(began, Event.Kind.STALL))));
         report.value(
                 "Least of the lease left after a stall, ms",
-                lengths(events.since(began, Event.Kind.LEASE_LEFT)).stream().min(Double::compare).orElse(Double.NaN));
+                lengths(events.since(began, Event.Kind.LEASE_LEFT)).stream()
+                        .min(Double::compare)
+                        .orElse(Double.NaN));
         report.value(
                 "Time paused, %",
                 100 * pauses.stream().mapToDouble(Double::doubleValue).sum() / (double) time.toMillis());
