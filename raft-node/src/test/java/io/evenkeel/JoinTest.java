@@ -3,6 +3,7 @@ package io.evenkeel;
 import static io.evenkeel.Clusters.admin;
 import static io.evenkeel.Clusters.eventually;
 import static io.evenkeel.Clusters.memberIds;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.testing.TestCluster;
@@ -15,6 +16,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JoinTest {
+    @Test
+    void aNewClusterDoesNotWaitForAnElectionTimeout() {
+        // With this lease, Raft's timers would take longer than awaitLeader waits.
+        try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.set("failover-timeout", "5m"))) {
+            assertThat(cluster.awaitLeader().id()).isIn(cluster.ids());
+        }
+    }
+
     @Test
     void aNodeJoinsAfterTheStartOfTheLogHasBeenPurged() {
         try (TestCluster cluster = TestCluster.start(1)) {

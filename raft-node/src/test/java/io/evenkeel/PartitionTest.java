@@ -7,6 +7,7 @@ import static io.evenkeel.Clusters.othersThan;
 import static io.evenkeel.Clusters.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.internal.node.Node;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.evenkeel.proto.v1.WatchLeaderRequest;
@@ -25,6 +26,18 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class PartitionTest {
     @RegisterExtension
     final Turns turns = new Turns();
+
+    @Test
+    void aRaftLeaderThatIsCutOffGivesThatRoleUpThoughItIsNeverIdle() {
+        try (TestCluster cluster =
+                TestCluster.start(3, (id, node) -> node.listener(turns.of(id)).set("policy.cycle", "100ms"))) {
+            String id = cluster.awaitLeader().id();
+            Node node = (Node) cluster.node(id);
+            eventually().until(() -> node.status().getRaftLeader().equals(id));
+            cluster.cutOff(id);
+            eventually().until(() -> node.status().getRaftLeader().isEmpty());
+        }
+    }
 
     @Test
     void aWatcherOfANodeThatIsCutOffHearsThatNoLeaderIsKnown() {

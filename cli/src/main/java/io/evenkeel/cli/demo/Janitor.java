@@ -37,10 +37,6 @@ public final class Janitor {
                 .forEach(pid -> ProcessHandle.of(Long.parseLong(pid)).ifPresent(nodes::add));
     }
 
-    public static void delete(Path directory) throws IOException {
-        Disk.deleteTree(directory);
-    }
-
     private static void clear(List<ProcessHandle> nodes, Path directory) {
         nodes.forEach(ProcessHandle::destroyForcibly);
         long deadlineNanos = System.nanoTime() + MAX_WAIT.toNanos();

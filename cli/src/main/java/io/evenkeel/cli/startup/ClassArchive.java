@@ -1,6 +1,6 @@
 package io.evenkeel.cli.startup;
 
-import io.evenkeel.cli.demo.Janitor;
+import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ public final class ClassArchive {
                 System.err.println("This JVM made no class-data archive; the command will start more slowly.");
             }
         } finally {
-            Janitor.delete(scratch);
+            Disk.deleteTree(scratch);
         }
     }
 

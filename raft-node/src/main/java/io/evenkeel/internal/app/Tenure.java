@@ -4,6 +4,7 @@ import io.evenkeel.Leadership;
 import io.evenkeel.internal.core.Core;
 import io.evenkeel.internal.core.Departure;
 import io.evenkeel.internal.core.Lease;
+import io.evenkeel.state.Reasons;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -34,12 +35,12 @@ public final class Tenure implements Leadership {
 
     @Override
     public void resign() {
-        core.accept(rules -> rules.resign(token(), Departure.because(Departure.RESIGNED, "")));
+        core.accept(rules -> rules.resign(token(), Departure.because(Reasons.RESIGNED, "")));
     }
 
     /** Resigns, and has this node wait longer each time before it leads again. */
     public void fail(String why) {
-        core.accept(rules -> rules.resign(token(), Departure.because(Departure.WORK_FAILED, why)));
+        core.accept(rules -> rules.resign(token(), Departure.because(Reasons.WORK_FAILED, why)));
     }
 
     /** For work that cannot be reached and may still run: the lease is left to run out, and is never released. */

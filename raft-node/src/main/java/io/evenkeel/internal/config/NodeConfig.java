@@ -66,8 +66,8 @@ public final class NodeConfig {
         return settings.get(NodeSettings.FAILOVER_TIMEOUT);
     }
 
-    public Duration gcGrace() {
-        return settings.get(NodeSettings.GC_GRACE);
+    public Duration maxGrace() {
+        return settings.get(NodeSettings.MAX_GRACE);
     }
 
     public Duration drainTimeout() {

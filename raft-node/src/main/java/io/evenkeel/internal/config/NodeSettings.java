@@ -39,12 +39,12 @@ public final class NodeSettings {
             NodeSettings::parseAppAddress);
     public static final Setting<Duration> FAILOVER_TIMEOUT = Setting.duration(
             "failover-timeout", "2s", "100ms", "5m", "The length of a lease, and so about how long a failover takes.");
-    public static final Setting<Duration> GC_GRACE = Setting.duration(
-            "gc-grace",
+    public static final Setting<Duration> MAX_GRACE = Setting.duration(
+            "max-grace",
             "8s",
             "0s",
             "5m",
-            "The most that a lease is lengthened while the leader's JVM is short of heap.");
+            "The most that a lease is lengthened for a leader that is short of heap or CPU.");
     public static final Setting<Duration> DRAIN_TIMEOUT = Setting.duration(
             "drain-timeout", "5s", "0s", "1h", "How long the application may take to stop before a hand-over.");
     // Tokens travel as JSON numbers, which are exact up to 2^53. Half of that leaves room to grow.
@@ -95,7 +95,7 @@ public final class NodeSettings {
             BIND,
             APP_ADDRESS,
             FAILOVER_TIMEOUT,
-            GC_GRACE,
+            MAX_GRACE,
             DRAIN_TIMEOUT,
             MIN_TOKEN,
             PRIORITY,

@@ -14,6 +14,8 @@ public interface Actions {
 
     void transferRaftLeadership(String target);
 
+    void giveUpRaftLeadership();
+
     /** Reads the load, and later calls {@link Core#sampled}. */
     void takeSample(Duration patience);
 

@@ -2,6 +2,7 @@ package io.evenkeel.internal.core;
 
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.Reasons;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.random.RandomGenerator;
@@ -28,7 +29,7 @@ public final class Core {
     private @Nullable Departure resignation;
     private long lastToken;
     private long proposals;
-    private long graceNanos;
+    private long expectedPauseNanos;
     private @Nullable Long idleSinceNanos;
     private boolean closed;
 
@@ -47,8 +48,9 @@ public final class Core {
      */
     public long step(long now, long wallMillis, Replica replica, RaftView raft) {
 
-        Step step = new Step(self, now, replica, raft, route, actions, graceNanos);
-        route.observe(step);
+        route.observe(raft, self.id(), now);
+        Step step = new Step(self, now, replica, raft, route, actions, expectedPauseNanos);
+
         vacancy.observe(step);
         commits.step(step);
         cycles.step(step);
@@ -62,7 +64,8 @@ public final class Core {
             actions.propose(proposals, step.entry());
         }
         boolean leavingRaft = standing.isClosing() && turn == null && standing.isDeclared();
-        steering.step(step, leavingRaft || commits.wasSlowJustNow(step), commits.isSlow());
+        boolean struggles = turn != null && replica.graceNanos() > 0;
+        steering.step(step, leavingRaft || commits.wasSlowJustNow(step), commits.isSlow() || struggles);
         closed = standing.isClosing() && isReadyToClose(step);
         return step.wakeNanos();
     }
@@ -91,14 +94,14 @@ public final class Core {
 
     private Optional<Departure> reasonToLeave(Step step) {
         if (standing.isClosing()) {
-            return Optional.of(Departure.because(Departure.SHUTDOWN, ""));
+            return Optional.of(Departure.because(Reasons.SHUTDOWN, ""));
         }
         if (!standing.veto().isEmpty()) {
-            return Optional.of(Departure.because(Departure.INELIGIBLE, standing.veto()));
+            return Optional.of(Departure.because(Reasons.INELIGIBLE, standing.veto()));
         }
         if (commits.wasSlowJustNow(step)
                 && step.bestOther().filter(id -> !step.isReluctant(id)).isPresent()) {
-            return Optional.of(Departure.because(Departure.SLOW_COMMITS, Standing.SLOW));
+            return Optional.of(Departure.because(Reasons.SLOW_COMMITS, Standing.SLOW));
         }
         return Optional.ofNullable(resignation);
     }
@@ -142,9 +145,9 @@ public final class Core {
         standing.veto(why);
     }
 
-    /** How much longer than a lease this node's renewals should ask for. */
-    public void wantGrace(long nanos) {
-        graceNanos = nanos;
+    /** This process may soon be paused for that long. */
+    public void expectPause(long nanos) {
+        expectedPauseNanos = nanos;
     }
 
     public void resign(long token, Departure why) {

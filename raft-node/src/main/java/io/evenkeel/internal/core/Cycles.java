@@ -27,7 +27,7 @@ final class Cycles {
     }
 
     void step(Step step) {
-        if (!step.raft.leading() || !step.route.isOpen()) {
+        if (!step.raft.leading()) {
             if (!step.self.id().equals(step.raft.leader())) {
                 samples.clear();
             }

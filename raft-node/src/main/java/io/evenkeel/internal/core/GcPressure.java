@@ -14,30 +14,28 @@ public final class GcPressure {
     private static final long MEMORY_NANOS = Duration.ofMinutes(5).toNanos();
 
     /** About three times what a full collection takes on two busy cores. */
-    private static final long GRACE_NANOS_PER_MIB = Duration.ofMillis(3).toNanos();
+    private static final long PAUSE_NANOS_PER_MIB = Duration.ofMillis(3).toNanos();
 
     /** A heap this small is collected well within any lease. */
     private static final long SMALL_HEAP_MIB = 64;
 
-    private final long mostNanos;
     private long lastNanos;
     private long lastPausedNanos;
     private long excessNanos;
     private long struggledNanos;
-    private long graceNanos;
+    private long expectedPauseNanos;
 
-    public GcPressure(Duration most, long now, long pausedNanos) {
-        this.mostNanos = most.toNanos();
+    public GcPressure(long now, long pausedNanos) {
         this.lastNanos = now;
         this.lastPausedNanos = pausedNanos;
     }
 
     /**
-     * The grace that renewals should ask for.
+     * The pause to be ready for; 0 while the collector keeps up.
      *
      * @param pausedNanos how long the collector has paused this JVM since it started
      */
-    public long graceNanos(long now, long pausedNanos, long heapInUseMib) {
+    public long expectedPauseNanos(long now, long pausedNanos, long heapInUseMib) {
         long toleratedNanos = (now - lastNanos) / TOLERATED_SHARE;
         excessNanos = Math.max(0, excessNanos + (pausedNanos - lastPausedNanos) - toleratedNanos);
         lastNanos = now;
@@ -46,11 +44,11 @@ public final class GcPressure {
             excessNanos = EXCESS_NANOS;
             if (heapInUseMib >= SMALL_HEAP_MIB) {
                 struggledNanos = now;
-                graceNanos = Math.min(mostNanos, Math.max(graceNanos, heapInUseMib * GRACE_NANOS_PER_MIB));
+                expectedPauseNanos = Math.max(expectedPauseNanos, heapInUseMib * PAUSE_NANOS_PER_MIB);
             }
         } else if (now - struggledNanos > MEMORY_NANOS) {
-            graceNanos = 0;
+            expectedPauseNanos = 0;
         }
-        return graceNanos;
+        return expectedPauseNanos;
     }
 }

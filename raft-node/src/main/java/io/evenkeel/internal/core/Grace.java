@@ -1,24 +1,48 @@
 package io.evenkeel.internal.core;
 
 /**
- * How much longer than a lease each renewal of one turn asks for. The others wait only for the last that they saw,
- * while the holder may be counting on an earlier one, so grace shrinks no faster than time passes.
+ * How much longer than a lease each renewal of one turn asks for. A holder that is about to be paused, or is short of
+ * CPU, should hand over in good order rather than lapse.
  */
 final class Grace {
+    private static final int SLOW_SHARE_OF_LEASE = 12;
+
+    /** A hand-over takes a slow node several round trips between two renewals. */
+    private static final int ROUND_TRIPS = 8;
+
     private long untilNanos;
+    private long lastTookNanos;
+    private long slownessNanos;
 
     Grace(long now) {
         this.untilNanos = now;
     }
 
-    boolean isRunning(long now) {
-        return untilNanos - now > 0;
+    /** It takes two slow renewals in a row, since any hiccup makes one. */
+    void renewalTook(long nanos) {
+        slownessNanos = Math.min(nanos, lastTookNanos);
+        lastTookNanos = nanos;
     }
 
-    /** For a renewal that is about to be sent. */
-    long askMillis(long wantedNanos, long now) {
-        long millis = Timing.millisUp(Math.max(wantedNanos, untilNanos - now));
-        untilNanos = now + millis * 1_000_000;
+    boolean isOverdue(Step step) {
+        return untilNanos - step.now <= 0 && wantedNanos(step) > 0;
+    }
+
+    /**
+     * For a renewal that is about to be sent. The others wait only for the last that they saw, while the holder may be
+     * counting on an earlier one, so grace shrinks no faster than time passes.
+     */
+    long askMillis(Step step) {
+        long millis = Timing.millisUp(Math.max(wantedNanos(step), untilNanos - step.now));
+        untilNanos = step.now + millis * 1_000_000;
         return millis;
+    }
+
+    private long wantedNanos(Step step) {
+        long leaseNanos = step.timing.leaseNanos();
+        long forSlowness = slownessNanos < leaseNanos / SLOW_SHARE_OF_LEASE
+                ? 0
+                : Math.min(leaseNanos, ROUND_TRIPS * slownessNanos);
+        return Math.min(step.self.maxGraceNanos(), Math.max(forSlowness, step.expectedPauseNanos));
     }
 }

@@ -15,11 +15,13 @@ final class Renewals {
     private boolean renewed;
     private long route = -1;
     private long lastStaleSerial;
+    private long acceptedSerial;
 
     Renewals(Step step, Serials serials, Lease lease, OptionalLong gapNanos) {
         this.serials = serials;
         this.lease = lease;
         this.grantSerial = step.grant.getSerial();
+        this.acceptedSerial = grantSerial;
         this.gapNanos = gapNanos;
         this.grace = new Grace(step.now);
         pace.restart(step);
@@ -30,6 +32,10 @@ final class Renewals {
             route = step.route.changes();
             lastStaleSerial = serials.last();
         }
+        if (acceptedSerial != step.grant.getSerial()) {
+            acceptedSerial = step.grant.getSerial();
+            grace.renewalTook(serials.ageNanos(acceptedSerial, step));
+        }
         boolean first = step.grant.getSerial() == grantSerial;
         long intervalNanos = step.timing.renewNanos();
         if (!renewed) {
@@ -38,8 +44,8 @@ final class Renewals {
         } else if (step.isProposing()) {
             // An entry is going out anyway. Riding along spares every disk a write, and keeps step with the cycles.
             intervalNanos = 0;
-        } else if (step.wantedGraceNanos > 0 && !grace.isRunning(step.now)) {
-            // The pause may come at any moment.
+        } else if (grace.isOverdue(step)) {
+            // The trouble may come at any moment.
             intervalNanos = step.timing.retryNanos();
         }
         if (pace.allows(step, intervalNanos)) {
@@ -47,7 +53,7 @@ final class Renewals {
             Renew.Builder renew = Renew.newBuilder()
                     .setToken(lease.token())
                     .setProcess(step.self.process())
-                    .setGraceMillis(grace.askMillis(step.wantedGraceNanos, step.now))
+                    .setGraceMillis(grace.askMillis(step))
                     .setSerial(serials.next(step));
             if (first) {
                 gapNanos.ifPresent(nanos -> renew.setGapMicros(nanos / 1_000));

@@ -31,7 +31,7 @@ public record Replica(ClusterView view, long stampNanos, boolean stampIsNews, lo
         return stampNanos + leaseNanos() + graceNanos();
     }
 
-    /** What the stamp adds to the lease, because the holder expects a long pause. */
+    /** What the stamp adds to the lease, because the holder is slow or expects a long pause. */
     long graceNanos() {
         return view.grant().getGraceMillis() * 1_000_000;
     }

@@ -9,30 +9,15 @@ final class Route {
     private long changes;
     private long sinceNanos;
     private boolean failing;
-    private @Nullable Long strandedSinceNanos;
 
-    void observe(Step step) {
-        RaftView raft = step.raft;
-        boolean unready = step.self.id().equals(raft.leader()) && !raft.leading();
-        String usable = isStranded(step) || unready ? null : raft.leader();
+    void observe(RaftView raft, String self, long now) {
+        String usable = self.equals(raft.leader()) && !raft.leading() ? null : raft.leader();
         if (!Objects.equals(usable, leader)) {
             leader = usable;
             changes++;
-            sinceNanos = step.now;
+            sinceNanos = now;
             failing = false;
         }
-    }
-
-    /** Ratis steps down for want of a majority only when it is idle, so it is given nothing more to write. */
-    private boolean isStranded(Step step) {
-        if (!step.lacksMajority()) {
-            strandedSinceNanos = null;
-            return false;
-        }
-        if (strandedSinceNanos == null) {
-            strandedSinceNanos = step.now;
-        }
-        return step.reached(strandedSinceNanos + step.timing.leaseNanos());
     }
 
     void proposalEnded(boolean committed) {

@@ -18,6 +18,11 @@ final class Serials {
         return last;
     }
 
+    /** How long ago that was sent; a lease if it has been forgotten. */
+    long ageNanos(long serial, Step step) {
+        return step.now - sentNanos.getOrDefault(serial, step.now - step.timing.leaseNanos());
+    }
+
     /** The deadline that the current stamp earns this process; the present if it is another's or too old to matter. */
     long earnedDeadline(Step step) {
         Long sent = step.grant.getProcess() == step.self.process() ? sentNanos.get(step.grant.getSerial()) : null;

@@ -5,6 +5,7 @@ import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Limits;
+import io.evenkeel.state.Reasons;
 import org.jspecify.annotations.Nullable;
 
 /** Whether this node may lead, and telling the cluster so. */
@@ -50,7 +51,7 @@ final class Standing {
         if (turnNanos > LEASES_TO_FORGIVE * leaseNanos) {
             failures = 0;
         }
-        if (departure.reason().equals(Departure.WORK_FAILED)) {
+        if (departure.reason().equals(Reasons.WORK_FAILED)) {
             restReason = Limits.clip("resting after its work failed: " + departure.detail());
             restUntilNanos = step.now + ((leaseNanos / 2) << Math.min(failures++, MAX_DOUBLINGS));
         } else if (turnNanos < leaseNanos) {

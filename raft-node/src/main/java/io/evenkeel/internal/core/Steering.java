@@ -19,12 +19,14 @@ final class Steering {
     private int awayTries;
     private boolean tried;
     private long triedNanos;
+    private @Nullable Long strandedSinceNanos;
 
     /**
      * @param mustLeave whether this node is closing or has just committed slowly, and so should not stay Raft leader
-     * @param suspect whether it committed slowly a while ago, which is worth only a few tries
+     * @param suspect whether it needs grace or committed slowly a while ago, which is worth only a few tries
      */
     void step(Step step, boolean mustLeave, boolean suspect) {
+        giveUpIfStranded(step);
         boolean unfit = mustLeave || (suspect && awayTries < TRIES_ON_SUSPICION);
         if (token != step.grant.getToken() || holderHasSettled(step)) {
             token = step.grant.getToken();
@@ -43,6 +45,21 @@ final class Steering {
             away(step, intent);
         } else if (intent == null) {
             toHolder(step);
+        }
+    }
+
+    /** Ratis would look for its majority only when idle, which cycles and renewals never let it be. */
+    private void giveUpIfStranded(Step step) {
+        if (!step.lacksMajority()) {
+            strandedSinceNanos = null;
+            return;
+        }
+        if (strandedSinceNanos == null) {
+            strandedSinceNanos = step.now;
+        }
+        if (step.reached(strandedSinceNanos + step.timing.transferNanos())) {
+            strandedSinceNanos = null;
+            step.actions.giveUpRaftLeadership();
         }
     }
 
@@ -69,10 +86,10 @@ final class Steering {
                 || step.reached(triedNanos + (step.timing.leaseNanos() << Math.min(holderTries, MAX_DOUBLINGS)));
         // While failover-timeout is being changed, the holder's heartbeats may be too rare for this node's liking.
         boolean beatsInTime = step.timing.toleratesHeartbeatsOf(step.replica.leaseNanos());
-        boolean expectsPause = step.replica.graceNanos() > 0;
+        boolean struggles = step.replica.graceNanos() > 0;
         if (rested
                 && beatsInTime
-                && !expectsPause
+                && !struggles
                 && step.view.ranking().contains(holder)
                 && !step.isReluctant(holder)
                 && canAffordTransfer(step, holder)) {

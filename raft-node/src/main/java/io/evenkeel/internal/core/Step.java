@@ -19,12 +19,12 @@ final class Step {
     final RaftView raft;
     final Route route;
     final Actions actions;
-    final long wantedGraceNanos;
+    final long expectedPauseNanos;
 
     private final Entry.Builder entry = Entry.newBuilder();
     private long wakeNanos;
 
-    Step(Self self, long now, Replica replica, RaftView raft, Route route, Actions actions, long wantedGraceNanos) {
+    Step(Self self, long now, Replica replica, RaftView raft, Route route, Actions actions, long expectedPauseNanos) {
         this.self = self;
         this.timing = self.timing();
         this.now = now;
@@ -34,7 +34,7 @@ final class Step {
         this.raft = raft;
         this.route = route;
         this.actions = actions;
-        this.wantedGraceNanos = wantedGraceNanos;
+        this.expectedPauseNanos = expectedPauseNanos;
         this.wakeNanos = now + timing.renewNanos();
     }
 

@@ -3,6 +3,7 @@ package io.evenkeel.internal.core;
 import io.evenkeel.internal.core.Actions.Ending;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Release;
+import io.evenkeel.state.Reasons;
 import java.util.OptionalLong;
 
 /** One grant won by this process, from election to release. */
@@ -24,7 +25,7 @@ final class Turn {
     private final long beganNanos;
     private Phase phase = Phase.LEADING;
     private long phaseNanos;
-    private Departure departure = Departure.because(Departure.FAILOVER, "");
+    private Departure departure = Departure.because(Reasons.FAILOVER, "");
     private boolean drained;
     private boolean stopped;
     private boolean abandoned;

@@ -3,7 +3,6 @@ package io.evenkeel.internal.node;
 import io.evenkeel.internal.core.GcPressure;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
-import java.time.Duration;
 import java.util.List;
 
 /** Reads this JVM's garbage collector for {@link GcPressure}. */
@@ -12,15 +11,11 @@ final class Collector {
     private final List<GarbageCollectorMXBean> pausing = ManagementFactory.getGarbageCollectorMXBeans().stream()
             .filter(bean -> !bean.getName().endsWith("Cycles"))
             .toList();
-    private final GcPressure pressure;
+    private final GcPressure pressure = new GcPressure(System.nanoTime(), pausedNanos());
 
-    Collector(Duration mostGrace) {
-        this.pressure = new GcPressure(mostGrace, System.nanoTime(), pausedNanos());
-    }
-
-    long graceNanos() {
+    long expectedPauseNanos() {
         Runtime runtime = Runtime.getRuntime();
-        return pressure.graceNanos(
+        return pressure.expectedPauseNanos(
                 System.nanoTime(), pausedNanos(), (runtime.totalMemory() - runtime.freeMemory()) >> 20);
     }
 

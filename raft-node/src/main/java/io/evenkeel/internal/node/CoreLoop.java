@@ -23,7 +23,7 @@ final class CoreLoop {
     private final Journal journal;
     private final Effects effects;
     private final Core core;
-    private final Collector collector;
+    private final Collector collector = new Collector();
     private List<ClusterView.Member> members = List.of();
 
     CoreLoop(NodeParts parts, Application application) {
@@ -37,11 +37,17 @@ final class CoreLoop {
         long process = new SecureRandom().nextLong();
         this.parts = parts;
         this.application = application;
-        this.collector = new Collector(config.gcGrace());
+
         this.journal = new Journal(config.id());
         this.effects = new Effects(parts, application, journal);
         this.core = new Core(
-                new Self(parts.self, process, profile, config.minToken(), parts.timing),
+                new Self(
+                        parts.self,
+                        process,
+                        profile,
+                        config.minToken(),
+                        parts.timing,
+                        config.maxGrace().toNanos()),
                 effects,
                 new SplittableRandom(process));
     }
@@ -85,8 +91,7 @@ final class CoreLoop {
     private long step() {
         parts.mailbox.deliverTo(core);
         core.veto(application.veto());
-        long graceNanos = collector.graceNanos();
-        core.wantGrace(graceNanos);
+        core.expectPause(collector.expectedPauseNanos());
         Mailbox.Applied applied = parts.mailbox.latest();
         Replica replica = applied.replica();
         if (!replica.view().members().equals(members)) {
@@ -104,7 +109,7 @@ final class CoreLoop {
         parts.view.publish(outlook);
         journal.observe(outlook, now);
         journal.observeCommits(core.commitsSlowly());
-        journal.observeGrace(graceNanos);
+
         // Watchers hear at once when the known leader's lease runs out.
         long knownForNanos = outlook.leaderKnownForNanos(now);
         return knownForNanos > 0 && now + knownForNanos - wakeNanos < 0 ? now + knownForNanos : wakeNanos;

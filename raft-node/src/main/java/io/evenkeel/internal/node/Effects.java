@@ -82,6 +82,11 @@ final class Effects implements Actions {
     }
 
     @Override
+    public void giveUpRaftLeadership() {
+        raft.requests().stepDown();
+    }
+
+    @Override
     public void takeSample(Duration patience) {
         sampler.read(patience, sample -> mailbox.post(core -> core.sampled(sample)));
     }

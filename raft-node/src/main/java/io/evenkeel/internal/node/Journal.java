@@ -3,6 +3,7 @@ package io.evenkeel.internal.node;
 import io.evenkeel.internal.core.Actions.Ending;
 import io.evenkeel.internal.core.Departure;
 import io.evenkeel.internal.view.Outlook;
+import io.evenkeel.proto.internal.GrantState;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
 import java.util.List;
@@ -51,6 +52,7 @@ final class Journal {
             ClusterView view = outlook.replica().view();
             tellMembers(view);
             tellAttempts(view);
+            tellGrace(view.grant());
             tellLeader(outlook.leader(now), view);
             last = outlook;
         }
@@ -63,13 +65,12 @@ final class Journal {
         slow = slowNow;
     }
 
-    void observeGrace(long graceNanos) {
-        if (graceNanos > 0 && !graced) {
-            LOG.warn("{}: its garbage collector is falling behind, so its leases are longer, by up to gc-grace", id);
-        } else if (graceNanos == 0 && graced) {
-            LOG.info("{}: its garbage collector has recovered, and its leases are of the usual length", id);
+    private void tellGrace(GrantState grant) {
+        boolean asking = grant.getHolder().equals(id) && grant.getGraceMillis() > 0;
+        if (asking && !graced) {
+            LOG.warn("{}: lengthens its lease: its renewals are slow, or its garbage collector is falling behind", id);
         }
-        graced = graceNanos > 0;
+        graced = asking;
     }
 
     private void tellMembers(ClusterView view) {

@@ -21,6 +21,7 @@ import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
@@ -29,6 +30,7 @@ import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.ProtoUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What this node asks of its own Ratis server. No call blocks. */
 public final class RaftRequests {
@@ -76,13 +78,21 @@ public final class RaftRequests {
     }
 
     public CompletableFuture<?> transferTo(Peer target) {
+        return transfer(RaftPeers.idOf(target));
+    }
+
+    public CompletableFuture<?> stepDown() {
+        return transfer(null);
+    }
+
+    private CompletableFuture<?> transfer(@Nullable RaftPeerId target) {
         return request(raft -> raft.getRaftServer()
                 .transferLeadershipAsync(new TransferLeadershipRequest(
                         client,
                         raft.getId(),
                         raft.getMemberId().getGroupId(),
                         CallId.getAndIncrement(),
-                        RaftPeers.idOf(target),
+                        target,
                         timing.transferNanos() / 1_000_000)));
     }
 

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class GcPressureTest {
-    private GcPressure pressure = new GcPressure(Duration.ofSeconds(8), 0, 0);
+    private final GcPressure pressure = new GcPressure(0, 0);
     private long now;
     private long pausedNanos;
 
@@ -19,7 +19,6 @@ class GcPressureTest {
     void collectorThatFallsBehindEarnsGraceByTheHeapInUse() {
         assertThat(after(Duration.ofSeconds(1), 50, 1_000)).isEqualTo(Duration.ofSeconds(3));
         assertThat(after(Duration.ofSeconds(1), 50, 2_000)).isEqualTo(Duration.ofSeconds(6));
-        assertThat(after(Duration.ofSeconds(1), 50, 30_000)).isEqualTo(Duration.ofSeconds(8));
     }
 
     @Test
@@ -40,20 +39,14 @@ class GcPressureTest {
         assertThat(after(Duration.ofMinutes(1), 50, 20)).isZero();
     }
 
-    @Test
-    void limitOfZeroTurnsGraceOff() {
-        pressure = new GcPressure(Duration.ZERO, 0, 0);
-        assertThat(after(Duration.ofMinutes(1), 50, 2_000)).isZero();
-    }
-
     private Duration after(Duration time, int percentPaused, long heapMib) {
         long stepNanos = Duration.ofMillis(250).toNanos();
-        long graceNanos = 0;
+        long expectedPauseNanos = 0;
         for (long left = time.toNanos(); left > 0; left -= stepNanos) {
             now += stepNanos;
             pausedNanos += stepNanos * percentPaused / 100;
-            graceNanos = pressure.graceNanos(now, pausedNanos, heapMib);
+            expectedPauseNanos = pressure.expectedPauseNanos(now, pausedNanos, heapMib);
         }
-        return Duration.ofNanos(graceNanos);
+        return Duration.ofNanos(expectedPauseNanos);
     }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.bench.report.Missing;
 import io.evenkeel.chaos.process.Child;
+import io.evenkeel.internal.net.FreePorts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -23,7 +24,7 @@ public final class Etcd implements Servers {
     private final List<String> endpoints = new ArrayList<>();
 
     public Etcd(Lab lab, List<String> flags) {
-        List<Integer> ports = List.of(Ports.take(2), Ports.take(2), Ports.take(2));
+        List<Integer> ports = List.of(FreePorts.next(), FreePorts.next(), FreePorts.next());
         String cluster =
                 ports.stream().map(port -> "e" + port + "=" + url(port + 1)).collect(Collectors.joining(","));
         for (int port : ports) {

@@ -1,6 +1,7 @@
 package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.process.Child;
+import io.evenkeel.internal.net.FreePorts;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,7 +24,7 @@ public final class ZooKeeper implements Servers {
     private static final String OWN_JARS = ".*/(zookeeper|slf4j|metrics-core|snappy|commons-io|netty)[^/]*\\.jar";
 
     private final List<Child> servers = new ArrayList<>();
-    private final List<Integer> ports = List.of(Ports.take(3), Ports.take(3), Ports.take(3));
+    private final List<Integer> ports = List.of(FreePorts.next(), FreePorts.next(), FreePorts.next());
 
     public ZooKeeper(Lab lab, Duration tick, List<String> jvmFlags) throws IOException {
         for (int id = 1; id <= ports.size(); id++) {

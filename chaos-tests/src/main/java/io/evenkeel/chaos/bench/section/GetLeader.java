@@ -6,10 +6,10 @@ import io.evenkeel.chaos.bench.report.Samples;
 import io.evenkeel.chaos.bench.rig.Callers;
 import io.evenkeel.chaos.bench.rig.EvenkeelElection;
 import io.evenkeel.chaos.bench.rig.Lab;
-import io.evenkeel.chaos.bench.rig.Ports;
 import io.evenkeel.chaos.bench.rig.Usage;
 import io.evenkeel.chaos.process.Child;
 import io.evenkeel.chaos.process.Jvm;
+import io.evenkeel.internal.net.FreePorts;
 import io.grpc.ManagedChannel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ public record GetLeader(Plan plan) implements Section {
 
     @Override
     public void run(Lab lab, Report report) throws Exception {
-        int emptyPort = Ports.take(1);
+        int emptyPort = FreePorts.next();
         Child empty =
                 lab.start("empty", Jvm.command(List.of(), EmptyServer.class, List.of("" + emptyPort)), line -> {});
         EvenkeelElection election = new EvenkeelElection(lab, plan.lease());

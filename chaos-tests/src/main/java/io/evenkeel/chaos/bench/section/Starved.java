@@ -11,8 +11,11 @@ import io.evenkeel.chaos.bench.rig.Entrants;
 import io.evenkeel.chaos.bench.rig.Lab;
 import io.evenkeel.chaos.bench.rig.Quota;
 import io.evenkeel.chaos.process.Child;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,64 +36,116 @@ public record Starved(Plan plan) implements Section {
 
     private record Subject(Election election, Map<String, Quota> machines) {}
 
+    private record Trial(Timeline timeline, double recoverySeconds, int leasesLost, int newTurns) {}
+
     @Override
     public void run(Lab lab, Report report) throws Exception {
         Entrants entrants = new Entrants(lab);
         Entrant ours = entrants.evenkeel(plan.lease());
         List<Entrant> peers = plan.peers.contains(Plan.Tuning.DEFAULT) ? entrants.defaults() : List.of();
+        List<Entrant> present = Stream.concat(Stream.of(ours), peers.stream()).toList();
+        int seconds = (int) plan.time(Duration.ofSeconds(20)).toSeconds();
+        Map<Entrant, List<Trial>> trials = new LinkedHashMap<>();
+        for (int round = 0; round < plan.trials(5); round++) {
+            Map<Entrant, Trial> ended = starve(lab, present, seconds, report);
+            ended.forEach((entrant, trial) ->
+                    trials.computeIfAbsent(entrant, first -> new ArrayList<>()).add(trial));
+            present = List.copyOf(ended.keySet());
+        }
+        if (!trials.isEmpty()) {
+            trials.forEach((entrant, all) -> tell(entrant.name(), all, entrant.equals(ours), report));
+            plot(trials);
+            report.note(("%d s on %d %% of a core, shared with a busy loop. `chaos-tests/target/bench/starved.svg`"
+                            + " plots each system's trial with the median recovery.")
+                    .formatted(seconds, QUOTA_PERCENT));
+        }
+    }
+
+    /** One trial of each system, side by side and on new processes. */
+    private Map<Entrant, Trial> starve(Lab lab, List<Entrant> entrants, int seconds, Report report) throws Exception {
         Map<Entrant, Subject> subjects = new LinkedHashMap<>();
-        for (Entrant entrant : Stream.concat(Stream.of(ours), peers.stream()).toList()) {
+        for (Entrant entrant : entrants) {
             report.attempt(entrant.name(), () -> house(lab, entrant))
                     .ifPresent(subject -> subjects.put(entrant, subject));
         }
         if (subjects.isEmpty()) {
-            return;
+            return Map.of();
         }
         Thread.sleep(plan.warmUp(Duration.ofSeconds(10))
                 .plusSeconds(UNLOADED_SECONDS)
                 .toMillis());
-
         long began = System.nanoTime();
+        List<Child> loops = new ArrayList<>();
         for (Subject subject : subjects.values()) {
             Quota machine = Objects.requireNonNull(
                     subject.machines().get(subject.election().events().awaitLeader()));
             machine.limit(QUOTA_PERCENT);
-            machine.add(lab.busyLoop());
+            Child loop = lab.busyLoop();
+            loops.add(loop);
+            machine.add(loop);
         }
-        int seconds = (int) plan.time(Duration.ofSeconds(30)).toSeconds();
         TimeUnit.SECONDS.sleep(seconds);
+        Map<Entrant, Trial> trials = new LinkedHashMap<>();
+        subjects.forEach((entrant, subject) -> report.attempt(
+                        entrant.name(), () -> trial(subject.election(), began, seconds))
+                .ifPresent(trial -> trials.put(entrant, trial)));
+        loops.forEach(Child::close);
+        for (Subject subject : subjects.values()) {
+            Election election = subject.election();
+            election.ids().forEach(id -> election.processes(id).forEach(Child::close));
+        }
+        return trials;
+    }
 
+    private static Trial trial(Election election, long began, int seconds) {
+        Timeline timeline = timeline(election, began, seconds);
+        return new Trial(
+                timeline,
+                timeline.recovery(2 * timeline.between(-UNLOADED_SECONDS, 0).median(), seconds),
+                election.leasesLostSince(began),
+                election.events().since(began, Event.Kind.ELECTED).size());
+    }
+
+    private static void tell(String name, List<Trial> trials, boolean judged, Report report) {
+        report.figure(name + ": job's median, unloaded, ms", medians(trials, -UNLOADED_SECONDS, 0));
+        report.figure(name + ": job's median, first 10 s, ms", medians(trials, 0, 10));
+        report.figure(name + ": job's median, after that, ms", medians(trials, 10, Integer.MAX_VALUE));
+        Samples recovery = report.figure(
+                name + ": seconds until back within 2 times unloaded",
+                Samples.of(trials.stream().map(Trial::recoverySeconds).toList()));
+        report.value(
+                name + ": new turns", trials.stream().mapToInt(Trial::newTurns).sum());
+        int lost = trials.stream().mapToInt(Trial::leasesLost).sum();
+        if (judged) {
+            report.atMost(name + ": slowest recovery, s", recovery.max(), 10);
+            report.atMost(name + ": leases lost", lost, 0);
+        } else {
+            report.value(name + ": leases lost", lost);
+        }
+    }
+
+    private static Samples medians(List<Trial> trials, int fromSecond, int untilSecond) {
+        return Samples.of(trials.stream()
+                .map(trial -> trial.timeline().between(fromSecond, untilSecond).median())
+                .toList());
+    }
+
+    private static void plot(Map<Entrant, List<Trial>> trials) throws IOException {
         Map<String, NavigableMap<Integer, Double>> lines = new LinkedHashMap<>();
-        subjects.forEach((entrant, subject) -> {
-            Timeline timeline = timeline(subject.election(), began, seconds);
-            String name = entrant.name();
-            Samples unloaded = report.figure(name + ": job, unloaded, ms", timeline.between(-UNLOADED_SECONDS, 0));
-            report.figure(name + ": job, first 10 s, ms", timeline.between(0, 10));
-            report.figure(name + ": job, after that, ms", timeline.between(10, Integer.MAX_VALUE));
-            double recovery = timeline.recovery(2 * unloaded.median(), seconds);
-            double lost = report.attempt(name + ": leases lost", () ->
-                            (double) subject.election().leasesLostSince(began))
-                    .orElse(Double.NaN);
-            if (entrant.equals(ours)) {
-                report.atMost(name + ": seconds until back within 2 times unloaded", recovery, 10);
-                report.atMost(name + ": leases lost", lost, 0);
-            } else {
-                report.value(name + ": seconds until back within 2 times unloaded", recovery);
-                report.value(name + ": leases lost", lost);
-            }
-            report.value(
-                    name + ": new turns",
-                    subject.election().events().since(began, Event.Kind.ELECTED).size());
-            lines.put(name.substring(0, name.indexOf(',')), timeline.medians());
+        trials.forEach((entrant, all) -> {
+            Trial middle = all.stream()
+                    .sorted(Comparator.comparingDouble(Trial::recoverySeconds))
+                    .toList()
+                    .get(all.size() / 2);
+            lines.put(
+                    entrant.name().substring(0, entrant.name().indexOf(',')),
+                    middle.timeline().medians());
         });
         String svg = Plot.of(
                 "Latency of the leader's job, median of each second",
                 "Seconds since the leader's CPU was taken",
                 lines);
         Files.writeString(Lab.output().resolve("starved.svg"), svg);
-        report.note(
-                "%d s on %d %% of a core, shared with a busy loop. The plot is `chaos-tests/target/bench/starved.svg`."
-                        .formatted(seconds, QUOTA_PERCENT));
     }
 
     /** The groups are made first, so that the lab removes them after it has ended their processes. */

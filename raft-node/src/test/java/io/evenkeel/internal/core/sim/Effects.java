@@ -95,6 +95,12 @@ final class Effects implements Actions {
     }
 
     @Override
+    public void giveUpRaftLeadership() {
+        world.count(node.machine, "Raft leader gave up");
+        node.role.stepDown();
+    }
+
+    @Override
     public void takeSample(Duration patience) {
         Sample sample = Double.isNaN(machine.load)
                 ? Sample.newBuilder().setProblem("unreadable").build()

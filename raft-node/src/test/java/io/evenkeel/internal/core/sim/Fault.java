@@ -61,9 +61,9 @@ enum Fault {
         undo(world, nanos, () -> victim.veto = "");
     }),
     HEAP_PRESSURE((world, victim, nanos) -> {
-        victim.graceNanos = world.random.nextLong(3 * LEASE);
-        undo(world, nanos, () -> victim.graceNanos = 0);
-        world.troubledFor(nanos + victim.graceNanos);
+        victim.expectedPauseNanos = world.random.nextLong(3 * LEASE);
+        undo(world, nanos, () -> victim.expectedPauseNanos = 0);
+        world.troubledFor(nanos + victim.expectedPauseNanos);
     }),
     SLOW_DRAIN((world, victim, nanos) -> {
         victim.stopNanos = nanos;

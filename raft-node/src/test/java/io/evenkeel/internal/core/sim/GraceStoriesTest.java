@@ -36,7 +36,7 @@ class GraceStoriesTest {
     void leaderCutOffJustAfterItsHeapRecoveredHasStoppedBeforeTheNextBegins() {
         Story.tell(story -> {
             expectPause(story);
-            story.leader.graceNanos = 0;
+            story.leader.expectedPauseNanos = 0;
             story.world.run(LEASE / 2);
             story.leader.node.freeze(10 * LEASE);
             story.awaitTurn((LEASE + GRACE) * 11 / 10);
@@ -48,10 +48,22 @@ class GraceStoriesTest {
     void failoverIsAsQuickAsEverOnceTheHeapHasRecovered() {
         Story.tell(story -> {
             expectPause(story);
-            story.leader.graceNanos = 0;
+            story.leader.expectedPauseNanos = 0;
             story.keeps(story.first, GRACE + LEASE);
             story.kill(story.leader);
             story.awaitTurn(LEASE * 11 / 10);
+        });
+    }
+
+    @Test
+    void leaderWithGraceIsRelievedOfRaftLeadershipUntilItHasRecovered() {
+        Story.tell(story -> {
+            expectPause(story);
+            story.keeps(story.first, 5 * LEASE);
+            assertThat(story.raftLeader()).isSameAs(story.best());
+            story.leader.expectedPauseNanos = 0;
+            story.keeps(story.first, GRACE + 2 * LEASE);
+            assertThat(story.raftLeader()).isSameAs(story.leader);
         });
     }
 
@@ -64,8 +76,39 @@ class GraceStoriesTest {
         });
     }
 
+    @Test
+    void graceIsNoMoreThanTheSettingAllows() {
+        Story.tell(story -> {
+            story.leader.expectedPauseNanos = 100 * LEASE;
+            story.keeps(story.first, LEASE);
+            assertThat(story.view().grant().getGraceMillis() * 1_000_000).isEqualTo(story.leader.maxGraceNanos);
+        });
+    }
+
+    @Test
+    void leaderWhoseRenewalsAreSlowSurvivesAStallOfAWholeLease() {
+        Story.tell(story -> {
+            story.world.machines.forEach(machine -> machine.writeNanos = LEASE / 8);
+            story.keeps(story.first, 2 * LEASE);
+            story.leader.node.freeze(LEASE);
+            story.keeps(story.first, 3 * LEASE);
+        });
+    }
+
+    @Test
+    void oneSlowRenewalEarnsNoGrace() {
+        Story.tell(story -> {
+            long serial = story.view().grant().getSerial();
+            story.await("a renewal", () -> story.view().grant().getSerial() > serial, LEASE);
+            story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + LEASE * 2 / 5);
+            assertThat(story.world.agenda.runUntil(
+                            () -> story.view().grant().getGraceMillis() > 0, story.world.now() + 3 * LEASE))
+                    .isFalse();
+        });
+    }
+
     private static void expectPause(Story story) {
-        story.leader.graceNanos = GRACE;
+        story.leader.expectedPauseNanos = GRACE;
         story.keeps(story.first, LEASE / 2);
     }
 }

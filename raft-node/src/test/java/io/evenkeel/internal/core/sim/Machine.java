@@ -22,8 +22,9 @@ final class Machine {
     double load = 20;
 
     String veto = "";
-    /** What its garbage collector would have it ask for. */
-    long graceNanos;
+    long maxGraceNanos = 4 * World.LEASE;
+    /** What its garbage collector foretells. */
+    long expectedPauseNanos;
     /** How long the application takes to stop once it is told to. */
     long stopNanos;
     /** Whether the application's work throws as soon as it is elected. */

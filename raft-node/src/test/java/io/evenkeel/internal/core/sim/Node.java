@@ -47,7 +47,8 @@ final class Node {
         this.timing = machine.timing;
         this.clock = Clock.random(world.random, world.now(), 8 * LEASE);
         Profile profile = Profile.newBuilder().setNeverLead(machine.neverLead).build();
-        Self self = new Self(machine.peer, world.random.nextLong(), profile, machine.minToken, timing);
+        Self self = new Self(
+                machine.peer, world.random.nextLong(), profile, machine.minToken, timing, machine.maxGraceNanos);
         this.process = self.process();
         this.loop = new Alarm(world.agenda, this::loop);
         this.role = new Role(world, this);
@@ -119,7 +120,7 @@ final class Node {
             mailbox.remove().accept(core);
         }
         core.veto(machine.veto);
-        core.wantGrace(machine.graceNanos);
+        core.expectPause(machine.expectedPauseNanos);
         if (trap == null) {
             step(readClock(), replica.current(), role.view());
         } else {

@@ -93,7 +93,7 @@ final class Role {
 
     private void check(long timeoutNanos) {
         if (term != null) {
-            if (!term.heardMajorityWithin(timing.electionMaxNanos())) {
+            if (term.givesUpAfter(timing.electionMaxNanos())) {
                 world.count(node.machine, "Raft leader stepped down");
                 asideUntil = world.now() + timing.leaseNanos() / 2;
                 stepDown();

@@ -5,6 +5,7 @@ import static io.evenkeel.internal.core.sim.World.LEASE;
 import io.evenkeel.internal.core.Actions.Ending;
 import io.evenkeel.internal.core.Departure;
 import io.evenkeel.internal.core.Lease;
+import io.evenkeel.state.Reasons;
 import org.jspecify.annotations.Nullable;
 
 /** One turn as the application lives it: its work, what it has been told, and its lease in true time. */
@@ -96,13 +97,13 @@ final class Shift {
     }
 
     void resign() {
-        node.post(core -> core.resign(token, Departure.because(Departure.RESIGNED, "")));
+        node.post(core -> core.resign(token, Departure.because(Reasons.RESIGNED, "")));
     }
 
     void fail() {
         if (working && !stopping && !abandoned) {
             working = false;
-            node.post(core -> core.resign(token, Departure.because(Departure.WORK_FAILED, "thrown")));
+            node.post(core -> core.resign(token, Departure.because(Reasons.WORK_FAILED, "thrown")));
             world.observers.workFailed(this);
         }
     }

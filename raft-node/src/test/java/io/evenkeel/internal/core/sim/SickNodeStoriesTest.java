@@ -6,10 +6,32 @@ import static io.evenkeel.internal.core.sim.Story.SECOND;
 import static io.evenkeel.internal.core.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.state.ClusterView;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SickNodeStoriesTest {
+    @Test
+    void raftLeaderThatIsCutOffStopsWriting() {
+        Story.tell(story -> {
+            story.world.isolate(List.of(story.leader), Story.FOR_EVER);
+            story.world.run(2 * LEASE);
+            List<Entry> proposed = new ArrayList<>();
+            story.world.observers.add(new Observer() {
+                @Override
+                public void proposed(Node node, Entry entry) {
+                    if (node.machine == story.leader) {
+                        proposed.add(entry);
+                    }
+                }
+            });
+            story.world.run(5 * LEASE);
+            assertThat(proposed).isEmpty();
+        });
+    }
+
     @Test
     void leaderWhoseDiskStallsLapsesStepsDownAndSaysWhy() {
         Story.tell(story -> {

@@ -25,6 +25,7 @@ final class Term {
     private final Runnable advance = this::advance;
     private final int firstIndex;
     private @Nullable Machine transferTarget;
+    private long askedNanos;
     private long transferEnds;
     private @Nullable RaftView view;
     private int viewLive;
@@ -70,6 +71,7 @@ final class Term {
     }
 
     void append(Entry entry, Consumer<Boolean> answer) {
+        askedNanos = world.now();
         if (world.now() < transferEnds) {
             world.count(null, "write refused during a transfer");
             answer.accept(false);
@@ -145,7 +147,12 @@ final class Term {
         }
     }
 
-    boolean heardMajorityWithin(long nanos) {
+    /** Ratis looks for its majority only when it has had nothing to write for that long. */
+    boolean givesUpAfter(long nanos) {
+        return world.now() - askedNanos >= nanos && !heardMajorityWithin(nanos);
+    }
+
+    private boolean heardMajorityWithin(long nanos) {
         int heard = 1;
         for (Feed feed : feeds) {
             heard += feed.silentNanos() < nanos ? 1 : 0;
