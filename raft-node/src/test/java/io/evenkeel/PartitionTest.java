@@ -18,6 +18,7 @@ import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -26,6 +27,25 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class PartitionTest {
     @RegisterExtension
     final Turns turns = new Turns();
+
+    @Test
+    void aFounderThatNeverHeardFromTheFirstLeaderHelpsToReplaceIt() {
+        // The others are slow to stand, so that n1 is the Raft leader and n3's log stays empty.
+        Map<String, String> leases = Map.of("n1", "1s", "n2", "16s", "n3", "5m");
+        try (TestCluster cluster = TestCluster.start(
+                3, (id, node) -> node.listener(turns.of(id)).set("failover-timeout", leases.get(id)))) {
+            cluster.cut("n1", "n3");
+            eventually().until(() -> cluster.node("n2").leader().isPresent());
+            Leader first = cluster.node("n2").leader().orElseThrow();
+            cluster.kill("n1");
+            eventually()
+                    .until(() -> cluster.node("n3")
+                            .leader()
+                            .filter(next -> !next.id().equals("n1"))
+                            .isPresent());
+            assertThat(cluster.node("n3").leader().orElseThrow().token()).isGreaterThanOrEqualTo(first.token());
+        }
+    }
 
     @Test
     void aRaftLeaderThatIsCutOffGivesThatRoleUpThoughItIsNeverIdle() {

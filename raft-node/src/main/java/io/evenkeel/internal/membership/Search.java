@@ -20,6 +20,9 @@ import java.util.stream.Collectors;
 
 /** An empty node asks the members in its list until it can found a cluster with them, or join theirs. */
 final class Search {
+    /** A link that was refused just before its peer began to listen is dialled again by then. */
+    private static final Duration REDIAL = Duration.ofMillis(25);
+
     private final Peer self;
     private final List<Peer> listed;
     private final Greeter greeter;
@@ -68,7 +71,8 @@ final class Search {
                 waiting.accept(((Founding.Wait) decision).why() + refusals(round));
             }
             answers.values().removeIf(answer -> !answer.getCluster().isEmpty());
-            newcomers = awaitNewcomers(answers.keySet(), memory.dividedBy(5));
+            boolean missedNewcomer = !round.answers().keySet().containsAll(asked);
+            newcomers = awaitNewcomers(answers.keySet(), missedNewcomer ? REDIAL : memory.dividedBy(5));
             if (System.nanoTime() - forgetNanos > 0) {
                 answers.clear();
                 newcomers = Set.of();

@@ -62,7 +62,9 @@ final class RaftService {
         if (request.getPreVote() && reply.getServerReply().getSuccess()) {
             campaigns.backed(System.nanoTime());
         }
-        return reply;
+        // Ratis discounts a voter whose last entry shows an empty log, lest it have been wiped. A wiped node is another
+        // peer here, and a founder that has yet to be sent an entry may be needed for a majority.
+        return reply.toBuilder().clearLastEntry().build();
     }
 
     AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
