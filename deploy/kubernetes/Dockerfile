@@ -9,7 +9,9 @@ RUN printf 'networkaddress.cache.ttl=1\nnetworkaddress.cache.negative.ttl=1\n' >
 COPY --chown=10001:10001 evenkeel.jar /opt/evenkeel.jar
 USER 10001:10001
 EXPOSE 7400 7401 7402
+ENV MALLOC_ARENA_MAX=1
 ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", \
-    "-Xms8m", "-Xmn4m", "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", \
+    "-XX:CICompilerCount=1", "-XX:C1MaxInlineSize=10", "-Xms12m", "-Xmn2m", "-XX:MinHeapFreeRatio=10", \
+    "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", \
     "-Djava.security.properties=/opt/dns.security", "-jar", "/opt/evenkeel.jar"]
 CMD ["serve"]

@@ -10,10 +10,7 @@ public final class Main {
 
     @SuppressWarnings("DefaultCharset") // A terminal speaks its locale's charset.
     public static void main(String[] args) {
-        // Netty would set 2 MB aside for each event loop, and load the flight recorder to find that it is off.
-        System.getProperties().putIfAbsent("io.netty.allocator.maxOrder", "4");
-        System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
-        System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.jfr.enabled", "false");
+        slimNetty();
         StopSignal signal = new StopSignal();
         int code = 1;
         try {
@@ -23,5 +20,12 @@ public final class Main {
             signal.finished(code);
         }
         System.exit(code);
+    }
+
+    /** Netty would set 2 MB aside for each event loop, and load the flight recorder to find that it is off. */
+    public static void slimNetty() {
+        System.getProperties().putIfAbsent("io.netty.allocator.maxOrder", "4");
+        System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
+        System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.jfr.enabled", "false");
     }
 }

@@ -6,9 +6,16 @@ import java.util.List;
 
 /** Command lines for JVMs with this one's class path. */
 public final class Jvm {
-    /** Those of the {@code evenkeel} launcher, so that what is tested is what users run. */
-    public static final List<String> FLAGS =
-            List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xmn4m");
+    /** Those that the {@code evenkeel} launcher gives a node, so that what is tested is what users run. */
+    public static final List<String> FLAGS = List.of(
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-XX:CICompilerCount=1",
+            "-XX:C1MaxInlineSize=10",
+            "-Xms12m",
+            "-Xmn2m",
+            "-XX:MinHeapFreeRatio=10");
 
     private Jvm() {}
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -72,7 +73,10 @@ class ChildTest {
 
     @Test
     void nodesGetTheFlagsOfTheLauncher() throws Exception {
-        List<String> words = List.of(Files.readString(Path.of("../evenkeel")).split("\\s+"));
+        List<String> words = Files.readAllLines(Path.of("../evenkeel")).stream()
+                .filter(line -> line.startsWith("flags=") || line.contains("serve | run)"))
+                .flatMap(line -> Stream.of(line.split("[\\s'\"]+")))
+                .toList();
 
         assertThat(words.stream().filter(word -> word.startsWith("-X"))).containsExactlyElementsOf(Jvm.FLAGS);
     }

@@ -1,6 +1,7 @@
 package io.evenkeel.cli.startup;
 
 import io.evenkeel.cli.Commands;
+import io.evenkeel.cli.Main;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.internal.net.FreePorts;
 import java.io.PrintWriter;
@@ -17,6 +18,7 @@ public final class Rehearsal {
 
     /** The argument is a directory for the nodes' data. */
     public static void main(String[] args) throws InterruptedException {
+        Main.slimNetty();
         CompletableFuture<Void> stop = new CompletableFuture<>();
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Terminal terminal = new Terminal(nowhere, nowhere, () -> stop);

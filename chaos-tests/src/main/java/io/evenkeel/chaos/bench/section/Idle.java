@@ -3,6 +3,7 @@ package io.evenkeel.chaos.bench.section;
 import io.evenkeel.chaos.bench.report.Report;
 import io.evenkeel.chaos.bench.report.Samples;
 import io.evenkeel.chaos.bench.rig.Daemons;
+import io.evenkeel.chaos.bench.rig.DeviceWrites;
 import io.evenkeel.chaos.bench.rig.Etcd;
 import io.evenkeel.chaos.bench.rig.Lab;
 import io.evenkeel.chaos.bench.rig.Servers;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -32,6 +34,8 @@ import java.util.stream.Collectors;
 public final class Idle implements Section {
     private static final String EVENKEEL = "Evenkeel";
     private static final String ZOOKEEPER = "ZooKeeper";
+    private static final String DEVICE = "All writes to the device, MiB a day for each of Evenkeel's nodes";
+    private static final int NODES = 3;
 
     private record Cost(Samples cpu, Samples memory) {}
 
@@ -47,7 +51,7 @@ public final class Idle implements Section {
 
     @Override
     public void warmUp(Lab lab) {
-        start(EVENKEEL, () -> new Daemons(lab, 3));
+        start(EVENKEEL, () -> new Daemons(lab, NODES));
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
             start("etcd", () -> new Etcd(lab, List.of()));
             start(ZOOKEEPER, () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_FLAGS));
@@ -78,7 +82,11 @@ public final class Idle implements Section {
                         () -> servers.get().processes().stream().collect(Collectors.toMap(node -> node, Usage::of)))
                 .ifPresent(usage -> before.put(name, usage)));
         Duration time = plan.time(Duration.ofSeconds(45));
+        Optional<DeviceWrites> device = report.attempt(DEVICE, () -> DeviceWrites.under(lab.directory()));
         Thread.sleep(time.toMillis());
+        device.flatMap(earlier -> report.attempt(
+                        DEVICE, () -> DeviceWrites.under(lab.directory()).mibPerDaySince(earlier)))
+                .ifPresent(mib -> report.value(DEVICE, mib / NODES));
 
         Map<String, Cost> costs = new HashMap<>();
         before.forEach((name, usage) ->
@@ -112,7 +120,7 @@ public final class Idle implements Section {
         Cost cost = new Cost(
                 report.figure(name + ": CPU, % of a core", Samples.of(cpu)),
                 report.figure(name + ": resident, MiB", Samples.of(memory)));
-        report.figure(name + ": written, MiB a day", Samples.of(written));
+        report.figure(name + ": pages dirtied, MiB a day", Samples.of(written));
         return cost;
     }
 }
