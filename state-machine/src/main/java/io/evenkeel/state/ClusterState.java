@@ -29,7 +29,7 @@ public final class ClusterState {
     private final boolean digesting;
     private String digest;
 
-    /** Null once anything has changed but the grant's stamp, serial or nominee. */
+    /** Null once anything has changed but the grant's stamp, serial, grace or nominee. */
     private @Nullable ClusterView view;
 
     public ClusterState() {

@@ -11,11 +11,6 @@ import java.util.TreeMap;
 
 /** The newest records, counts of all there have been, and a running hash that stands for them in the digest. */
 final class History {
-    static final String COMPLETED = "completed";
-    static final String EXPIRED = "expired";
-    static final String ABORTED = "aborted";
-    static final String ADVISED = "advised";
-
     private static final int MAX_BYTES = 340_000;
     private static final int MAX_KINDS_COUNTED = 64;
 

@@ -66,11 +66,11 @@ final class Members {
         if (!member.peer().getIncarnation().equals(declare.getPeer().getIncarnation())) {
             throw Refusal.conflict(member.id() + " is a member with another data directory");
         }
-        Peer moved = checked(List.of(declare.getPeer())).values().iterator().next();
+
         Peer peer = checked(declare.getPeer());
         member.declare(checked(declare.getProfile()));
         member.moveTo(peer);
-        member.moveTo(moved);
+
         return member;
     }
 

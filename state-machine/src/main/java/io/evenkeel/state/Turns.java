@@ -84,12 +84,12 @@ final class Turns {
             cluster.handovers.begin(draft(Reasons.LOAD, verdict.target(), verdict.explanation()), cluster.nowMillis());
         } else if (cluster.judge.noteAdvice(cluster.cycle())) {
             HistoryRecord.Builder advice = draft(Reasons.LOAD, verdict.target(), verdict.explanation());
-            cluster.history.add(dated(advice.setOutcome(History.ADVISED), wallMillis));
+            cluster.history.add(dated(advice.setOutcome(MoveOutcomes.ADVISED), wallMillis));
         }
     }
 
     private void abandon(String why, long wallMillis) {
-        HistoryRecord.Builder record = cluster.handovers.end().setOutcome(History.ABORTED);
+        HistoryRecord.Builder record = cluster.handovers.end().setOutcome(MoveOutcomes.ABORTED);
         String ending = why.isEmpty() ? "; the hand-over failed" : "; the hand-over failed: " + why;
         cluster.history.add(dated(record.setExplanation(Reasons.extend(record.getExplanation(), ending)), wallMillis));
         if (record.hasTo()) {
@@ -100,13 +100,13 @@ final class Turns {
     private HistoryRecord.Builder recordOfEnding(GrantState old) {
         if (cluster.handovers.intent().isPresent()) {
             boolean inTime = old.getReleased() && !old.getReleaseReason().equals(Reasons.FAILOVER);
-            return cluster.handovers.end().setOutcome(inTime ? History.COMPLETED : History.EXPIRED);
+            return cluster.handovers.end().setOutcome(inTime ? MoveOutcomes.COMPLETED : MoveOutcomes.EXPIRED);
         }
         String reason = old.getReleaseReason();
         if (reason.isEmpty()) {
             reason = old.getHolder().isEmpty() ? Reasons.FOUNDED : Reasons.FAILOVER;
         }
-        return draft(reason, "", Reasons.explain(reason, old.getHolder(), "")).setOutcome(History.COMPLETED);
+        return draft(reason, "", Reasons.explain(reason, old.getHolder(), "")).setOutcome(MoveOutcomes.COMPLETED);
     }
 
     private void requireFitTarget(Member target) throws Refusal {

@@ -84,7 +84,6 @@ final class RandomEntries {
                 command.setRenew(Renew.newBuilder()
                         .setToken(whole(grant.getToken()))
                         .setSerial(whole(grant.getSerial() + 1))
-                        .setGraceMillis(whole(random.nextInt(2) * 6_000))
                         .setGapMicros(whole(1_500)));
             case 4 -> command.setRelease(release(grant));
             case 5 ->

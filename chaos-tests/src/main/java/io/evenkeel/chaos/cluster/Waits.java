@@ -55,10 +55,18 @@ public final class Waits {
     private Optional<Event> calmWrite(long since) {
         return latest(since, event -> event.is(Kind.ACCEPTED))
                 .filter(write -> latest(since, event -> event.is(Kind.VALID) && event.token() == write.token())
-                        .filter(valid -> valid.number() - since >= lease.toNanos())
+                        .filter(valid -> valid.number() - since >= lease.toNanos() && isRenewed(valid, since))
                         .isPresent())
                 .filter(write -> members.stream().allMatch(id -> follows(id, write.token(), since)))
                 .filter(write -> members.stream().allMatch(this::knowsTheMembers));
+    }
+
+    /** With grace, a renewal from before that time can also reach a whole lease past it. */
+    private boolean isRenewed(Event valid, long since) {
+        return journal.last(event -> event.is(Kind.VALID) && event.nanos() <= since)
+                .filter(earlier ->
+                        earlier.token() == valid.token() && valid.number() - earlier.number() < lease.toNanos() / 8)
+                .isEmpty();
     }
 
     private boolean follows(String id, long token, long since) {

@@ -62,6 +62,7 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
     private Map<String, String> settings() {
         return Map.of(
                 "failover-timeout", lease.toMillis() + "ms",
+                "max-grace", lease.toMillis() + "ms",
                 "policy.cycle", lease.toMillis() / 4 + "ms",
                 "policy.back-off", 2 * lease.toMillis() + "ms",
                 "policy.operator-hold", lease.toMillis() + "ms");

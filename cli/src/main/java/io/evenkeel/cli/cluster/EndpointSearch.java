@@ -40,7 +40,7 @@ final class EndpointSearch {
     Found run() throws InterruptedException {
         ask(endpoints.get(0));
         Answer first = answers.poll(PATIENCE.toNanos(), NANOSECONDS);
-        if (first != null && isHealthy(first)) {
+        if (first != null && settles(first)) {
             return (Found) first;
         }
         endpoints.stream().skip(1).forEach(this::ask);
@@ -50,7 +50,7 @@ final class EndpointSearch {
             if (answer == null) {
                 break;
             }
-            if (isHealthy(answer)) {
+            if (settles(answer)) {
                 return (Found) answer;
             }
         }
@@ -60,7 +60,8 @@ final class EndpointSearch {
         return unhealthy;
     }
 
-    private boolean isHealthy(Answer answer) {
+    /** Takes note of an answer, and says whether it is good enough to end the search. */
+    private boolean settles(Answer answer) {
         if (answer instanceof Failed failed) {
             failures.add(failed.why());
             return false;

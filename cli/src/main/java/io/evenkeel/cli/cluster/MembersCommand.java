@@ -30,7 +30,7 @@ public final class MembersCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         try (Cluster cluster = options.connect()) {
-            print(Replica.requireFounded(cluster.status(), terminal));
+            print(StatusCheck.requireFounded(cluster.status(), terminal));
         }
         return 0;
     }

@@ -37,7 +37,7 @@ public final class ModeCommand implements Callable<Integer> {
         SetModeRequest request = mode == null ? null : request(mode);
         try (Cluster cluster = options.connect()) {
             ClusterStatus status = request == null
-                    ? Replica.requireFounded(cluster.status(), terminal)
+                    ? StatusCheck.requireFounded(cluster.status(), terminal)
                     : cluster.change(admin -> admin.setMode(request), "mode");
             if (options.wantsJson()) {
                 JsonObject json = new JsonObject();

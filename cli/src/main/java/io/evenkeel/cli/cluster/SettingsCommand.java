@@ -7,6 +7,7 @@ import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.SetSettingsRequest;
 import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.settings.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,7 @@ public final class SettingsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         try (Cluster cluster = options.connect()) {
-            ClusterStatus status = Replica.requireFounded(cluster.status(), terminal);
+            ClusterStatus status = StatusCheck.requireFounded(cluster.status(), terminal);
             if (options.wantsJson()) {
                 printJson(status);
             } else {
@@ -67,8 +68,7 @@ public final class SettingsCommand implements Callable<Integer> {
     }
 
     private static boolean names(Set<String> typed, String key) {
-        return typed.stream()
-                .anyMatch(spelling -> spelling.strip().replace('_', '-').equalsIgnoreCase(key));
+        return typed.stream().anyMatch(spelling -> Settings.keyFor(spelling).equals(key));
     }
 
     private void printJson(ClusterStatus status) {

@@ -1,13 +1,15 @@
 package io.evenkeel.cli.config;
 
+import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.state.Limits;
 import io.evenkeel.state.settings.SettingException;
+import io.evenkeel.state.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Settings from variables: {@code policy.cycle} is {@code EVENKEEL_POLICY_CYCLE}. An empty variable is an unset one. */
@@ -24,7 +26,6 @@ final class Environment {
             Pattern.compile(".*_(SERVICE_HOST|SERVICE_PORT(_.+)?|PORT_\\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)");
 
     private static final Pattern SERVICE_URL = Pattern.compile("(tcp|udp|sctp)://.*");
-    private static final Pattern SUGGESTION = Pattern.compile("did you mean (\\S+)\\?$");
 
     private Environment() {}
 
@@ -47,16 +48,9 @@ final class Environment {
 
     /** Gives the usual suggestion, spelled as a variable. */
     private static SettingException unknown(String name) {
-        String suggestion = "";
-        try {
-            Given.checked(name.substring(PREFIX.length()), "", "");
-        } catch (SettingException e) {
-            Matcher nearest = SUGGESTION.matcher(String.valueOf(e.getMessage()));
-            if (nearest.find()) {
-                String variable = nearest.group(1).toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-                suggestion = "; did you mean " + PREFIX + variable + "?";
-            }
-        }
-        return new SettingException(name, "unknown variable" + suggestion);
+        String key = Settings.keyFor(Limits.clip(name.substring(PREFIX.length())));
+        String nearest = Settings.defaults(NodeSettings.ALL).nearest(key);
+        String variable = PREFIX + nearest.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+        return new SettingException(name, "unknown variable; did you mean " + variable + "?");
     }
 }

@@ -2,7 +2,7 @@ package io.evenkeel.cli.config;
 
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.Setting;
-import java.util.Locale;
+import io.evenkeel.state.settings.Settings;
 import java.util.Optional;
 
 /** Keys as people spell them: {@code data-dir}, {@code data_dir}, {@code dataDir} and {@code DATA_DIR} are one key. */
@@ -12,7 +12,7 @@ final class Keys {
     /** The declared key that has the same letters and digits. */
     static Optional<String> find(String spelling) {
         String letters = lettersOf(spelling);
-        String dashed = spelling.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+        String dashed = Settings.keyFor(spelling);
         for (Setting<?> setting : NodeSettings.ALL) {
             String key = setting.key();
             if (!setting.isFamily() && letters.equals(lettersOf(key))) {

@@ -11,6 +11,7 @@ import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.MoveOutcomes;
 import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -194,7 +195,7 @@ final class Story implements AutoCloseable {
 
     private HistoryRecord expect(ClusterStatus status, String reason) throws InterruptedException {
         HistoryRecord record = recordOf(status);
-        if (!record.getReason().equals(reason) || !record.getOutcome().equals("completed")) {
+        if (!record.getReason().equals(reason) || !record.getOutcome().equals(MoveOutcomes.COMPLETED)) {
             throw new Failure("expected a completed '" + reason + "' move, but the history says '" + record.getReason()
                     + "', " + record.getOutcome() + "; is this machine overloaded? " + record.getExplanation());
         }

@@ -9,6 +9,7 @@ import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.MoveOutcomes;
 import io.grpc.Status;
 import java.util.Optional;
 
@@ -56,7 +57,7 @@ final class RequestedHandover {
             throw Replies.refusal(Status.DEADLINE_EXCEEDED, "the hand-over is still under way");
         }
         HistoryRecord end = endIn(view.cluster()).orElseThrow();
-        if (end.getOutcome().equals("aborted")) {
+        if (end.getOutcome().equals(MoveOutcomes.ABORTED)) {
             throw Replies.refusal(Status.ABORTED, end.getExplanation());
         }
         if (!to.isEmpty() && !end.getTo().equals(to)) {

@@ -38,7 +38,11 @@ public final class NodeSettings {
             "Where this node's application listens. Clients learn it with the leader.",
             NodeSettings::parseAppAddress);
     public static final Setting<Duration> FAILOVER_TIMEOUT = Setting.duration(
-            "failover-timeout", "2s", "100ms", "5m", "The length of a lease, and so about how long a failover takes.");
+            "failover-timeout",
+            "2s",
+            "100ms",
+            "5m",
+            "The length of a lease without grace, and so about how long a failover takes.");
     public static final Setting<Duration> MAX_GRACE = Setting.duration(
             "max-grace",
             "8s",

@@ -22,6 +22,7 @@ public final class Core {
     private final Nomination nomination = new Nomination(vacancy);
     private final Steering steering = new Steering();
     private final CommitWatch commits = new CommitWatch();
+    private final MajorityWatch majority = new MajorityWatch();
     private final Standing standing = new Standing();
     private final Cycles cycles = new Cycles();
     private final Sampling sampling;
@@ -53,6 +54,7 @@ public final class Core {
 
         vacancy.observe(step);
         commits.step(step);
+        majority.step(step);
         cycles.step(step);
         stepTurn(step);
         claim.step(step, turn == null && standing.mayLead(step), wallMillis);

@@ -10,7 +10,9 @@ public final class GcPressure {
     /** Pauses may take a tenth of the time; G1 itself aims for less. */
     private static final int TOLERATED_SHARE = 10;
 
-    private static final long EXCESS_NANOS = Duration.ofMillis(250).toNanos();
+    /** What they must take beyond that: a run of short pauses, or a long one that may well recur. */
+    private static final long EXCESS_NANOS = Duration.ofSeconds(1).toNanos();
+
     private static final long MEMORY_NANOS = Duration.ofMinutes(5).toNanos();
 
     /** About three times what a full collection takes on two busy cores. */

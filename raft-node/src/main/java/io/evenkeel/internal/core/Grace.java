@@ -11,21 +11,27 @@ final class Grace {
     private static final int ROUND_TRIPS = 8;
 
     private long untilNanos;
+    private boolean asked;
+    private long acceptedNanos;
     private long lastTookNanos;
     private long slownessNanos;
 
     Grace(long now) {
         this.untilNanos = now;
+        this.acceptedNanos = now;
     }
 
-    /** It takes two slow renewals in a row, since any hiccup makes one. */
-    void renewalTook(long nanos) {
-        slownessNanos = Math.min(nanos, lastTookNanos);
-        lastTookNanos = nanos;
+    /** It takes two slow renewals, one sent after the other came back, since any hiccup delays all that are under way. */
+    void renewalTook(long nanos, long now) {
+        if (now - nanos - acceptedNanos >= 0) {
+            slownessNanos = Math.min(nanos, lastTookNanos);
+            lastTookNanos = nanos;
+            acceptedNanos = now;
+        }
     }
 
     boolean isOverdue(Step step) {
-        return untilNanos - step.now <= 0 && wantedNanos(step) > 0;
+        return !asked && wantedNanos(step) > 0;
     }
 
     /**
@@ -35,6 +41,7 @@ final class Grace {
     long askMillis(Step step) {
         long millis = Timing.millisUp(Math.max(wantedNanos(step), untilNanos - step.now));
         untilNanos = step.now + millis * 1_000_000;
+        asked = millis > 0;
         return millis;
     }
 
@@ -43,6 +50,6 @@ final class Grace {
         long forSlowness = slownessNanos < leaseNanos / SLOW_SHARE_OF_LEASE
                 ? 0
                 : Math.min(leaseNanos, ROUND_TRIPS * slownessNanos);
-        return Math.min(step.self.maxGraceNanos(), Math.max(forSlowness, step.expectedPauseNanos));
+        return Math.min(step.timing.maxGraceNanos(), Math.max(forSlowness, step.expectedPauseNanos));
     }
 }

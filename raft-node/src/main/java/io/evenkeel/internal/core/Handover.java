@@ -89,7 +89,7 @@ final class Handover {
         if (!step.seemsLive(target) && step.reached(followingNanos + step.timing.leaseNanos() / 2)) {
             return target + " does not answer, or lags behind the log";
         }
-        if (step.reached(followingNanos + step.timing.handoverNanos() + step.replica.graceNanos())) {
+        if (step.reached(followingNanos + step.timing.handoverNanos(step.replica.graceNanos()))) {
             return target + " did not take over Raft leadership in time";
         }
         return null;

@@ -49,7 +49,7 @@ final class Nomination {
         }
     }
 
-    /** From the second missed renewal on. */
+    /** In the last 3/8 of a lease before the grant may be claimed: without grace, from the second missed renewal. */
     private boolean isNeeded(Step step) {
         return !step.replica.isHeld() || step.reached(vacancy.opensNanos() - step.replica.leaseNanos() * 3 / 8);
     }

@@ -34,7 +34,7 @@ final class Renewals {
         }
         if (acceptedSerial != step.grant.getSerial()) {
             acceptedSerial = step.grant.getSerial();
-            grace.renewalTook(serials.ageNanos(acceptedSerial, step));
+            grace.renewalTook(serials.ageNanos(acceptedSerial, step), step.now);
         }
         boolean first = step.grant.getSerial() == grantSerial;
         long intervalNanos = step.timing.renewNanos();

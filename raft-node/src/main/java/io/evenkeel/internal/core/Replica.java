@@ -36,7 +36,7 @@ public record Replica(ClusterView view, long stampNanos, boolean stampIsNews, lo
         return view.grant().getGraceMillis() * 1_000_000;
     }
 
-    /** The holder's lease, which need not be as long as this node's own. */
+    /** The holder's lease without grace, which need not be as long as this node's own. */
     long leaseNanos() {
         return view.grant().getLeaseMillis() * 1_000_000;
     }

@@ -9,7 +9,7 @@ import io.evenkeel.proto.internal.Profile;
  * @param process random, so that a restarted node cannot take its earlier grant for its own
  * @param profile as configured
  */
-public record Self(Peer peer, long process, Profile profile, long minToken, Timing timing, long maxGraceNanos) {
+public record Self(Peer peer, long process, Profile profile, long minToken, Timing timing) {
     String id() {
         return peer.getId();
     }

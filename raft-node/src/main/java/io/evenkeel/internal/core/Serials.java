@@ -9,7 +9,7 @@ final class Serials {
     private long last;
 
     long next(Step step) {
-        sentNanos.values().removeIf(sent -> step.now - sent > step.timing.leaseNanos());
+        sentNanos.values().removeIf(sent -> step.now - sent > step.timing.leaseNanos() + step.timing.maxGraceNanos());
         sentNanos.put(++last, step.now);
         return last;
     }

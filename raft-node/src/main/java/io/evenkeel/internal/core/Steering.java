@@ -5,7 +5,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The Raft leader passes that role to where it belongs: a hand-over's target, else the holder. */
+/** The Raft leader passes that role to where it belongs: a hand-over's target, else the holder if that is well. */
 final class Steering {
     private static final int TRIES_PER_HANDOVER = 2;
     private static final int TRIES_ON_SUSPICION = 2;
@@ -19,14 +19,13 @@ final class Steering {
     private int awayTries;
     private boolean tried;
     private long triedNanos;
-    private @Nullable Long strandedSinceNanos;
 
     /**
      * @param mustLeave whether this node is closing or has just committed slowly, and so should not stay Raft leader
      * @param suspect whether it needs grace or committed slowly a while ago, which is worth only a few tries
      */
     void step(Step step, boolean mustLeave, boolean suspect) {
-        giveUpIfStranded(step);
+
         boolean unfit = mustLeave || (suspect && awayTries < TRIES_ON_SUSPICION);
         if (token != step.grant.getToken() || holderHasSettled(step)) {
             token = step.grant.getToken();
@@ -45,21 +44,6 @@ final class Steering {
             away(step, intent);
         } else if (intent == null) {
             toHolder(step);
-        }
-    }
-
-    /** Ratis would look for its majority only when idle, which cycles and renewals never let it be. */
-    private void giveUpIfStranded(Step step) {
-        if (!step.lacksMajority()) {
-            strandedSinceNanos = null;
-            return;
-        }
-        if (strandedSinceNanos == null) {
-            strandedSinceNanos = step.now;
-        }
-        if (step.reached(strandedSinceNanos + step.timing.transferNanos())) {
-            strandedSinceNanos = null;
-            step.actions.giveUpRaftLeadership();
         }
     }
 
@@ -86,7 +70,9 @@ final class Steering {
                 || step.reached(triedNanos + (step.timing.leaseNanos() << Math.min(holderTries, MAX_DOUBLINGS)));
         // While failover-timeout is being changed, the holder's heartbeats may be too rare for this node's liking.
         boolean beatsInTime = step.timing.toleratesHeartbeatsOf(step.replica.leaseNanos());
-        boolean struggles = step.replica.graceNanos() > 0;
+        // The way through this node may be what makes the holder slow, so it gets the role back now and then.
+        boolean struggles = step.replica.graceNanos() > 0
+                && !step.reached(step.route.sinceNanos() + (step.timing.leaseNanos() << MAX_DOUBLINGS));
         if (rested
                 && beatsInTime
                 && !struggles

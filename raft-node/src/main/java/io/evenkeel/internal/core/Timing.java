@@ -2,10 +2,10 @@ package io.evenkeel.internal.core;
 
 import java.time.Duration;
 
-/** Every interval in the protocol, as a share of the lease. */
-public record Timing(long leaseNanos, long drainNanos) {
-    public static Timing of(Duration failoverTimeout, Duration drainTimeout) {
-        return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos());
+/** The intervals that several rules share, in terms of the lease. */
+public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos) {
+    public static Timing of(Duration failoverTimeout, Duration drainTimeout, Duration maxGrace) {
+        return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos(), maxGrace.toNanos());
     }
 
     static long millisUp(long nanos) {
@@ -32,14 +32,14 @@ public record Timing(long leaseNanos, long drainNanos) {
         return leaseNanos / 4;
     }
 
-    /** Time for two transfers, a renewal before each and one after. */
-    public long handoverNanos() {
-        return leaseNanos * 3 / 2;
+    /** Time for two transfers, a renewal before each and one after. A holder with grace may be slower at that. */
+    public long handoverNanos(long graceNanos) {
+        return leaseNanos * 3 / 2 + Math.min(graceNanos, leaseNanos);
     }
 
     /** The longest that a node can take to hand over and fall quiet. */
     public long closeNanos() {
-        return handoverNanos() + drainNanos + 2 * leaseNanos;
+        return handoverNanos(maxGraceNanos) + drainNanos + 2 * leaseNanos;
     }
 
     /** Half the time between renewals, so that every second heartbeat is an entry that was due anyway. */

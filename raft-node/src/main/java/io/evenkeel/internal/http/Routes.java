@@ -7,8 +7,8 @@ import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE
 
 import com.google.gson.stream.JsonWriter;
 import io.evenkeel.internal.metrics.NodeMetrics;
+import io.evenkeel.internal.metrics.Probes;
 import io.evenkeel.internal.metrics.RecentLoad.Point;
-import io.evenkeel.internal.metrics.Standing;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.HistoryRecord;
@@ -41,7 +41,7 @@ record Routes(Supplier<ClusterStatus> status, Supplier<History> history, NodeMet
     }
 
     private static FullHttpResponse leader(ClusterStatus now) {
-        boolean leads = Standing.leads(now);
+        boolean leads = Probes.leads(now);
         boolean anotherLeads = now.hasLeader() && !now.getLeader().equals(now.getNode());
         return Replies.json(leads ? OK : SERVICE_UNAVAILABLE, Json.written(out -> {
             out.beginObject();
@@ -52,7 +52,7 @@ record Routes(Supplier<ClusterStatus> status, Supplier<History> history, NodeMet
     }
 
     private static FullHttpResponse health(ClusterStatus now) {
-        boolean healthy = Standing.isHealthy(now);
+        boolean healthy = Probes.isHealthy(now);
         return Replies.json(healthy ? OK : SERVICE_UNAVAILABLE, Json.written(out -> {
             out.beginObject();
             out.name("healthy").value(healthy);

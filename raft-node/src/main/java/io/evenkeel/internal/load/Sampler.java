@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.LoadSource;
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.net.Threads;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.Limits;
 import io.evenkeel.state.settings.Durations;
@@ -15,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -45,12 +45,12 @@ public final class Sampler implements AutoCloseable {
      * @param own the application's source, which replaces {@code load.source}
      * @throws io.evenkeel.state.settings.SettingException if a weight names no signal
      */
-    public Sampler(NodeConfig config, @Nullable LoadSource own, Map<String, LoadSource> gauges) {
+    public Sampler(NodeConfig config, @Nullable LoadSource own, Map<String, LoadSource> gauges, Threads threads) {
         this.id = config.id();
         this.signals = new Signals(config, Machine.current(config));
         this.source = signals.combine(own, gauges);
-        this.reader = Executors.newSingleThreadExecutor(thread("load"));
-        this.timer = new ScheduledThreadPoolExecutor(1, thread("load-timer"));
+        this.reader = Executors.newSingleThreadExecutor(threads.factory("load"));
+        this.timer = new ScheduledThreadPoolExecutor(1, threads.factory("load-timer"));
         timer.setRemoveOnCancelPolicy(true);
         reader.execute(signals::prime);
     }
@@ -145,14 +145,6 @@ public final class Sampler implements AutoCloseable {
 
     private Sample missing(String problem) {
         return Sample.newBuilder().setNode(id).setProblem(Limits.clip(problem)).build();
-    }
-
-    private ThreadFactory thread(String job) {
-        return work -> {
-            Thread thread = new Thread(work, "evenkeel-" + id + "-" + job);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     private static final class Question {

@@ -4,9 +4,9 @@ import io.evenkeel.LoadSource;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.SettingException;
+import io.evenkeel.state.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -30,7 +30,7 @@ final class Signals {
         SortedMap<String, Signal> named = new TreeMap<>();
         gauges.forEach((name, gauge) -> {
             // Spelled as the keys of load.weights are.
-            String key = name.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            String key = Settings.keyFor(name);
             if (named.put(key, new Signal("gauge " + name, gauge)) != null) {
                 throw new SettingException(NodeSettings.LOAD_WEIGHTS.key() + key, "two gauges have this name");
             }

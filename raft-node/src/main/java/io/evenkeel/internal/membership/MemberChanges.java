@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Which changes of membership the Raft leader allows. Each method gives the new members or throws a gRPC status. */
-public final class MemberChanges {
+final class MemberChanges {
     private MemberChanges() {}
 
-    public static List<Peer> adding(Peer joiner, RaftView raft, Predicate<Peer> isGone) {
+    static List<Peer> adding(Peer joiner, RaftView raft, Predicate<Peer> isGone) {
         List<Peer> members = new ArrayList<>(settledMembers(raft));
         if (members.stream().anyMatch(member -> Names.same(member, joiner))) {
             return members;
@@ -37,7 +37,7 @@ public final class MemberChanges {
         return members;
     }
 
-    public static List<Peer> removing(String id, RaftView raft) {
+    static List<Peer> removing(String id, RaftView raft) {
         List<Peer> rest = settledMembers(raft).stream()
                 .filter(member -> !member.getId().equals(id))
                 .toList();

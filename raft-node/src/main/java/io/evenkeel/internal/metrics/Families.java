@@ -24,9 +24,9 @@ final class Families {
     private static final Set<String> NAMED_FIGURES = Set.of(CLUSTER_AVERAGE, THRESHOLD, QUALIFIED_CYCLES);
 
     static final List<Family> ALL = List.of(
-            flag("is_leader", "1 while this node's lease is valid.", Standing::leads),
+            flag("is_leader", "1 while this node's lease is valid.", Probes::leads),
             flag("has_leader", "1 while this node knows of a live lease.", ClusterStatus::hasLeader),
-            flag("healthy", "1 while this node is applying fresh entries.", Standing::isHealthy),
+            flag("healthy", "1 while this node is applying fresh entries.", Probes::isHealthy),
             flag("handover_in_progress", "1 while a hand-over is under way.", ClusterStatus::hasHandover),
             gauge(
                     "lease_remaining_seconds",

@@ -3,6 +3,7 @@ package io.evenkeel.internal.metrics;
 import io.evenkeel.internal.metrics.Family.Series;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MoveCount;
+import io.evenkeel.state.MoveOutcomes;
 import io.evenkeel.state.Reasons;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,14 +41,14 @@ final class MoveSeries {
     private static Map<List<String>, Double> zeros() {
         Map<List<String>, Double> zeros = new LinkedHashMap<>();
         for (String reason : UNPLANNED) {
-            zeros.put(List.of(reason, "completed"), 0.0);
+            zeros.put(List.of(reason, MoveOutcomes.COMPLETED), 0.0);
         }
         for (String reason : PLANNED) {
-            for (String outcome : List.of("completed", "aborted", "expired")) {
+            for (String outcome : List.of(MoveOutcomes.COMPLETED, MoveOutcomes.ABORTED, MoveOutcomes.EXPIRED)) {
                 zeros.put(List.of(reason, outcome), 0.0);
             }
         }
-        zeros.put(List.of(Reasons.LOAD, "advised"), 0.0);
+        zeros.put(List.of(Reasons.LOAD, MoveOutcomes.ADVISED), 0.0);
         return zeros;
     }
 }

@@ -7,10 +7,11 @@ import java.util.function.Supplier;
 
 /** All that one node measures. It has no thread of its own, and any thread may call it. */
 public final class NodeMetrics implements AutoCloseable {
-    private final Timing commits =
-            new Timing("commit_latency", "The time from this node proposing an entry to hearing that it is committed.");
-    private final Timing gaps = new Timing("gap", "The time with no leader, in each change that this node has seen.");
-    private final List<Timing> timings = List.of(commits, gaps);
+    private final Latencies commits = new Latencies(
+            "commit_latency", "The time from this node proposing an entry to hearing that it is committed.");
+    private final Latencies gaps =
+            new Latencies("gap", "The time with no leader, in each change that this node has seen.");
+    private final List<Latencies> timings = List.of(commits, gaps);
     private final RecentLoad recentLoad = new RecentLoad();
     private final Supplier<ClusterStatus> status;
     private final Registration registration;

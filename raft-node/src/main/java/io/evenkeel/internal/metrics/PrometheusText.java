@@ -26,7 +26,7 @@ final class PrometheusText {
 
     private PrometheusText() {}
 
-    static byte[] of(ClusterStatus status, List<Timing> timings) {
+    static byte[] of(ClusterStatus status, List<Latencies> timings) {
         MetricSnapshots.Builder scrape = MetricSnapshots.builder().metricSnapshot(info(status));
         for (Family family : Families.ALL) {
             List<Series> known = family.read(status)
@@ -84,7 +84,7 @@ final class PrometheusText {
         return counter.build();
     }
 
-    private static MetricSnapshot histogram(Timing timing) {
+    private static MetricSnapshot histogram(Latencies timing) {
         return HistogramSnapshot.builder()
                 .name(PREFIX + timing.name() + "_seconds")
                 .help(timing.help())

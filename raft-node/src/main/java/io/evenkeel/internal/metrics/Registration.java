@@ -26,12 +26,12 @@ final class Registration implements AutoCloseable {
     private final String prefix;
     private final MetricRegistry registry;
     private final Supplier<ClusterStatus> status;
-    private final List<Timing> timings;
+    private final List<Latencies> timings;
     private final Map<Key, Metric> registered = new HashMap<>();
     private boolean closed;
     private boolean warned;
 
-    Registration(String id, MetricRegistry registry, Supplier<ClusterStatus> status, List<Timing> timings) {
+    Registration(String id, MetricRegistry registry, Supplier<ClusterStatus> status, List<Latencies> timings) {
         this.prefix = "evenkeel." + id + ".";
         this.registry = registry;
         this.status = status;
@@ -44,7 +44,7 @@ final class Registration implements AutoCloseable {
             return;
         }
         Set<Key> gone = new HashSet<>(registered.keySet());
-        for (Timing timing : timings) {
+        for (Latencies timing : timings) {
             Key key = new Key(timing.name(), List.of());
             if (!gone.remove(key)) {
                 add(key, timing.timer());

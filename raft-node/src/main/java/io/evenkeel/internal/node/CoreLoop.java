@@ -41,13 +41,7 @@ final class CoreLoop {
         this.journal = new Journal(config.id());
         this.effects = new Effects(parts, application, journal);
         this.core = new Core(
-                new Self(
-                        parts.self,
-                        process,
-                        profile,
-                        config.minToken(),
-                        parts.timing,
-                        config.maxGrace().toNanos()),
+                new Self(parts.self, process, profile, config.minToken(), parts.timing),
                 effects,
                 new SplittableRandom(process));
     }

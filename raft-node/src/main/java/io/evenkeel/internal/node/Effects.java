@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out what the core decides. Used by the core's thread alone; every result goes back through the mailbox. */
+/** Carries out what the core decides. Every result goes back through the mailbox; other threads only read the turn. */
 @SuppressWarnings("FutureReturnValueIgnored") // The core repeats whatever does not take effect.
 final class Effects implements Actions {
     private final Mailbox mailbox;

@@ -6,6 +6,8 @@ import io.evenkeel.internal.view.Outlook;
 import io.evenkeel.proto.internal.GrantState;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.MoveOutcomes;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -14,6 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Writes the few log lines that matter: what changed since the last look. */
 final class Journal {
     private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
+    private static final Duration GRACE_REMINDER = Duration.ofMinutes(10);
 
     private final String id;
     private @Nullable Outlook last;
@@ -21,7 +24,7 @@ final class Journal {
     private long recordsSeen = -1;
     private boolean inTouch;
     private boolean slow;
-    private boolean graced;
+    private @Nullable Long toldGraceNanos;
 
     Journal(String id) {
         this.id = id;
@@ -52,7 +55,7 @@ final class Journal {
             ClusterView view = outlook.replica().view();
             tellMembers(view);
             tellAttempts(view);
-            tellGrace(view.grant());
+            tellGrace(view.grant(), now);
             tellLeader(outlook.leader(now), view);
             last = outlook;
         }
@@ -65,12 +68,12 @@ final class Journal {
         slow = slowNow;
     }
 
-    private void tellGrace(GrantState grant) {
+    private void tellGrace(GrantState grant, long now) {
         boolean asking = grant.getHolder().equals(id) && grant.getGraceMillis() > 0;
-        if (asking && !graced) {
+        if (asking && (toldGraceNanos == null || now - toldGraceNanos > GRACE_REMINDER.toNanos())) {
             LOG.warn("{}: lengthens its lease: its renewals are slow, or its garbage collector is falling behind", id);
+            toldGraceNanos = now;
         }
-        graced = asking;
     }
 
     private void tellMembers(ClusterView view) {
@@ -87,7 +90,8 @@ final class Journal {
         if (recordsSeen >= 0 && newest > recordsSeen) {
             view.history().stream()
                     .filter(record -> record.getNumber() > recordsSeen)
-                    .filter(record -> List.of("aborted", "advised").contains(record.getOutcome()))
+                    .filter(record ->
+                            List.of(MoveOutcomes.ABORTED, MoveOutcomes.ADVISED).contains(record.getOutcome()))
                     .forEach(record -> LOG.info("{}: move {}: {}", id, record.getOutcome(), record.getExplanation()));
         }
         recordsSeen = newest;

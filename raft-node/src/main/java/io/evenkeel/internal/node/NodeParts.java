@@ -9,6 +9,7 @@ import io.evenkeel.internal.core.Timing;
 import io.evenkeel.internal.load.Sampler;
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.membership.Majority;
+import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.net.Threads;
 import io.evenkeel.internal.participant.Participation;
@@ -44,6 +45,7 @@ final class NodeParts {
     final EventLoopGroup raftLoop;
     final Links links;
     final RaftMember raft;
+    final Reconfiguration members;
     final RaftLeaderRoute route;
     final Admission admission;
     final LocalView view;
@@ -55,9 +57,9 @@ final class NodeParts {
         String id = config.id();
         this.config = config;
         this.threads = threads;
-        this.timing = Timing.of(config.failoverTimeout(), config.drainTimeout());
+        this.timing = Timing.of(config.failoverTimeout(), config.drainTimeout(), config.maxGrace());
         this.tls = config.tlsDir().map(dir -> tlsFiles(dir, id)).orElse(null);
-        this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges));
+        this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges, threads));
 
         DataDirectory directory = closers.add(DataDirectory.open(config.dataDir()));
         Startup startup = Startup.check(directory, id);
@@ -80,7 +82,8 @@ final class NodeParts {
             startup.setAside();
         }
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
-        this.route = new RaftLeaderRoute(self, raft, links, config.failoverTimeout());
+        this.members = new Reconfiguration(self, raft);
+        this.route = new RaftLeaderRoute(self, raft, members, links, config.failoverTimeout());
         this.admission = new Admission(config, directory, record, raft, links, book);
         this.view = new LocalView(
                 new Outlook(id, timing, mailbox.latest().replica(), null, null, "starting"), this::addRaftDetails);

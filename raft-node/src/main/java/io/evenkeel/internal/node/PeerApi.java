@@ -1,6 +1,7 @@
 package io.evenkeel.internal.node;
 
 import io.evenkeel.internal.membership.Admission;
+import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.net.Replies;
 import io.evenkeel.internal.peer.Gate;
 import io.evenkeel.internal.peer.Names;
@@ -26,14 +27,14 @@ import io.grpc.stub.StreamObserver;
 final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     private final Admission admission;
     private final RaftMember raft;
-    private final RaftLeaderRoute route;
+    private final Reconfiguration members;
     private final LocalView view;
     private final Mailbox mailbox;
 
-    PeerApi(Admission admission, RaftMember raft, RaftLeaderRoute route, LocalView view, Mailbox mailbox) {
+    PeerApi(Admission admission, RaftMember raft, Reconfiguration members, LocalView view, Mailbox mailbox) {
         this.admission = admission;
         this.raft = raft;
-        this.route = route;
+        this.members = members;
         this.view = view;
         this.mailbox = mailbox;
     }
@@ -46,13 +47,13 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
 
     @Override
     public void join(JoinRequest request, StreamObserver<Done> answer) {
-        Replies.send(route.addHere(Gate.caller()), answer);
+        Replies.send(members.add(Gate.caller()), answer);
     }
 
     @Override
     public void remove(RemoveRequest request, StreamObserver<Done> answer) {
         if (admits(true, answer)) {
-            Replies.send(route.removeHere(request), answer);
+            Replies.send(members.remove(request), answer);
         }
     }
 

@@ -39,7 +39,7 @@ final class Ports {
         closers.add(api);
 
         Gate gate = new Gate(parts.self, secured, parts.links, parts.book, reachable);
-        PeerApi peers = new PeerApi(parts.admission, parts.raft, parts.route, parts.view, parts.mailbox);
+        PeerApi peers = new PeerApi(parts.admission, parts.raft, parts.members, parts.view, parts.mailbox);
         List<ServerServiceDefinition> guarded = List.of(
                 ServerInterceptors.intercept(parts.raft.service(), gate), ServerInterceptors.intercept(peers, gate));
         InetSocketAddress raftAddress =

@@ -1,8 +1,7 @@
 package io.evenkeel.internal.node;
 
 import io.evenkeel.internal.api.ClusterChanges;
-import io.evenkeel.internal.core.RaftView;
-import io.evenkeel.internal.membership.MemberChanges;
+import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.net.Replies;
 import io.evenkeel.internal.peer.Links;
 import io.evenkeel.internal.peer.Names;
@@ -17,23 +16,23 @@ import io.evenkeel.proto.internal.Sample;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Takes a request to the Raft leader, whether that is this node or another. Ratis itself forwards nothing. */
 final class RaftLeaderRoute implements ClusterChanges.Log {
     private final Peer self;
     private final RaftMember raft;
+    private final Reconfiguration members;
     private final Links links;
     private final Duration patience;
 
-    RaftLeaderRoute(Peer self, RaftMember raft, Links links, Duration patience) {
+    RaftLeaderRoute(Peer self, RaftMember raft, Reconfiguration members, Links links, Duration patience) {
         this.self = self;
         this.raft = raft;
+        this.members = members;
         this.links = links;
         this.patience = patience;
     }
@@ -47,7 +46,7 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
     public CompletableFuture<Done> remove(String id, boolean dryRun) {
         RemoveRequest request =
                 RemoveRequest.newBuilder().setId(id).setDryRun(dryRun).build();
-        return ask(() -> removeHere(request), (stub, answer) -> stub.remove(request, answer));
+        return ask(() -> members.remove(request), (stub, answer) -> stub.remove(request, answer));
     }
 
     CompletableFuture<Done> report(Sample sample, Consumer<Sample> here) {
@@ -57,38 +56,6 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
                     return CompletableFuture.completedFuture(Done.getDefaultInstance());
                 },
                 (stub, answer) -> stub.report(sample, answer));
-    }
-
-    CompletableFuture<Done> addHere(Peer joiner) {
-        return change(view -> MemberChanges.adding(joiner, view, raft::isGone));
-    }
-
-    /** A Raft leader that is itself to go passes that role on first, and leaves the change to the next. */
-    CompletableFuture<Done> removeHere(RemoveRequest request) {
-        String id = request.getId();
-        if (request.getDryRun()) {
-            return CompletableFuture.completedFuture(raft.view())
-                    .thenAccept(view -> MemberChanges.removing(id, view))
-                    .thenApply(allowed -> Done.getDefaultInstance());
-        }
-        if (!id.equals(self.getId())) {
-            return change(view -> MemberChanges.removing(id, view));
-        }
-        return CompletableFuture.completedFuture(raft.view())
-                .thenCompose(view -> raft.requests()
-                        .transferTo(MemberChanges.removing(id, view).stream()
-                                .filter(peer -> view.live().contains(peer.getId()))
-                                .findFirst()
-                                .orElseThrow()))
-                .thenApply(passed -> {
-                    throw Replies.refusal(Status.UNAVAILABLE, "no longer the Raft leader");
-                });
-    }
-
-    private CompletableFuture<Done> change(Function<RaftView, List<Peer>> wanted) {
-        return CompletableFuture.completedFuture(raft.view())
-                .thenCompose(view -> raft.requests().reconfigure(view.members(), wanted.apply(view)))
-                .thenApply(changed -> Done.getDefaultInstance());
     }
 
     private <T> CompletableFuture<T> ask(

@@ -1,4 +1,4 @@
-/** Puts a node together, and runs the core against real threads, clocks and sockets. Nothing else depends on it. */
+/** Puts a node together, and runs the core against real threads, clocks and sockets. No other internal package depends on it. */
 @NullMarked
 package io.evenkeel.internal.node;
 

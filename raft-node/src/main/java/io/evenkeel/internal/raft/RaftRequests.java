@@ -116,7 +116,7 @@ public final class RaftRequests {
                         client, raft.getId(), raft.getMemberId().getGroupId(), CallId.getAndIncrement(), 3_000, 1)));
     }
 
-    /** Starts the cluster's first election now, unless there has been one. Nobody can be deposed by it. */
+    /** Starts the cluster's first election now, with no pre-vote, unless this node has heard of one. */
     public CompletableFuture<?> standFirst() {
         return Replies.from(thread, () -> {
             RaftServer.Division raft = division.get();

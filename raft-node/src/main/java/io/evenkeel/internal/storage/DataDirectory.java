@@ -1,36 +1,21 @@
 package io.evenkeel.internal.storage;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.evenkeel.EvenkeelException;
-import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.raft.Damage;
-import io.evenkeel.state.Limits;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.HexFormat;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A data directory, locked for one node. */
 public final class DataDirectory implements AutoCloseable {
-    public static final int FORMAT = 1;
-    private static final String RECORD = "node.properties";
-    private static final Pattern FORMAT_LINE = Pattern.compile("(?m)^format=(\\d{1,9})$");
     // Closing any channel to a file drops the whole process's lock on it, so a second node here must not open one.
     private static final Set<Path> OPEN_IN_THIS_JVM = ConcurrentHashMap.newKeySet();
 
@@ -82,69 +67,32 @@ public final class DataDirectory implements AutoCloseable {
     }
 
     Path recordFile() {
-        return root.resolve(RECORD);
+        return RecordFile.in(root);
     }
 
     static boolean hasRecord(Path path) {
-        return !Files.notExists(path.resolve(RECORD));
+        return !Files.notExists(RecordFile.in(path));
     }
 
     /** Empty if the directory has never been used. */
     Optional<NodeRecord> read() throws IOException, Damage {
-        if (!hasRecord(root)) {
-            return Optional.empty();
-        }
-        try {
-            Properties fields = load(recordFile());
-            if (!checksum(fields).equals(fields.getProperty("checksum"))) {
-                throw new Damage(recordFile(), "does not match its checksum");
-            }
-            return Optional.of(NodeRecord.of(fields));
-        } catch (IllegalArgumentException e) {
-            throw new Damage(recordFile(), "is malformed (" + Limits.clip(String.valueOf(e.getMessage())) + ")");
-        }
+        return hasRecord(root) ? Optional.of(RecordFile.read(recordFile())) : Optional.empty();
     }
 
     public void write(NodeRecord record) {
-        Properties fields = record.toProperties();
-        fields.setProperty("format", String.valueOf(FORMAT));
-        fields.setProperty("checksum", checksum(fields));
         try {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            fields.store(bytes, "Written by Evenkeel. Do not edit it, or copy it to another node.");
-            Disk.write(recordFile(), bytes.toByteArray());
+            RecordFile.write(recordFile(), record);
         } catch (IOException e) {
             throw problem("cannot be written", e);
         }
     }
 
-    private static String checksum(Properties fields) {
-        CRC32C crc = new CRC32C();
-        fields.stringPropertyNames().stream()
-                .filter(key -> !key.equals("checksum"))
-                .sorted()
-                .forEach(key -> crc.update((key + "=" + fields.getProperty(key) + "\n").getBytes(UTF_8)));
-        return HexFormat.of().toHexDigits((int) crc.getValue());
-    }
-
-    /** Goes by the format alone, since a newer release may have changed all the rest. */
     private static void refuseNewer(Path root) throws IOException {
-        Path file = root.resolve(RECORD);
-        if (Files.exists(file)) {
-            Matcher format = FORMAT_LINE.matcher(Files.readString(file, ISO_8859_1));
-            if (format.find() && Integer.parseInt(format.group(1)) > FORMAT) {
-                String problem = "has format %s, from a newer release; this one reads up to %d";
-                throw problem(root, problem.formatted(format.group(1), FORMAT), null);
-            }
+        int format = RecordFile.formatOf(RecordFile.in(root)).orElse(RecordFile.FORMAT);
+        if (format > RecordFile.FORMAT) {
+            String problem = "has format %d, from a newer release; this one reads up to %d";
+            throw problem(root, problem.formatted(format, RecordFile.FORMAT), null);
         }
-    }
-
-    private static Properties load(Path file) throws IOException {
-        Properties fields = new Properties();
-        try (InputStream bytes = Files.newInputStream(file)) {
-            fields.load(bytes);
-        }
-        return fields;
     }
 
     EvenkeelException problem(String problem, IOException cause) {

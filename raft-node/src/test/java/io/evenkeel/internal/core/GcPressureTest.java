@@ -17,13 +17,13 @@ class GcPressureTest {
 
     @Test
     void collectorThatFallsBehindEarnsGraceByTheHeapInUse() {
-        assertThat(after(Duration.ofSeconds(1), 50, 1_000)).isEqualTo(Duration.ofSeconds(3));
-        assertThat(after(Duration.ofSeconds(1), 50, 2_000)).isEqualTo(Duration.ofSeconds(6));
+        assertThat(after(Duration.ofSeconds(3), 50, 1_000)).isEqualTo(Duration.ofSeconds(3));
+        assertThat(after(Duration.ofSeconds(3), 50, 2_000)).isEqualTo(Duration.ofSeconds(6));
     }
 
     @Test
     void graceOutlastsTheDropInUseAfterAFullCollection() {
-        after(Duration.ofSeconds(1), 50, 2_000);
+        after(Duration.ofSeconds(3), 50, 2_000);
         assertThat(after(Duration.ofSeconds(1), 100, 500)).isEqualTo(Duration.ofSeconds(6));
     }
 
@@ -32,6 +32,13 @@ class GcPressureTest {
         after(Duration.ofHours(1), 60, 1_000);
         assertThat(after(Duration.ofMinutes(5), 1, 1_000)).isPositive();
         assertThat(after(Duration.ofSeconds(1), 1, 1_000)).isZero();
+    }
+
+    @Test
+    void onePauseEarnsGraceOnlyIfItIsLong() {
+        assertThat(after(Duration.ofMillis(500), 100, 2_000)).isZero();
+        after(Duration.ofMinutes(1), 0, 2_000);
+        assertThat(after(Duration.ofMillis(1_500), 100, 2_000)).isPositive();
     }
 
     @Test

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.LoadSource;
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.net.Threads;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.settings.SettingException;
 import java.nio.file.Files;
@@ -48,7 +49,7 @@ class SamplerTest {
             }
             return 42;
         };
-        try (Sampler sampler = new Sampler(config(Map.of()), source, Map.of())) {
+        try (Sampler sampler = new Sampler(config(Map.of()), source, Map.of(), new Threads("sampled"))) {
             assertThat(read(sampler, AMPLE).getProblem())
                     .startsWith("the load source threw java.lang.AssertionError: pool")
                     .doesNotContain("\n")
@@ -68,7 +69,7 @@ class SamplerTest {
             release.await();
             return call;
         };
-        try (Sampler sampler = new Sampler(config(Map.of()), stuck, Map.of())) {
+        try (Sampler sampler = new Sampler(config(Map.of()), stuck, Map.of(), new Threads("sampled"))) {
             List<Sample> first = new CopyOnWriteArrayList<>();
             sampler.read(Duration.ofMillis(20), first::add);
             await().until(() -> !first.isEmpty());
@@ -92,7 +93,7 @@ class SamplerTest {
             return 0;
         };
         List<Sample> answers = new CopyOnWriteArrayList<>();
-        Sampler sampler = new Sampler(config(Map.of()), stuck, Map.of());
+        Sampler sampler = new Sampler(config(Map.of()), stuck, Map.of(), new Threads("sampled"));
         sampler.read(AMPLE, answers::add);
         sampler.close();
         sampler.read(AMPLE, answers::add);
@@ -104,7 +105,7 @@ class SamplerTest {
 
     @Test
     void theCostOfLeadingRidesAlongWhileItIsSetAndSound() throws Exception {
-        try (Sampler sampler = new Sampler(config(Map.of()), () -> 60, Map.of())) {
+        try (Sampler sampler = new Sampler(config(Map.of()), () -> 60, Map.of(), new Threads("sampled"))) {
             sampler.leaderCost(() -> 25);
             assertThat(read(sampler, AMPLE).getLeaderCost()).isEqualTo(25);
             sampler.leaderCost(() -> Double.NaN);
@@ -173,7 +174,7 @@ class SamplerTest {
 
     @Test
     void thisMachineGivesALoad() {
-        try (Sampler sampler = new Sampler(config(Map.of()), null, Map.of())) {
+        try (Sampler sampler = new Sampler(config(Map.of()), null, Map.of(), new Threads("sampled"))) {
             await().atMost(AMPLE)
                     .untilAsserted(
                             () -> assertThat(read(sampler, AMPLE).getProblem()).isEmpty());
@@ -186,7 +187,7 @@ class SamplerTest {
 
     private static Sample sampleOnce(Map<String, String> settings, LoadSource own, Map<String, LoadSource> gauges)
             throws Exception {
-        try (Sampler sampler = new Sampler(config(settings), own, gauges)) {
+        try (Sampler sampler = new Sampler(config(settings), own, gauges, new Threads("sampled"))) {
             return read(sampler, AMPLE);
         }
     }

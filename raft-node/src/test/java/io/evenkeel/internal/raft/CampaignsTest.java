@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CampaignsTest {
-    private static final Timing TIMING = Timing.of(Duration.ofSeconds(2), Duration.ZERO);
+    private static final Timing TIMING = Timing.of(Duration.ofSeconds(2), Duration.ZERO, Duration.ZERO);
     private static final long ROUND = TIMING.electionMinNanos();
 
     private final Campaigns campaigns = new Campaigns(TIMING, new SplittableRandom(1), 0);

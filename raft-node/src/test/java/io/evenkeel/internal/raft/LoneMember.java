@@ -51,7 +51,7 @@ public final class LoneMember implements AutoCloseable {
         Threads threads = new Threads("n1");
         loop = threads.eventLoop("raft-io");
         links = new Links(record.peer(), new AddressBook(), null, loop, threads, LEASE);
-        raft = new RaftMember(record.peer(), Timing.of(LEASE, LEASE), links, threads, new RaftEvents() {
+        raft = new RaftMember(record.peer(), Timing.of(LEASE, LEASE, Duration.ZERO), links, threads, new RaftEvents() {
             @Override
             public void applied(Replica replica, boolean isNews) {
                 view = replica.view();

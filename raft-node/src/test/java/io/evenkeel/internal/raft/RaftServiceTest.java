@@ -26,7 +26,7 @@ class RaftServiceTest {
     private final RaftService service = new RaftService(
             () -> ratis,
             new Arrivals(),
-            new Campaigns(Timing.of(Duration.ofSeconds(2), Duration.ZERO), new SplittableRandom(1), 0),
+            new Campaigns(Timing.of(Duration.ofSeconds(2), Duration.ZERO, Duration.ZERO), new SplittableRandom(1), 0),
             Runnable::run);
 
     @Test

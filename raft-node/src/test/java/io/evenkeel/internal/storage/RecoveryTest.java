@@ -108,8 +108,7 @@ class RecoveryTest {
 
     @Test
     void aNewerReleasesDirectoryIsRefusedUntouched() throws IOException {
-        Files.writeString(
-                directory.resolve("node.properties"), "format=" + (DataDirectory.FORMAT + 1) + "\nwho=knows\n");
+        Files.writeString(directory.resolve("node.properties"), "format=" + (RecordFile.FORMAT + 1) + "\nwho=knows\n");
 
         assertRefusedAsNewer();
         assertThat(directory.resolve("lock")).doesNotExist();

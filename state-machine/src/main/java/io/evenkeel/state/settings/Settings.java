@@ -60,13 +60,26 @@ public final class Settings {
         Map<String, Value<?>> parsed = new TreeMap<>(values);
         SortedMap<String, String> all = new TreeMap<>(effective);
         new TreeMap<>(changes).forEach((spelling, text) -> {
-            String key = spelling.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            String key = keyFor(spelling);
             Value<?> value = parse(declarationOf(key), key, text.strip());
             merged.put(key, value.text());
             parsed.put(key, value);
             all.put(key, value.text());
         });
         return new Settings(declared, merged, parsed, all);
+    }
+
+    /** Letter case, underscores and white space round a key make no difference. */
+    public static String keyFor(String spelling) {
+        return spelling.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The declared key that an unknown one was most likely meant for. */
+    public String nearest(String key) {
+        return declared.stream()
+                .map(setting -> setting.isFamily() ? setting.key() + "<name>" : setting.key())
+                .min(Comparator.comparingInt(name -> name.endsWith("." + key) ? 0 : editDistance(key, name)))
+                .orElseThrow();
     }
 
     public <T> T get(Setting<T> setting) {
@@ -115,11 +128,7 @@ public final class Settings {
                 return setting;
             }
         }
-        String nearest = declared.stream()
-                .map(setting -> setting.isFamily() ? setting.key() + "<name>" : setting.key())
-                .min(Comparator.comparingInt(name -> name.endsWith("." + key) ? 0 : editDistance(key, name)))
-                .orElseThrow();
-        throw new SettingException(key, "unknown setting; did you mean " + nearest + "?");
+        throw new SettingException(key, "unknown setting; did you mean " + nearest(key) + "?");
     }
 
     private static <T> Value<T> parse(Setting<T> setting, String key, String text) {

@@ -7,6 +7,7 @@ import io.evenkeel.chaos.process.Signal;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.GetHistoryRequest;
 import io.evenkeel.proto.v1.TransferRequest;
+import io.evenkeel.state.MoveOutcomes;
 import io.evenkeel.state.settings.Durations;
 import io.grpc.ManagedChannel;
 import java.time.Duration;
@@ -74,7 +75,7 @@ public final class EvenkeelElection extends Election {
         long recorded = admin("n3").getHistory(GetHistoryRequest.getDefaultInstance()).getRecordsList().stream()
                 .filter(change -> change.getTimeMillis() >= sinceMillis)
                 .filter(change -> change.getReason().equals("failover")
-                        || change.getOutcome().equals("expired"))
+                        || change.getOutcome().equals(MoveOutcomes.EXPIRED))
                 .count();
         return Math.max((int) recorded, super.leasesLostSince(nanos));
     }

@@ -200,7 +200,7 @@ class FailoverStoriesTest {
             Story.tell(story -> {
                 for (Machine follower : story.followers) {
                     story.kill(follower);
-                    follower.timing = new Timing(otherLease, DRAIN);
+                    follower.timing = new Timing(otherLease, DRAIN, Story.MAX_GRACE);
                     story.world.start(follower);
                     story.keeps(story.first, 4 * LEASE);
                 }

@@ -68,6 +68,18 @@ class GraceStoriesTest {
     }
 
     @Test
+    void graceThatTheRaftLeaderCausesDoesNotLastForEver() {
+        Story.tell(story -> {
+            expectPause(story);
+            story.keeps(story.first, LEASE);
+            story.raftLeader().writeNanos = LEASE / 8;
+            story.leader.expectedPauseNanos = 0;
+            story.await("the end of grace", () -> story.view().grant().getGraceMillis() == 0, 100 * LEASE);
+            story.keeps(story.first, LEASE);
+        });
+    }
+
+    @Test
     void handOverDoesNotWaitForGrace() {
         Story.tell(story -> {
             expectPause(story);
@@ -81,7 +93,7 @@ class GraceStoriesTest {
         Story.tell(story -> {
             story.leader.expectedPauseNanos = 100 * LEASE;
             story.keeps(story.first, LEASE);
-            assertThat(story.view().grant().getGraceMillis() * 1_000_000).isEqualTo(story.leader.maxGraceNanos);
+            assertThat(story.view().grant().getGraceMillis() * 1_000_000).isEqualTo(Story.MAX_GRACE);
         });
     }
 
@@ -96,11 +108,11 @@ class GraceStoriesTest {
     }
 
     @Test
-    void oneSlowRenewalEarnsNoGrace() {
+    void oneStallEarnsNoGraceThoughItDelaysTwoRenewals() {
         Story.tell(story -> {
             long serial = story.view().grant().getSerial();
             story.await("a renewal", () -> story.view().grant().getSerial() > serial, LEASE);
-            story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + LEASE * 2 / 5);
+            story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + LEASE * 2 / 3);
             assertThat(story.world.agenda.runUntil(
                             () -> story.view().grant().getGraceMillis() > 0, story.world.now() + 3 * LEASE))
                     .isFalse();

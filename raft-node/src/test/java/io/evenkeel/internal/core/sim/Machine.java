@@ -22,7 +22,7 @@ final class Machine {
     double load = 20;
 
     String veto = "";
-    long maxGraceNanos = 4 * World.LEASE;
+
     /** What its garbage collector foretells. */
     long expectedPauseNanos;
     /** How long the application takes to stop once it is told to. */

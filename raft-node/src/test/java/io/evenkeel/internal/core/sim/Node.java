@@ -47,8 +47,7 @@ final class Node {
         this.timing = machine.timing;
         this.clock = Clock.random(world.random, world.now(), 8 * LEASE);
         Profile profile = Profile.newBuilder().setNeverLead(machine.neverLead).build();
-        Self self = new Self(
-                machine.peer, world.random.nextLong(), profile, machine.minToken, timing, machine.maxGraceNanos);
+        Self self = new Self(machine.peer, world.random.nextLong(), profile, machine.minToken, timing);
         this.process = self.process();
         this.loop = new Alarm(world.agenda, this::loop);
         this.role = new Role(world, this);

@@ -32,7 +32,7 @@ final class RandomRun {
         long drainNanos = pick(world, List.of(0L, lease / 4, lease, lease * 5 / 2));
         for (int i = 1; i <= size; i++) {
             long own = mixed ? pick(world, List.of(lease / 2, lease * 3 / 4, lease, 2 * lease)) : lease;
-            Machine machine = world.newMachine("n" + i, new Timing(own, drainNanos));
+            Machine machine = world.newMachine("n" + i, new Timing(own, drainNanos, Story.MAX_GRACE));
             machine.load = world.random.nextInt(5, 45);
             machine.neverLead = i == 3 && world.random.nextInt(8) == 0;
             machine.minToken = world.random.nextInt(16) == 0 ? 3 * Machine.WALL_EPOCH_MILLIS : 0;

@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 final class Story {
     static final long SECOND = 1_000_000_000L;
     static final long DRAIN = 5 * SECOND;
+    static final long MAX_GRACE = 4 * LEASE;
     static final long FOR_EVER = 10_000 * LEASE;
 
     private static final int SEEDS = 12;
@@ -30,7 +31,7 @@ final class Story {
     private Story(World world, Map<String, String> settings, boolean withLoads) {
         this.world = world;
         for (int i = 1; i <= SIZE; i++) {
-            Machine machine = world.newMachine("n" + i, new Timing(LEASE, DRAIN));
+            Machine machine = world.newMachine("n" + i, new Timing(LEASE, DRAIN, MAX_GRACE));
             machine.load = withLoads ? 20 : Double.NaN;
             world.start(machine);
         }

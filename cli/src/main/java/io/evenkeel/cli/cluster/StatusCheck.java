@@ -5,8 +5,8 @@ import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.proto.v1.ClusterStatus;
 
 /** Guards the commands that print one part of a status, and so would hide the answering node's problem. */
-final class Replica {
-    private Replica() {}
+final class StatusCheck {
+    private StatusCheck() {}
 
     static ClusterStatus requireFounded(ClusterStatus status, Terminal terminal) {
         if (status.getMembersCount() == 0) {
