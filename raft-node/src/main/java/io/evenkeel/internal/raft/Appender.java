@@ -1,6 +1,7 @@
 package io.evenkeel.internal.raft;
 
 import io.evenkeel.internal.core.Timing;
+import io.evenkeel.proto.internal.Peer;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.UUID;
@@ -31,6 +32,7 @@ final class Appender extends LogAppenderBase {
     private static final int MAX_LAG_ENTRIES = 16;
     private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
 
+    private final Peer peer;
     private final long term;
     private final Transport transport;
     private final Timing timing;
@@ -52,10 +54,15 @@ final class Appender extends LogAppenderBase {
             Timing timing,
             Runnable livenessChanged) {
         super(server, state, follower);
+        this.peer = RaftPeers.fromRatis(follower.getPeer());
         this.term = server.getInfo().getCurrentTerm();
         this.transport = transport;
         this.timing = timing;
         this.livenessChanged = livenessChanged;
+    }
+
+    Peer peer() {
+        return peer;
     }
 
     boolean isLive() {
@@ -210,7 +217,7 @@ final class Appender extends LogAppenderBase {
 
     private AppendEntriesReplyProto exchange(AppendEntriesRequestProto request) throws IOException {
         if (stream == null) {
-            stream = transport.appendsTo(getFollower().getPeer());
+            stream = transport.appendsTo(peer);
         }
         try {
             return stream.exchange(request, timing.leaseNanos() / 2);

@@ -47,6 +47,10 @@ public final class RaftMember implements AutoCloseable {
     private final RaftRequests requests;
     private volatile @Nullable RaftServer server;
     private volatile RaftServer.@Nullable Division division;
+    private volatile @Nullable Members members;
+
+    /** Every step and every call from a peer asks for the members, which seldom change. */
+    private record Members(RaftConfiguration source, List<Peer> peers) {}
 
     public RaftMember(Peer self, Timing timing, Links links, Threads threads, RaftEvents events) {
         this.self = self;
@@ -118,7 +122,7 @@ public final class RaftMember implements AutoCloseable {
         Set<String> live = transport
                 .appenders()
                 .filter(Appender::isLive)
-                .map(appender -> RaftPeers.fromRatis(appender.getFollower().getPeer()))
+                .map(Appender::peer)
                 .filter(peer -> members.contains(peer) && (voters.isEmpty() || voters.contains(peer)))
                 .map(Peer::getId)
                 .collect(Collectors.toUnmodifiableSet());
@@ -156,12 +160,21 @@ public final class RaftMember implements AutoCloseable {
     /** The newest configuration in this node's log, at the addresses that the members joined with. */
     public List<Peer> members() {
         RaftServer.Division opened = division;
-        return opened == null
-                ? List.of()
-                : opened.getRaftConf().getCurrentPeers().stream()
-                        .map(RaftPeers::fromRatis)
-                        .sorted(Comparator.comparing(Peer::getId))
-                        .toList();
+        if (opened == null) {
+            return List.of();
+        }
+        RaftConfiguration configuration = opened.getRaftConf();
+        Members known = members;
+        if (known == null || !known.source().equals(configuration)) {
+            known = new Members(
+                    configuration,
+                    configuration.getCurrentPeers().stream()
+                            .map(RaftPeers::fromRatis)
+                            .sorted(Comparator.comparing(Peer::getId))
+                            .toList());
+            members = known;
+        }
+        return known.peers();
     }
 
     public RaftRequests requests() {

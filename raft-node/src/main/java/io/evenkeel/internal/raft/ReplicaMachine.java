@@ -114,8 +114,7 @@ final class ReplicaMachine extends BaseStateMachine {
         events.applied(replica, isNews);
         transport
                 .appenders()
-                .filter(appender -> Audience.awaits(
-                        RaftPeers.fromRatis(appender.getFollower().getPeer()).getId(), entry, replica.view()))
+                .filter(appender -> Audience.awaits(appender.peer().getId(), entry, replica.view()))
                 .forEach(appender -> appender.announce(logged.getIndex()));
         noteOnDisk(logged);
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();

@@ -101,10 +101,10 @@ final class Transport implements ServerFactory, RaftServerRpc {
         throw new UnsupportedOperationException("only Ratis's own appender calls this");
     }
 
-    AppendStream appendsTo(RaftPeer follower) throws IOException {
+    AppendStream appendsTo(Peer follower) throws IOException {
         opened();
         try {
-            return new AppendStream(links.to(RaftPeers.fromRatis(follower)));
+            return new AppendStream(links.to(follower));
         } catch (StatusRuntimeException e) {
             throw new IOException(e.getMessage(), e);
         }

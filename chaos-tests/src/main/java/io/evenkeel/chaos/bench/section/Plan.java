@@ -61,11 +61,7 @@ public final class Plan {
             description = "The tick of the tuned ZooKeeper. Its session is two ticks.")
     Duration zooKeeperTick = Duration.ZERO;
 
-    @Option(
-            names = "--nodes",
-            split = ",",
-            paramLabel = "N",
-            description = "The cluster sizes of `scaling`, smallest first.")
+    @Option(names = "--nodes", split = ",", paramLabel = "N", description = "The cluster sizes of `scaling`.")
     List<Integer> nodes = List.of(3, 9, 30);
 
     @Option(names = "--live-mib", paramLabel = "N", description = "The live set of `gc`. The heap is twice that.")

@@ -10,6 +10,7 @@ import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,17 +29,18 @@ public record Scaling(Plan plan) implements Section {
     @Override
     public void run(Lab lab, Report report) throws Exception {
         List<Daemons> clusters = new ArrayList<>();
-        for (int size : plan.nodes) {
+        // The largest is the slowest to start. Coming first, it begins its work at about the same time as the rest.
+        for (int size : plan.nodes.stream().sorted(Comparator.reverseOrder()).toList()) {
             Daemons cluster = new Daemons(lab, size);
             try {
                 cluster.awaitAll(lab);
-                clusters.add(cluster);
+                clusters.add(0, cluster);
             } catch (Exception e) {
                 report.broke(name(cluster), e);
                 cluster.close();
             }
         }
-        Duration warmUp = plan.warmUp(Duration.ofSeconds(20));
+        Duration warmUp = plan.warmUp(Duration.ofMinutes(2));
         Thread.sleep(warmUp.toMillis());
         List<Start> starts = clusters.stream()
                 .flatMap(cluster -> report.attempt(name(cluster), () -> start(cluster)).stream())
