@@ -75,7 +75,11 @@ final class Step {
     }
 
     boolean lacksMajority() {
-        return raft.leading() && 2 * (raft.live().size() + 1) <= view.members().size();
+        // The state's list is brought up to date by a commit, which is just what may be lacking.
+        int members = raft.members().isEmpty()
+                ? view.members().size()
+                : raft.members().size();
+        return raft.leading() && 2 * (raft.live().size() + 1) <= members;
     }
 
     /** The member with that id and incarnation. Every step asks, so it allocates nothing. */

@@ -1,6 +1,7 @@
 package io.evenkeel.internal.core.sim;
 
 import io.evenkeel.state.policy.PolicySettings;
+import java.util.function.BooleanSupplier;
 
 /** Once the faults have stopped there is soon a leader, and then the cluster falls quiet. */
 final class Liveness {
@@ -11,6 +12,7 @@ final class Liveness {
     private final World world;
     private final long longestNanos;
     private final long shortestNanos;
+    private long graceNanos;
 
     Liveness(World world) {
         this.world = world;
@@ -26,7 +28,7 @@ final class Liveness {
         while (true) {
             Shift leader = awaitLeader();
             long began = world.now();
-            if (began - world.troubledUntil() > LEASES_TO_SETTLE * longestNanos) {
+            if (began - world.troubledUntil() > patienceNanos(LEASES_TO_SETTLE)) {
                 throw new Violation("quiet", "still unsettled " + LEASES_TO_SETTLE + " leases after the last fault");
             }
             if (staysQuiet(leader)) {
@@ -37,13 +39,21 @@ final class Liveness {
 
     private Shift awaitLeader() {
         long since = world.now();
-        while (!world.agenda.runUntil(
-                () -> world.leader() != null, Math.max(since, world.troubledUntil()) + LEASES_TO_LEAD * longestNanos)) {
-            if (world.now() - world.troubledUntil() >= LEASES_TO_LEAD * longestNanos) {
+        BooleanSupplier led = () -> {
+            graceNanos = Math.max(graceNanos, world.log.view().grant().getGraceMillis() * 1_000_000);
+            return world.leader() != null;
+        };
+        while (!world.agenda.runUntil(led, Math.max(since, world.troubledUntil()) + patienceNanos(LEASES_TO_LEAD))) {
+            if (world.now() - world.troubledUntil() >= patienceNanos(LEASES_TO_LEAD)) {
                 throw new Violation("a leader", "none " + LEASES_TO_LEAD + " leases after the last fault");
             }
         }
         return world.leader();
+    }
+
+    /** A node that restarts waits the last renewal out anew, with its grace. */
+    private long patienceNanos(int leases) {
+        return leases * longestNanos + graceNanos;
     }
 
     /** Whether that leader stays for some leases, with no more entries and steps in any of them than are due. */

@@ -85,7 +85,9 @@ final class Timeline implements Observer {
                         + (command.getGrant().hasRelease()
                                 ? " with the release"
                                 : " on stamp " + command.getGrant().getStamp());
-            case RENEW -> "renewal #" + command.getRenew().getSerial();
+            case RENEW ->
+                "renewal #" + command.getRenew().getSerial()
+                        + (command.getRenew().getGraceMillis() > 0 ? " with grace" : "");
             case RELEASE -> "release of " + command.getRelease().getToken();
             case NOMINATE -> "nomination of " + command.getNominate().getNode();
             case INTEND -> "intent, " + command.getIntend().getReason();
