@@ -44,8 +44,8 @@ public final class Plot {
     public static String of(String title, String timeAxis, Map<String, NavigableMap<Integer, Double>> lines) {
         Plot plot = new Plot(lines.values());
         plot.add(
-                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 390' font-family='sans-serif' font-size='13'>");
-        plot.add("<title>%s</title><rect width='760' height='390' fill='white'/>", title);
+                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='-10 0 770 390' font-family='sans-serif' font-size='13'>");
+        plot.add("<title>%s</title><rect x='-10' width='770' height='390' fill='white'/>", title);
         plot.add("<text x='%d' y='22' font-weight='bold'>%s</text>", LEFT, title);
         plot.axes(timeAxis);
         int index = 0;

@@ -42,7 +42,7 @@ public record IsValid(Plan plan) implements Section {
                         .measurementTime(TimeValue.milliseconds(400))
                         .forks(1)
                         // In place of this JVM's flags, which turn the optimising compiler off.
-                        .jvmArgs("-Xmx256m")
+                        .jvmArgs("-Xmx256m", "-Dorg.slf4j.simpleLogger.log.io.evenkeel=off")
                         .addProfiler(GCProfiler.class)
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)

@@ -36,7 +36,7 @@ public record Launch(Plan plan) implements Section {
     /** The first launch is not counted: it loads the programs from disk, and this JVM's client classes. */
     private Samples measure(String name, Callable<Servers> launch, Report report) {
         List<Double> millis = new ArrayList<>();
-        for (int trial = 0; trial <= plan.trials(7); trial++) {
+        for (int trial = 0; trial <= plan.trials(25); trial++) {
             long began = System.nanoTime();
             try (Servers servers = launch.call()) {
                 servers.awaitLeader();
