@@ -137,7 +137,8 @@ class DamagedNodeTest {
             Files.createSymbolicLink(next, open.resolveSibling("gone/segment"));
         }
         String other = othersThan(cluster, first.id()).get(0);
-        eventually().until(() -> {
+        // Ratis closes a log that has failed, and one of its own threads may then die of reading it.
+        eventually().dontCatchUncaughtExceptions().until(() -> {
             Clusters.writeEntries(cluster, other, 100);
             return turns.events.stream().anyMatch(event -> event.startsWith(first.id() + " failed"));
         });

@@ -79,10 +79,13 @@ class EmbeddingTest {
             try (Evenkeel node = builder.start()) {
                 assertThat(Thread.interrupted()).isTrue();
                 eventually().until(() -> node.leadership().isPresent());
-                assertThat(Thread.getAllStackTraces().keySet())
-                        .filteredOn(thread ->
-                                !before.contains(thread) && !thread.getName().startsWith("awaitility"))
-                        .allMatch(Thread::isDaemon);
+                // A close starts Netty's JVM-wide executor, which is no daemon but ends after an idle second.
+                eventually()
+                        .untilAsserted(
+                                () -> assertThat(Thread.getAllStackTraces().keySet())
+                                        .filteredOn(thread -> !before.contains(thread)
+                                                && !thread.getName().startsWith("awaitility"))
+                                        .allMatch(Thread::isDaemon));
                 Thread.currentThread().interrupt();
             }
             assertThat(Thread.interrupted()).isTrue();
