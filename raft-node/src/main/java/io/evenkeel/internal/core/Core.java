@@ -48,10 +48,8 @@ public final class Core {
      * @return when to step again if nothing happens first
      */
     public long step(long now, long wallMillis, Replica replica, RaftView raft) {
-
         route.observe(raft, self.id(), now);
         Step step = new Step(self, now, replica, raft, route, actions, expectedPauseNanos);
-
         vacancy.observe(step);
         commits.step(step);
         majority.step(step);

@@ -9,7 +9,6 @@ import io.evenkeel.state.Limits;
  * @param successor empty if none is chosen
  */
 public record Departure(String reason, String detail, String successor) {
-
     public static Departure because(String reason, String detail) {
         return new Departure(reason, Limits.clip(detail), "");
     }

@@ -25,7 +25,6 @@ final class Steering {
      * @param suspect whether it needs grace or committed slowly a while ago, which is worth only a few tries
      */
     void step(Step step, boolean mustLeave, boolean suspect) {
-
         boolean unfit = mustLeave || (suspect && awayTries < TRIES_ON_SUSPICION);
         if (token != step.grant.getToken() || holderHasSettled(step)) {
             token = step.grant.getToken();

@@ -37,7 +37,6 @@ final class CoreLoop {
         long process = new SecureRandom().nextLong();
         this.parts = parts;
         this.application = application;
-
         this.journal = new Journal(config.id());
         this.effects = new Effects(parts, application, journal);
         this.core = new Core(

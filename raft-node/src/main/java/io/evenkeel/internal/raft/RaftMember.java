@@ -32,12 +32,10 @@ import org.jspecify.annotations.Nullable;
 
 /** This node's Ratis server, in our own terms. It exists before it is started, so that the port can be bound first. */
 public final class RaftMember implements AutoCloseable {
-
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
     private final Peer self;
     private final Timing timing;
-
     private final Arrivals arrivals = new Arrivals();
     private final Campaigns campaigns;
     private final Transport transport;

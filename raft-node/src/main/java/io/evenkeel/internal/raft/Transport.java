@@ -150,9 +150,10 @@ final class Transport implements ServerFactory, RaftServerRpc {
         RaftPeerId id = RaftPeerId.valueOf(name);
         Appender appender = appenders.get(id);
         // A joiner has an appender before it is in the configuration.
-        RaftPeer peer = appender != null
-                ? appender.getFollower().getPeer()
-                : opened.getRaftConf().getPeer(id);
+        if (appender != null) {
+            return appender.peer();
+        }
+        RaftPeer peer = opened.getRaftConf().getPeer(id);
         if (peer == null) {
             throw new IOException(id + " is not a member");
         }
