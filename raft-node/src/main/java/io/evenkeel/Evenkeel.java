@@ -1,7 +1,7 @@
 package io.evenkeel;
 
 import com.codahale.metrics.MetricRegistry;
-import io.evenkeel.internal.node.NodeBuilder;
+import io.evenkeel.internal.runtime.NodeBuilder;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;

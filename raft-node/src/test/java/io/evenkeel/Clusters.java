@@ -2,7 +2,7 @@ package io.evenkeel;
 
 import static org.awaitility.Awaitility.await;
 
-import io.evenkeel.internal.node.Node;
+import io.evenkeel.internal.runtime.Node;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;

@@ -10,7 +10,7 @@ import static io.evenkeel.Clusters.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;

@@ -7,7 +7,7 @@ import static io.evenkeel.Clusters.othersThan;
 import static io.evenkeel.Clusters.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.node.Node;
+import io.evenkeel.internal.runtime.Node;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.evenkeel.proto.v1.WatchLeaderRequest;

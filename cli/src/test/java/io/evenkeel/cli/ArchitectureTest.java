@@ -28,7 +28,7 @@ class ArchitectureTest {
     private static final String PROTO = "io.evenkeel.proto..";
     private static final String STATE = "io.evenkeel.state..";
     private static final String CLIENT = "io.evenkeel.client..";
-    private static final String CORE = "io.evenkeel.internal.core..";
+    private static final String PROTOCOL = "io.evenkeel.internal.protocol..";
     private static final String CLI = "io.evenkeel.cli..";
     private static final String[] NODE = {"io.evenkeel", "io.evenkeel.internal..", "io.evenkeel.testing.."};
 
@@ -59,10 +59,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheRaftPackageKnowsRatis() {
+    void onlyOnePackageKnowsRatis() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.evenkeel.internal.raft..")
+                .resideOutsideOfPackage("io.evenkeel.internal.ratis..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.ratis..")
@@ -78,7 +78,7 @@ class ArchitectureTest {
     void decisionsHaveNoThreadClockOrSocket() {
         noClasses()
                 .that()
-                .resideInAnyPackage(CORE, STATE)
+                .resideInAnyPackage(PROTOCOL, STATE)
                 .should()
                 .dependOnClassesThat(belongToAnyOf(Thread.class, Timer.class, Clock.class, InstantSource.class)
                         .or(resideInAnyPackage("java.util.concurrent", "java.util.concurrent.locks"))

@@ -1,6 +1,6 @@
 package io.evenkeel.security;
 
-import io.evenkeel.internal.peer.Names;
+import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
 import io.evenkeel.proto.internal.Peer;
@@ -38,9 +38,9 @@ final class PeerCalls {
 
     static Consumer<Channel> between(Peer from, Peer to, String cluster, Consumer<Channel> call) {
         Metadata headers = new Metadata();
-        headers.put(header("from"), Names.of(from));
+        headers.put(header("from"), PeerNames.of(from));
         headers.put(header("from-address"), from.getAddress());
-        headers.put(header("to"), Names.of(to));
+        headers.put(header("to"), PeerNames.of(to));
         headers.put(header("cluster"), cluster);
         return channel ->
                 call.accept(ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(headers)));
@@ -57,8 +57,8 @@ final class PeerCalls {
 
     static Consumer<Channel> voteFor(Peer candidate) {
         RequestVoteRequestProto request = RequestVoteRequestProto.newBuilder()
-                .setServerRequest(
-                        RaftRpcRequestProto.newBuilder().setRequestorId(ByteString.copyFromUtf8(Names.of(candidate))))
+                .setServerRequest(RaftRpcRequestProto.newBuilder()
+                        .setRequestorId(ByteString.copyFromUtf8(PeerNames.of(candidate))))
                 .build();
         return raw("evenkeel.internal.Raft/RequestVote", request.toByteArray());
     }

@@ -19,7 +19,7 @@ import io.evenkeel.client.internal.tls.Identity;
 import io.evenkeel.client.internal.tls.Pem;
 import io.evenkeel.client.internal.tls.Role;
 import io.evenkeel.client.internal.tls.TlsFolder;
-import io.evenkeel.internal.peer.Names;
+import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Entry;
@@ -243,7 +243,7 @@ class RefusalTest {
     }
 
     private static Peer whoIs(String id, String askerId) {
-        Peer asker = Names.parse(askerId + "~unknown", cluster.nodes().endpoint(askerId));
+        Peer asker = PeerNames.parse(askerId + "~unknown", cluster.nodes().endpoint(askerId));
         AtomicReference<Peer> peer = new AtomicReference<>();
         Status status = outcome(
                 cluster.grpcPort(id).raft(),

@@ -2,7 +2,7 @@ package io.evenkeel.state;
 
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberFigures;
-import io.evenkeel.state.policy.Standing;
+import io.evenkeel.state.policy.NodeFigures;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -18,7 +18,7 @@ final class Figures {
                 .putAllSettings(cluster.settings.behindVerdicts());
         for (Member member : cluster.members.all()) {
             MemberFigures.Builder figures = MemberFigures.newBuilder().setId(member.id());
-            cluster.judge.policy().standing(member.id()).ifPresent(standing -> fill(figures, standing));
+            cluster.judge.policy().figuresOf(member.id()).ifPresent(known -> fill(figures, known));
             record.addMembers(figures);
         }
         return record;
@@ -45,7 +45,7 @@ final class Figures {
         return Math.round(value * 1_000) / 1_000.0;
     }
 
-    private static void fill(MemberFigures.Builder figures, Standing standing) {
-        figures.setAverage(shown(standing.average())).putAllFigures(shown(standing.figures()));
+    private static void fill(MemberFigures.Builder figures, NodeFigures known) {
+        figures.setAverage(shown(known.average())).putAllFigures(shown(known.figures()));
     }
 }

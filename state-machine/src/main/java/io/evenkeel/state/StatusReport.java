@@ -4,8 +4,8 @@ import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.policy.NodeFigures;
 import io.evenkeel.state.policy.PolicySettings;
-import io.evenkeel.state.policy.Standing;
 import io.evenkeel.state.policy.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -85,8 +85,8 @@ final class StatusReport {
         } else if (!member.reports().problem().isEmpty()) {
             status.setSampleProblem(member.reports().problem());
         }
-        Optional<Standing> standing = cluster.judge.policy().standing(member.id());
-        standing.ifPresent(known ->
+        Optional<NodeFigures> figures = cluster.judge.policy().figuresOf(member.id());
+        figures.ifPresent(known ->
                 status.setAverage(Figures.shown(known.average())).putAllFigures(Figures.shown(known.figures())));
 
         if (member.id().equals(cluster.grants.leader())) {
@@ -98,7 +98,7 @@ final class StatusReport {
             return status.setRole("demoted").setWhy(why.get()).build();
         }
         boolean considered = member.id().equals(verdict.target())
-                || (candidate && standing.filter(Standing::considered).isPresent());
+                || (candidate && figures.filter(NodeFigures::considered).isPresent());
         return status.setRole(considered ? "candidate" : "follower").build();
     }
 }

@@ -1,7 +1,7 @@
 package io.evenkeel.chaos.net;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.evenkeel.chaos.workload;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.chaos.history.Kind;
 import io.evenkeel.cli.terminal.Logging;
-import io.evenkeel.internal.node.Node;
+import io.evenkeel.internal.runtime.Node;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Scanner;

@@ -3,7 +3,7 @@ package io.evenkeel.cli.demo;
 import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;

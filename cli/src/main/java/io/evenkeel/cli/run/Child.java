@@ -3,9 +3,9 @@ package io.evenkeel.cli.run;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.watchdog.Message;
 import io.evenkeel.cli.watchdog.Message.Kind;
-import io.evenkeel.internal.app.Application;
-import io.evenkeel.internal.app.Surroundings;
-import io.evenkeel.internal.app.Tenure;
+import io.evenkeel.internal.application.Application;
+import io.evenkeel.internal.application.ApplicationContext;
+import io.evenkeel.internal.application.LeaseHandle;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -22,7 +22,7 @@ final class Child implements Application {
     private static final Duration MAX_RELAUNCH_WAIT = Duration.ofMinutes(1);
     private static final Duration EXIT_WAIT = Duration.ofSeconds(2);
 
-    private final Surroundings node;
+    private final ApplicationContext node;
     private final List<String> command;
     private final ScheduledExecutorService timer;
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -30,7 +30,7 @@ final class Child implements Application {
     private volatile boolean ready = true;
     private volatile @Nullable ChildTurn turn;
 
-    Child(Surroundings node, List<String> command) {
+    Child(ApplicationContext node, List<String> command) {
         this.node = node;
         this.command = List.copyOf(command);
         WatchdogProcess first = WatchdogProcess.launch(node.config(), command);
@@ -40,8 +40,8 @@ final class Child implements Application {
     }
 
     @Override
-    public synchronized Duty begin(Tenure tenure) {
-        ChildTurn begun = new ChildTurn(node, tenure, watchdog);
+    public synchronized Work begin(LeaseHandle handle) {
+        ChildTurn begun = new ChildTurn(node, handle, watchdog);
         if (ready) {
             turn = begun;
             begun.start(timer);

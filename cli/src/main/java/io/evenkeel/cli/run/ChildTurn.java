@@ -4,9 +4,9 @@ import io.evenkeel.cli.watchdog.Message;
 import io.evenkeel.cli.watchdog.Message.Kind;
 import io.evenkeel.cli.watchdog.ProcessGroup;
 import io.evenkeel.cli.watchdog.Signaller;
-import io.evenkeel.internal.app.Application;
-import io.evenkeel.internal.app.Surroundings;
-import io.evenkeel.internal.app.Tenure;
+import io.evenkeel.internal.application.Application;
+import io.evenkeel.internal.application.ApplicationContext;
+import io.evenkeel.internal.application.LeaseHandle;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -17,15 +17,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The node's side of one run of the command. Its work has stopped only when the whole process group is gone. */
-final class ChildTurn implements Application.Duty {
+final class ChildTurn implements Application.Work {
     private static final Logger LOG = LoggerFactory.getLogger(ChildTurn.class);
     private static final int BEATS_PER_LEASE = 8;
     // Counted in beats rather than by the clock, so that a pause of this JVM does not look like the other's silence.
     private static final int MAX_SILENT_BEATS = BEATS_PER_LEASE / 2;
 
-    private final Surroundings node;
+    private final ApplicationContext node;
     private final String id;
-    private final Tenure tenure;
+    private final LeaseHandle handle;
     private final WatchdogProcess watchdog;
     private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
     private final CompletableFuture<Boolean> revoked = new CompletableFuture<>();
@@ -35,15 +35,15 @@ final class ChildTurn implements Application.Duty {
     private boolean mayHaveStarted;
     private long pid;
 
-    ChildTurn(Surroundings node, Tenure tenure, WatchdogProcess watchdog) {
+    ChildTurn(ApplicationContext node, LeaseHandle handle, WatchdogProcess watchdog) {
         this.node = node;
         this.id = node.config().id();
-        this.tenure = tenure;
+        this.handle = handle;
         this.watchdog = watchdog;
     }
 
     long token() {
-        return tenure.token();
+        return handle.token();
     }
 
     void start(ScheduledExecutorService timer) {
@@ -71,7 +71,7 @@ final class ChildTurn implements Application.Duty {
                 mayHaveStarted = true;
                 watchdog.wire()
                         .send(Message.of(
-                                Kind.REMAINING, token(), tenure.remaining().toNanos()));
+                                Kind.REMAINING, token(), handle.remaining().toNanos()));
             }
             case STARTED -> {
                 pid = message.number();
@@ -82,7 +82,7 @@ final class ChildTurn implements Application.Duty {
             case FAILED -> fail("the command did not start: " + message.detail());
             case LAPSED -> {
                 ending = true;
-                tenure.resign();
+                handle.resign();
                 LOG.warn("{}: the watchdog ended the command, as its lease was about to run out", id);
             }
             case GONE -> finish();
@@ -100,7 +100,7 @@ final class ChildTurn implements Application.Duty {
             finish();
         } else {
             LOG.error("{}: cannot tell whether the command still runs; the lease is left to run out", id);
-            tenure.abandon();
+            handle.abandon();
             var unused = revoked.thenRun(this::finish);
         }
     }
@@ -131,14 +131,14 @@ final class ChildTurn implements Application.Duty {
         if (code != 0) {
             fail("the command exited with code " + code);
         } else if (!ending) {
-            tenure.resign();
+            handle.resign();
             LOG.info("{}: the command has finished", id);
         }
     }
 
     private void fail(String why) {
         if (!ending) {
-            tenure.fail(why);
+            handle.fail(why);
             LOG.warn("{}: {}", id, why);
         }
     }

@@ -3,7 +3,7 @@ package io.evenkeel.cli.serve;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.LeadershipListener;
-import io.evenkeel.internal.node.NodeBuilder;
+import io.evenkeel.internal.runtime.NodeBuilder;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 

@@ -3,7 +3,7 @@ package io.evenkeel.cli.startup;
 import io.evenkeel.cli.Commands;
 import io.evenkeel.cli.Main;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.net.Threads;
-import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetHistoryRequest;

@@ -1,9 +1,9 @@
 package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.config.NodeSettings;
-import io.evenkeel.internal.core.Timing;
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Entry;
@@ -106,7 +106,7 @@ public final class ClusterChanges {
             handOver("", Reasons.REMOVED, deadline);
         }
         persist(() -> log.remove(id, false), deadline);
-        if (id.equals(view.outlook().id())) {
+        if (id.equals(view.state().id())) {
             // This node hears nothing more from the cluster.
             ClusterStatus status = view.status();
             return status.toBuilder()
@@ -139,10 +139,9 @@ public final class ClusterChanges {
     }
 
     private void awaitTouch(long deadline) throws InterruptedException {
-        if (!view.await(cluster -> view.outlook().isInTouch(System.nanoTime()), earlier(deadline, soon()))) {
+        if (!view.await(cluster -> view.state().isInTouch(System.nanoTime()), earlier(deadline, soon()))) {
             throw Replies.refusal(
-                    Status.UNAVAILABLE,
-                    view.outlook().id() + " " + view.status().getProblem());
+                    Status.UNAVAILABLE, view.state().id() + " " + view.status().getProblem());
         }
     }
 

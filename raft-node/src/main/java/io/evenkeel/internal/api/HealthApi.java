@@ -1,7 +1,7 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.grpc.Status;
@@ -51,7 +51,7 @@ final class HealthApi extends HealthGrpc.HealthImplBase {
     }
 
     private HealthCheckResponse health() {
-        boolean healthy = view.outlook().problem(System.nanoTime()).isEmpty();
+        boolean healthy = view.state().problem(System.nanoTime()).isEmpty();
         return HealthCheckResponse.newBuilder()
                 .setStatus(healthy ? ServingStatus.SERVING : ServingStatus.NOT_SERVING)
                 .build();

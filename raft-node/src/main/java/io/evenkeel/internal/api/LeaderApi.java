@@ -1,8 +1,8 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.participant.Participation;
-import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.v1.GetLeaderRequest;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;

@@ -1,8 +1,8 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.net.Threads;
-import io.evenkeel.internal.participant.Participation;
-import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.threads.Threads;
 import io.grpc.ServerInterceptor;
 import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;

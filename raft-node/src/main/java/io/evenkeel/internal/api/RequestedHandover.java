@@ -1,8 +1,8 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.core.Timing;
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.view.LocalView;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.net.Replies;
+import io.evenkeel.internal.transport.Replies;
 import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;

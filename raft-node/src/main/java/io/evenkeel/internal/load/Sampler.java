@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.LoadSource;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.net.Threads;
+import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.Limits;
 import io.evenkeel.state.settings.Durations;

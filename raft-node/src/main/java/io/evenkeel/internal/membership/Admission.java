@@ -2,11 +2,11 @@ package io.evenkeel.internal.membership;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.peer.AddressBook;
-import io.evenkeel.internal.peer.Links;
-import io.evenkeel.internal.raft.RaftMember;
+import io.evenkeel.internal.ratis.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.transport.AddressBook;
+import io.evenkeel.internal.transport.Links;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import java.time.Duration;
@@ -28,7 +28,7 @@ public final class Admission {
     private final Greeter greeter;
     private final Search search;
     private final Entrance entrance;
-    private final Belonging belonging;
+    private final RemovalDetector removal;
     private final Joining joining;
     private volatile @Nullable String waiting;
 
@@ -47,9 +47,9 @@ public final class Admission {
         this.greeter = new Greeter(links);
         this.search = new Search(record.peer(), listed, greeter);
         this.entrance = new Entrance(directory, record, raft, links, greeter);
-        Canvass canvass = new Canvass(entrance::record, listed, raft, book, greeter);
-        this.belonging = new Belonging(entrance::record, raft, canvass);
-        this.joining = new Joining(canvass, belonging, links, lease);
+        PeerProbe probe = new PeerProbe(entrance::record, listed, raft, book, greeter);
+        this.removal = new RemovalDetector(entrance::record, raft, probe);
+        this.joining = new Joining(probe, removal, links, lease);
         this.waiting = record.admitted() ? null : "looking for the other members";
     }
 
@@ -91,12 +91,12 @@ public final class Admission {
             FirstElection.hasten(entrance.record(), greeter, raft, lease);
         } else {
             // This round also tells the others where this node is now, and connects it to all of them.
-            belonging.check(Canvass.ALL);
+            removal.check(PeerProbe.ALL);
         }
         while (true) {
             Thread.sleep(Math.max(lease.toMillis(), 1_000));
             if (!isInTouch.getAsBoolean()) {
-                belonging.check(Canvass.FEW);
+                removal.check(PeerProbe.FEW);
             }
         }
     }
@@ -107,7 +107,7 @@ public final class Admission {
     }
 
     public EvenkeelException removed() {
-        return belonging.removed();
+        return removal.removed();
     }
 
     public HelloReply answer(Peer caller) {

@@ -1,9 +1,9 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.peer.Links;
-import io.evenkeel.internal.raft.RaftMember;
+import io.evenkeel.internal.ratis.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.transport.Links;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.peer.Names;
-import io.evenkeel.internal.raft.RaftMember;
+import io.evenkeel.internal.ratis.RaftMember;
 import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class FirstElection {
     static void hasten(NodeRecord founded, Greeter greeter, RaftMember raft, Duration lease)
             throws InterruptedException {
         List<Peer> founders = founded.founders();
-        if (!Names.same(founders.get(0), founded.peer())) {
+        if (!PeerNames.same(founders.get(0), founded.peer())) {
             return;
         }
         List<Peer> unready = new ArrayList<>(founders.subList(1, founders.size()));
@@ -34,7 +34,7 @@ final class FirstElection {
             }
             answers.values().stream()
                     .filter(answer -> answer.getCluster().equals(founded.cluster()))
-                    .forEach(answer -> unready.removeIf(peer -> Names.same(peer, answer.getPeer())));
+                    .forEach(answer -> unready.removeIf(peer -> PeerNames.same(peer, answer.getPeer())));
             if (2 * unready.size() < founders.size()) {
                 raft.requests().standFirst();
                 return;

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.peer.Names;
+import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Limits;
@@ -48,7 +48,7 @@ final class Founding {
 
     private static Decision enter(Peer self, List<HelloReply> settled) {
         for (HelloReply answer : settled) {
-            if (answer.getFoundersList().stream().anyMatch(founder -> Names.same(founder, self))) {
+            if (answer.getFoundersList().stream().anyMatch(founder -> PeerNames.same(founder, self))) {
                 return new Enter(answer.getCluster(), answer.getFoundersList(), List.of());
             }
         }
@@ -90,7 +90,7 @@ final class Founding {
 
     /** Every founder computes the same identity, and no later set of data directories ever will. */
     static String clusterOf(List<Peer> founders) {
-        String names = founders.stream().map(Names::of).collect(Collectors.joining(","));
+        String names = founders.stream().map(PeerNames::of).collect(Collectors.joining(","));
         return UUID.nameUUIDFromBytes(names.getBytes(StandardCharsets.UTF_8)).toString();
     }
 

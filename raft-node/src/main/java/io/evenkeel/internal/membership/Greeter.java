@@ -1,7 +1,7 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.peer.Links;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
 import io.evenkeel.proto.internal.Peer;

@@ -1,8 +1,8 @@
 package io.evenkeel.internal.membership;
 
 import io.evenkeel.EvenkeelException;
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.peer.Links;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.JoinRequest;
@@ -19,14 +19,14 @@ import java.util.function.Consumer;
 final class Joining {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private final Canvass canvass;
-    private final Belonging belonging;
+    private final PeerProbe probe;
+    private final RemovalDetector removal;
     private final Links links;
     private final Duration lease;
 
-    Joining(Canvass canvass, Belonging belonging, Links links, Duration lease) {
-        this.canvass = canvass;
-        this.belonging = belonging;
+    Joining(PeerProbe probe, RemovalDetector removal, Links links, Duration lease) {
+        this.probe = probe;
+        this.removal = removal;
         this.links = links;
         this.lease = lease;
     }
@@ -56,9 +56,9 @@ final class Joining {
     }
 
     private Status askToJoin() throws InterruptedException {
-        List<HelloReply> answers = canvass.ask(Canvass.FEW);
-        answers.forEach(belonging::requireNotRecovered);
-        Optional<Peer> leader = canvass.raftLeaderIn(answers);
+        List<HelloReply> answers = probe.ask(PeerProbe.FEW);
+        answers.forEach(removal::requireNotRecovered);
+        Optional<Peer> leader = probe.raftLeaderIn(answers);
         if (leader.isEmpty()) {
             return Status.UNAVAILABLE;
         }

@@ -1,8 +1,8 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.core.RaftView;
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.peer.Names;
+import io.evenkeel.internal.protocol.RaftView;
+import io.evenkeel.internal.transport.PeerNames;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Limits;
 import io.grpc.Status;
@@ -16,7 +16,7 @@ final class MemberChanges {
 
     static List<Peer> adding(Peer joiner, RaftView raft, Predicate<Peer> isGone) {
         List<Peer> members = new ArrayList<>(settledMembers(raft));
-        if (members.stream().anyMatch(member -> Names.same(member, joiner))) {
+        if (members.stream().anyMatch(member -> PeerNames.same(member, joiner))) {
             return members;
         }
         if (isUp(joiner.getId(), raft)) {

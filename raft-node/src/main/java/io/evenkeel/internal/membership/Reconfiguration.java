@@ -1,8 +1,8 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.core.RaftView;
-import io.evenkeel.internal.net.Replies;
-import io.evenkeel.internal.raft.RaftMember;
+import io.evenkeel.internal.protocol.RaftView;
+import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RemoveRequest;

@@ -1,7 +1,7 @@
 package io.evenkeel.internal.storage;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.internal.peer.Names;
+import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Limits;
 import java.util.HexFormat;
@@ -65,12 +65,12 @@ public record NodeRecord(Peer peer, String cluster, List<Peer> founders, boolean
     }
 
     private static String text(Peer peer) {
-        return Names.of(peer) + "@" + peer.getAddress();
+        return PeerNames.of(peer) + "@" + peer.getAddress();
     }
 
     private static Peer peer(String text) {
         int at = text.indexOf('@');
-        Peer peer = Names.parse(
+        Peer peer = PeerNames.parse(
                 text.substring(0, Math.max(at, 0)),
                 Address.parse(text.substring(at + 1)).toString());
         if (!Limits.isValidId(peer.getId()) || !Limits.isValidId(peer.getIncarnation())) {

@@ -2,10 +2,10 @@ package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.raft.Damage;
-import io.evenkeel.internal.raft.Inspection;
-import io.evenkeel.internal.raft.RaftFiles;
-import io.evenkeel.internal.raft.Repairs;
+import io.evenkeel.internal.ratis.Damage;
+import io.evenkeel.internal.ratis.Inspection;
+import io.evenkeel.internal.ratis.RaftFiles;
+import io.evenkeel.internal.ratis.Repairs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.LoadSource;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.net.Threads;
+import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.settings.SettingException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.evenkeel.internal.membership;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.evenkeel.internal.core.RaftView;
+import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.proto.internal.Peer;
 import java.util.Set;
 import java.util.stream.IntStream;

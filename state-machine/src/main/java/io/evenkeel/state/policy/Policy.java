@@ -42,7 +42,7 @@ public interface Policy {
     Map<String, Double> figures();
 
     /** Empty while the node has no average. */
-    Optional<Standing> standing(String id);
+    Optional<NodeFigures> figuresOf(String id);
 
     PolicyState save();
 }

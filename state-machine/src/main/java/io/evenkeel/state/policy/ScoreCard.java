@@ -91,8 +91,8 @@ final class ScoreCard {
         return 100 * average;
     }
 
-    Standing standing(boolean considered) {
-        return new Standing(load(), Map.of("score", score, "variance", variance, "penalty", penalty), considered);
+    NodeFigures figuresOf(boolean considered) {
+        return new NodeFigures(load(), Map.of("score", score, "variance", variance, "penalty", penalty), considered);
     }
 
     ScoreState.Node save() {

@@ -117,8 +117,8 @@ final class ScorePolicy implements Policy {
     }
 
     @Override
-    public Optional<Standing> standing(String id) {
-        return Optional.of(card(id)).filter(ScoreCard::isKnown).map(card -> card.standing(id.equals(challenger)));
+    public Optional<NodeFigures> figuresOf(String id) {
+        return Optional.of(card(id)).filter(ScoreCard::isKnown).map(card -> card.figuresOf(id.equals(challenger)));
     }
 
     @Override

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a leader that is short of room, once a follower that bore the {@link LeadingCost} would have saved the {@link
- * MovePrice} in its {@link Account}. Of such followers it takes the one with the best {@link Outlook}.
+ * MovePrice} in its {@link Account}. Of such followers it takes the one with the best {@link LoadForecast}.
  */
 final class SteadyPolicy implements Policy {
     private final SteadySettings settings;
-    private final ByNode<Outlook> outlooks = new ByNode<>();
+    private final ByNode<LoadForecast> forecasts = new ByNode<>();
     private final ByNode<Account> accounts = new ByNode<>();
     private final LeadingCost leadingCost;
     private final MovePrice price;
@@ -27,7 +27,7 @@ final class SteadyPolicy implements Policy {
 
     SteadyPolicy(Settings all, SteadyState saved) {
         settings = SteadySettings.of(all);
-        saved.getOutlooksMap().forEach((id, outlook) -> outlooks.put(id, new Outlook(settings, outlook)));
+        saved.getOutlooksMap().forEach((id, forecast) -> forecasts.put(id, new LoadForecast(settings, forecast)));
         saved.getAccountsMap().forEach((id, account) -> accounts.put(id, new Account(settings, account)));
         leadingCost = new LeadingCost(settings, saved.getLeadingCost());
         price = new MovePrice(settings, saved.getPrice());
@@ -113,7 +113,7 @@ final class SteadyPolicy implements Policy {
 
     @Override
     public void forget(String id) {
-        outlooks.remove(id);
+        forecasts.remove(id);
         accounts.remove(id);
     }
 
@@ -131,7 +131,7 @@ final class SteadyPolicy implements Policy {
         figures.put("price", price.value());
         figures.put("cooldown_cycles", (double) cooldownLeft);
         Mean averages = new Mean();
-        outlooks.values().forEach(outlook -> averages.add(outlook.average()));
+        forecasts.values().forEach(forecast -> averages.add(forecast.average()));
         if (averages.count() > 0) {
             figures.put("cluster_average", averages.value());
         }
@@ -139,15 +139,15 @@ final class SteadyPolicy implements Policy {
     }
 
     @Override
-    public Optional<Standing> standing(String id) {
+    public Optional<NodeFigures> figuresOf(String id) {
         Account account = account(id);
-        return Optional.ofNullable(outlooks.get(id))
-                .map(outlook -> new Standing(
-                        outlook.average(),
+        return Optional.ofNullable(forecasts.get(id))
+                .map(forecast -> new NodeFigures(
+                        forecast.average(),
                         Map.of(
                                 "account", account.balance(),
                                 "qualified_cycles", (double) account.qualifiedCycles(),
-                                "forecast", outlook.forecast(leadingCost.value())),
+                                "forecast", forecast.forecast(leadingCost.value())),
                         account.balance() > 0 && account.qualifiedCycles() > 0));
     }
 
@@ -159,7 +159,7 @@ final class SteadyPolicy implements Policy {
                 .setCooldownCycles(cooldownLeft)
                 .setLeader(leaderId)
                 .setPredecessor(predecessor);
-        outlooks.forEach((id, outlook) -> saved.putOutlooks(id, outlook.save()));
+        forecasts.forEach((id, forecast) -> saved.putOutlooks(id, forecast.save()));
         accounts.forEach((id, account) -> saved.putAccounts(id, account.save()));
         return PolicyState.newBuilder().setSteady(saved).build();
     }
@@ -167,10 +167,11 @@ final class SteadyPolicy implements Policy {
     private void track(Reading reading, Round round) {
         boolean leads = round.leads(reading);
         if (reading.silent()) {
-            outlooks.remove(reading.id());
+            forecasts.remove(reading.id());
         } else if (reading.hasLoad()) {
             boolean settling = cooldownLeft > 0 && (leads || reading.id().equals(predecessor));
-            outlooks.computeIfAbsent(reading.id(), this::outlook)
+            forecasts
+                    .computeIfAbsent(reading.id(), this::forecastOf)
                     .observe(reading, leads, settling, leadingCost.value());
         }
         if (leads && reading.silent()) {
@@ -192,7 +193,7 @@ final class SteadyPolicy implements Policy {
     private boolean contends(Reading follower, Reading leader) {
         return account(follower.id()).balance() > 0
                 && follower.hasLoad()
-                && Math.max(follower.load(), outlook(follower.id()).average()) <= settings.ceiling()
+                && Math.max(follower.load(), forecastOf(follower.id()).average()) <= settings.ceiling()
                 && saving(leader, follower) >= 0;
     }
 
@@ -202,24 +203,24 @@ final class SteadyPolicy implements Policy {
     }
 
     private double margin(Reading leader, Reading follower) {
-        double one = outlook(leader.id()).noise();
-        double other = outlook(follower.id()).noise();
+        double one = forecastOf(leader.id()).noise();
+        double other = forecastOf(follower.id()).noise();
         return 1 + Math.sqrt((one * one + other * other) / 2) / 2;
     }
 
     private double forecast(Reading reading) {
-        return outlook(reading.id()).forecast(leadingCost.value()) - settings.priorityWorth() * reading.priority();
+        return forecastOf(reading.id()).forecast(leadingCost.value()) - settings.priorityWorth() * reading.priority();
     }
 
     private SteadyState.@Nullable Level level(String id, long cycles) {
-        Outlook outlook = outlooks.get(id);
-        return outlook == null ? null : outlook.level(cycles);
+        LoadForecast forecast = forecasts.get(id);
+        return forecast == null ? null : forecast.level(cycles);
     }
 
     /** A blank one for a node that has none. */
-    private Outlook outlook(String id) {
-        Outlook outlook = outlooks.get(id);
-        return outlook != null ? outlook : new Outlook(settings, SteadyState.Outlook.getDefaultInstance());
+    private LoadForecast forecastOf(String id) {
+        LoadForecast forecast = forecasts.get(id);
+        return forecast != null ? forecast : new LoadForecast(settings, SteadyState.Outlook.getDefaultInstance());
     }
 
     /** An empty one for a node that has none. */

@@ -137,9 +137,9 @@ final class ThresholdPolicy implements Policy {
     }
 
     @Override
-    public Optional<Standing> standing(String id) {
+    public Optional<NodeFigures> figuresOf(String id) {
         return Optional.ofNullable(nodes.get(id))
-                .map(node -> new Standing(
+                .map(node -> new NodeFigures(
                         node.window.mean(),
                         Map.of("qualified_cycles", (double) node.qualifiedCycles),
                         node.qualifiedCycles > 0));

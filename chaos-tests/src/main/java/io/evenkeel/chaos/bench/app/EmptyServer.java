@@ -1,8 +1,8 @@
 package io.evenkeel.chaos.bench.app;
 
 import io.evenkeel.cli.terminal.Logging;
-import io.evenkeel.internal.net.GrpcPort;
-import io.evenkeel.internal.net.Threads;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.internal.transport.GrpcPort;
 import io.evenkeel.proto.v1.GetLeaderRequest;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;

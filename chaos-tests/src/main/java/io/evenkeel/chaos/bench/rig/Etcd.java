@@ -2,7 +2,7 @@ package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.bench.report.Missing;
 import io.evenkeel.chaos.process.Child;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

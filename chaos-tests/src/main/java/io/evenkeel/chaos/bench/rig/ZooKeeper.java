@@ -1,7 +1,7 @@
 package io.evenkeel.chaos.bench.rig;
 
 import io.evenkeel.chaos.process.Child;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -9,7 +9,7 @@ import io.evenkeel.chaos.bench.rig.Lab;
 import io.evenkeel.chaos.bench.rig.Usage;
 import io.evenkeel.chaos.process.Child;
 import io.evenkeel.chaos.process.Jvm;
-import io.evenkeel.internal.net.FreePorts;
+import io.evenkeel.internal.transport.FreePorts;
 import io.grpc.ManagedChannel;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,0 +1,103 @@
+package io.evenkeel.internal.application;
+
+import io.evenkeel.CapacityAdvice;
+import io.evenkeel.EvenkeelException;
+import io.evenkeel.LeadershipListener;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.internal.transport.Replies;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Calls the application's listeners, in order, on one thread. */
+public final class Listeners implements Application {
+    private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
+
+    private interface Callback {
+        void call(LeadershipListener listener) throws Exception;
+    }
+
+    private final String id;
+    private final List<LeadershipListener> listeners;
+    private final ExecutorService thread;
+    private final AtomicReference<CapacityAdvice> untoldAdvice = new AtomicReference<>();
+
+    public Listeners(String id, List<LeadershipListener> listeners, Threads threads) {
+        this.id = id;
+        this.listeners = List.copyOf(listeners);
+        // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
+        this.thread = threads.serial("callbacks", 16);
+    }
+
+    @Override
+    public Work begin(LeaseHandle handle) {
+        CompletableFuture<?> elected =
+                tell("onElected", listener -> listener.onElected(handle), e -> handle.fail(e.toString()));
+        return new Work() {
+            @Override
+            public CompletableFuture<?> drain() {
+                return CompletableFuture.allOf(
+                        elected, tell("onDraining", listener -> listener.onDraining(handle), e -> {}));
+            }
+
+            @Override
+            public CompletableFuture<?> revoke() {
+                return tell("onRevoked", listener -> listener.onRevoked(handle), e -> {});
+            }
+        };
+    }
+
+    /** Behind a callback that blocks, only the newest advice is kept. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Failures are logged where they happen.
+    public void advise(CapacityAdvice advice) {
+        if (untoldAdvice.getAndSet(advice) == null) {
+            submit(() -> {
+                CapacityAdvice newest = Objects.requireNonNull(untoldAdvice.getAndSet(null));
+                callEach("onCapacityAdvice", listener -> listener.onCapacityAdvice(newest), e -> {});
+            });
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Failures are logged where they happen.
+    public void failed(EvenkeelException cause) {
+        tell("onFailed", listener -> listener.onFailed(cause), e -> {});
+    }
+
+    private CompletableFuture<?> tell(String name, Callback callback, Consumer<Throwable> failed) {
+        return submit(() -> callEach(name, callback, failed));
+    }
+
+    private CompletableFuture<?> submit(Runnable calls) {
+        if (listeners.isEmpty()) {
+            return CompletableFuture.completedFuture(true);
+        }
+        return Replies.from(thread, Executors.callable(calls));
+    }
+
+    private void callEach(String name, Callback callback, Consumer<Throwable> failed) {
+        for (LeadershipListener listener : listeners) {
+            try {
+                callback.call(listener);
+            } catch (Throwable e) {
+                LOG.warn("{}: {} failed", id, name, e);
+                failed.accept(e);
+            }
+        }
+    }
+
+    /** Callbacks that are waiting are still made. */
+    @Override
+    public void close() {
+        thread.shutdown();
+    }
+
+    public void interrupt() {
+        thread.shutdownNow();
+    }
+}

@@ -1,0 +1,105 @@
+package io.evenkeel.internal.application;
+
+import io.evenkeel.LeaderWork;
+import io.evenkeel.Leadership;
+import io.evenkeel.internal.threads.Threads;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the {@code whileLeader} work on a new thread for each turn. */
+public final class Worker implements Application {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
+    private final String id;
+    private final LeaderWork work;
+    private final ThreadFactory threads;
+
+    public Worker(String id, LeaderWork work, Threads threads) {
+        this.id = id;
+        this.work = work;
+        this.threads = threads.factory("work");
+    }
+
+    @Override
+    public Work begin(LeaseHandle handle) {
+        WorkThread running = new WorkThread(handle);
+        running.thread.start();
+        return running;
+    }
+
+    @Override
+    public void close() {}
+
+    private final class WorkThread implements Work, Leadership {
+        private final LeaseHandle handle;
+        private final Thread thread = threads.newThread(this::run);
+        private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+        private volatile boolean askedToStop;
+        private volatile boolean toldInvalid;
+
+        WorkThread(LeaseHandle handle) {
+            this.handle = handle;
+        }
+
+        private void run() {
+            try {
+                work.run(this);
+                if (isStillWanted()) {
+                    handle.resign();
+                }
+            } catch (Throwable e) {
+                if (isStillWanted()) {
+                    handle.fail(e.toString());
+                }
+                if (!(e instanceof InterruptedException && askedToStop)) {
+                    LOG.warn("{}: the leader's work failed", id, e);
+                }
+            } finally {
+                done.complete(true);
+            }
+        }
+
+        private boolean isStillWanted() {
+            return !askedToStop && handle.isValid();
+        }
+
+        @Override
+        public CompletableFuture<?> drain() {
+            askedToStop = true;
+            thread.interrupt();
+            return done;
+        }
+
+        @Override
+        public CompletableFuture<?> revoke() {
+            return drain();
+        }
+
+        /** A loop that never blocks would never notice the interrupt, and would sit out the whole drain timeout. */
+        @Override
+        public boolean isValid() {
+            if (askedToStop && Thread.currentThread() == thread && thread.isInterrupted()) {
+                toldInvalid = true;
+            }
+            return !toldInvalid && handle.isValid();
+        }
+
+        @Override
+        public long token() {
+            return handle.token();
+        }
+
+        @Override
+        public Duration remaining() {
+            return toldInvalid ? Duration.ZERO : handle.remaining();
+        }
+
+        @Override
+        public void resign() {
+            handle.resign();
+        }
+    }
+}

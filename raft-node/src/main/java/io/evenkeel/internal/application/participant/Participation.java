@@ -1,0 +1,144 @@
+package io.evenkeel.internal.application.participant;
+
+import io.evenkeel.internal.application.Application;
+import io.evenkeel.internal.application.ApplicationContext;
+import io.evenkeel.internal.application.LeaseHandle;
+import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.proto.v1.ParticipateRequest;
+import io.evenkeel.proto.v1.ParticipateResponse;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import java.util.OptionalDouble;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's one place for a participant. The core's thread and the API's meet here, so this object's lock guards the
+ * whole package, and nothing blocks under it.
+ */
+public final class Participation implements Application {
+    private static final Logger LOG = LoggerFactory.getLogger(Participation.class);
+    private static final String ABSENT = "no participant is attached";
+
+    private final NodeConfig config;
+    private final Runnable vetoChanged;
+    private final String mode;
+    private volatile @Nullable Participant participant;
+    private volatile String veto;
+    private @Nullable ParticipantTurn turn;
+    private boolean leaving;
+    private boolean closed;
+
+    public Participation(ApplicationContext node) {
+        this.config = node.config();
+        this.vetoChanged = node.vetoChanged();
+        this.mode = config.settings().get(NodeSettings.PARTICIPANT);
+        this.veto = mode.equals("required") ? ABSENT : "";
+        node.sampler().prefer(this::reportedLoad);
+    }
+
+    /** Seats a caller whose messages arrive on {@code loop}, or ends its stream with the reason why not. */
+    public synchronized StreamObserver<ParticipateRequest> attach(
+            StreamObserver<ParticipateResponse> stream, ScheduledExecutorService loop) {
+        Participant caller = new Participant(this, stream);
+        if (mode.equals("off")) {
+            caller.end(Status.FAILED_PRECONDITION.withDescription(
+                    config.id() + " takes no participant; start it with participant=optional or required"));
+        } else if (closed) {
+            caller.end(closing());
+        } else if (participant != null) {
+            caller.end(Status.ALREADY_EXISTS.withDescription(config.id() + " already has a participant"));
+        } else {
+            participant = caller;
+            leaving = false;
+            caller.welcome(config, loop);
+            LOG.info("{}: a participant has attached", config.id());
+            setVeto("");
+            if (turn != null) {
+                turn.offerTo(caller);
+            }
+        }
+        return caller;
+    }
+
+    @Override
+    public synchronized Work begin(LeaseHandle handle) {
+        ParticipantTurn begun = new ParticipantTurn(handle, this);
+        turn = begun;
+        if (participant != null && !leaving) {
+            begun.offerTo(participant);
+        }
+        return begun;
+    }
+
+    @Override
+    public String veto() {
+        return veto;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (participant != null) {
+            participant.end(closing());
+        }
+    }
+
+    /** The latest turn, if it was given to that participant. */
+    @Nullable
+    ParticipantTurn turnOf(Participant caller) {
+        return turn != null && turn.belongsTo(caller) ? turn : null;
+    }
+
+    void leave() {
+        leaving = true;
+        setVeto("its participant is leaving");
+        dismissIfDone();
+    }
+
+    /** Lets a participant that is leaving go, once it has nothing more to hear or confirm. */
+    void dismissIfDone() {
+        Participant present = participant;
+        if (leaving && present != null) {
+            ParticipantTurn held = turnOf(present);
+            if (held == null || held.isOver()) {
+                present.end(Status.OK);
+            }
+        }
+    }
+
+    void detach(Participant caller, Status why) {
+        if (!caller.equals(participant)) {
+            return;
+        }
+        participant = null;
+        ParticipantTurn held = turnOf(caller);
+        if (held != null && held.abandonUnlessStopped()) {
+            LOG.warn("{}: lost its participant ({}); the lease is left to run out", config.id(), describe(why));
+        } else if (!closed) {
+            LOG.info("{}: its participant has gone ({})", config.id(), describe(why));
+        }
+        setVeto(ABSENT);
+    }
+
+    private OptionalDouble reportedLoad() {
+        Participant present = participant;
+        return present == null ? OptionalDouble.empty() : present.load(System.nanoTime());
+    }
+
+    private void setVeto(String why) {
+        veto = why;
+        vetoChanged.run();
+    }
+
+    private static String describe(Status why) {
+        return why.getDescription() == null ? "it left" : why.getDescription();
+    }
+
+    private static Status closing() {
+        return Status.UNAVAILABLE.withDescription("the node is closing");
+    }
+}

@@ -1,0 +1,5 @@
+/** A program beside the node as its application, over the {@code Participate} stream. Depends on {@code app}. */
+@NullMarked
+package io.evenkeel.internal.application.participant;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Puts a node together, and runs the core against real threads, clocks and sockets. No other internal package depends on it. */
-@NullMarked
-package io.evenkeel.internal.node;
-
-import org.jspecify.annotations.NullMarked;

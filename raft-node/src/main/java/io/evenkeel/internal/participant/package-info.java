@@ -1,5 +1,0 @@
-/** A program beside the node as its application, over the {@code Participate} stream. Depends on {@code app}. */
-@NullMarked
-package io.evenkeel.internal.participant;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package io.evenkeel.internal.protocol;
+
+import io.evenkeel.proto.internal.Peer;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Raft looks like from this node. It steers; safety never rests on it.
+ *
+ * @param leader the Raft leader's id, if one is known
+ * @param leading whether this node is the Raft leader and has applied all earlier entries
+ * @param live when leading, the other members that answer and keep up
+ * @param members when leading, Raft's configuration; empty while that is changing
+ */
+public record RaftView(@Nullable String leader, boolean leading, Set<String> live, List<Peer> members) {
+    public static RaftView following(@Nullable String leader) {
+        return new RaftView(leader, false, Set.of(), List.of());
+    }
+}

@@ -1,0 +1,61 @@
+package io.evenkeel.internal.runtime;
+
+import io.evenkeel.CapacityAdvice;
+import io.evenkeel.internal.application.Listeners;
+import io.evenkeel.internal.metrics.NodeMetrics;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.proto.v1.HistoryRecord;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+
+/** Once a cycle, passes on what the metrics and the listeners have not yet heard. */
+final class CycleReports implements Runnable {
+    private final LocalView view;
+    private final NodeMetrics metrics;
+    private final Listeners listeners;
+    private String advice = "none";
+    private long recordsSeen = -1;
+
+    CycleReports(LocalView view, NodeMetrics metrics, Listeners listeners) {
+        this.view = view;
+        this.metrics = metrics;
+        this.listeners = listeners;
+    }
+
+    @Override
+    public void run() {
+        if (view.state().isInTouch(System.nanoTime())) {
+            metrics.statusChanged();
+            reportGaps(view.cluster().history());
+            reportAdvice(view.cluster().status().getCapacity());
+        }
+    }
+
+    private void reportGaps(List<HistoryRecord> history) {
+        if (recordsSeen < 0) {
+            recordsSeen =
+                    history.isEmpty() ? 0 : history.get(history.size() - 1).getNumber();
+        }
+        for (HistoryRecord record : history) {
+            if (record.getNumber() > recordsSeen && record.hasGapMillis()) {
+                recordsSeen = record.getNumber();
+                metrics.gapWas((long) (record.getGapMillis() * 1e6));
+            }
+        }
+    }
+
+    private void reportAdvice(io.evenkeel.proto.v1.CapacityAdvice capacity) {
+        String action = capacity.getAction().isEmpty() ? "none" : capacity.getAction();
+        String gist = action.equals("none") ? action : action + capacity.getRecommendedNodes();
+        if (!gist.equals(advice)) {
+            advice = gist;
+            listeners.advise(new CapacityAdvice(
+                    CapacityAdvice.Action.valueOf(action.toUpperCase(Locale.ROOT)),
+                    capacity.getNodes(),
+                    capacity.getRecommendedNodes(),
+                    capacity.hasLevel() ? OptionalDouble.of(capacity.getLevel()) : OptionalDouble.empty(),
+                    capacity.getExplanation()));
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package io.evenkeel.internal.runtime;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.evenkeel.Evenkeel;
+import io.evenkeel.EvenkeelException;
+import io.evenkeel.Leader;
+import io.evenkeel.Leadership;
+import io.evenkeel.internal.application.Applications;
+import io.evenkeel.internal.application.Eligibility;
+import io.evenkeel.internal.application.Listeners;
+import io.evenkeel.internal.application.Worker;
+import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.protocol.Core;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.History;
+import io.evenkeel.proto.v1.LeaderInfo;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running node, from its start to the end of its last thread. */
+public final class Node implements Evenkeel {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(15);
+    private static final Duration THREADS_PATIENCE = Duration.ofSeconds(2);
+
+    final NodeParts parts;
+    private final Closers closers;
+    private final Applications applications = new Applications();
+    private final Listeners listeners;
+    private final CoreLoop loop;
+    private final Thread admissionThread;
+    private final Thread coreThread;
+    private final CountDownLatch loopEnded = new CountDownLatch(1);
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final AtomicBoolean closing = new AtomicBoolean();
+
+    /** Starts on a thread of its own: Ratis's threads are daemons only if their maker is, and an interrupt would close files. */
+    static Node start(NodeBuilder spec, NodeConfig config) {
+        Threads threads = new Threads(config.id());
+        try {
+            return CompletableFuture.supplyAsync(
+                            () -> open(spec, config, threads), work -> threads.start("start", work))
+                    .join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
+        }
+    }
+
+    private static Node open(NodeBuilder spec, NodeConfig config, Threads threads) {
+        Closers closers = new Closers();
+        try {
+            Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
+            Ports.open(node.parts, spec.reachable, closers);
+            node.parts.admission.resume(node.parts.lastRan);
+            LOG.info("{}: listening on {}", config.id(), config.address());
+            node.admissionThread.start();
+            node.coreThread.start();
+            return node;
+        } catch (InterruptedException e) {
+            closers.closeAll();
+            Thread.currentThread().interrupt();
+            throw new EvenkeelException("interrupted while starting", e);
+        } catch (RuntimeException | Error e) {
+            closers.closeAll();
+            throw e;
+        }
+    }
+
+    private Node(NodeBuilder spec, NodeParts parts, Closers closers) {
+        String id = parts.config.id();
+        this.parts = parts;
+        this.closers = closers;
+        this.listeners = new Listeners(id, spec.listeners, parts.threads);
+        closers.add(applications).add(listeners);
+        applications.add(parts.participation);
+        spec.applications.forEach(maker -> applications.add(maker.apply(parts.context)));
+        if (spec.work != null) {
+            applications.add(new Worker(id, spec.work, parts.threads));
+        }
+        if (spec.eligibleWhen != null) {
+            Duration beat = Duration.ofNanos(parts.timing.heartbeatNanos());
+            applications.add(new Eligibility(spec.eligibleWhen, beat, parts.threads, parts.mailbox::changed));
+        }
+        parts.view.onCycle(new CycleReports(parts.view, parts.metrics, listeners));
+        this.loop = new CoreLoop(parts, applications);
+        this.admissionThread = parts.threads.factory("admission").newThread(this::runAdmission);
+        this.coreThread = parts.threads.factory("core").newThread(this::runCore);
+    }
+
+    private void runAdmission() {
+        try {
+            parts.admission.run(() -> parts.view.state().isInTouch(System.nanoTime()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (EvenkeelException e) {
+            parts.mailbox.fail(e);
+        } catch (RuntimeException e) {
+            parts.mailbox.failed("stopped on an internal error: " + e, e);
+        }
+    }
+
+    /** A node that has failed leaves Raft, so as not to hold the others up, and keeps its ports to say why. */
+    private void runCore() {
+        loop.run();
+        loopEnded.countDown();
+        EvenkeelException failure = parts.mailbox.failure().orElse(null);
+        if (failure != null && !closing.get()) {
+            LOG.error("{}", failure.getMessage());
+            LOG.debug("the cause", failure);
+            listeners.failed(failure);
+            admissionThread.interrupt();
+            parts.links.close();
+            try {
+                parts.raft.close();
+            } catch (IOException e) {
+                LOG.debug("could not close Raft", e);
+            }
+        }
+    }
+
+    @Override
+    public String id() {
+        return parts.config.id();
+    }
+
+    @Override
+    public Optional<Leader> leader() {
+        LeaderInfo info = parts.view.leader();
+        return Optional.of(info)
+                .filter(LeaderInfo::hasLeader)
+                .map(known -> new Leader(
+                        known.getLeader(),
+                        known.getToken(),
+                        Optional.of(known.getAppAddress()).filter(address -> !address.isEmpty())));
+    }
+
+    @Override
+    public Optional<Leadership> leadership() {
+        return loop.leadership();
+    }
+
+    @Override
+    public Optional<String> problem() {
+        return parts.view.state().problem(System.nanoTime());
+    }
+
+    public boolean hasFailed() {
+        return parts.mailbox.failure().isPresent();
+    }
+
+    public ClusterStatus status() {
+        return parts.view.status();
+    }
+
+    public History history() {
+        return parts.view.history();
+    }
+
+    @Override
+    public void close() {
+        stop(true);
+    }
+
+    /** Stops with no hand-over, so that the others see a crash. */
+    public void halt() {
+        stop(false);
+    }
+
+    /** Ratis takes up to a second to close its log, so several nodes are best halted side by side. */
+    public void beginHalt() {
+        beginStop(false);
+    }
+
+    private void beginStop(boolean handOver) {
+        if (closing.compareAndSet(false, true)) {
+            parts.threads.start("close", () -> shutDown(handOver));
+        }
+    }
+
+    private void stop(boolean handOver) {
+        beginStop(handOver);
+        // The hand-over waits for callbacks and work to return, so one of those cannot wait for it in turn.
+        if (parts.threads.ownsCurrent()) {
+            return;
+        }
+        // A stalled disk can hold Ratis's close up for ever, and must not do the same to the host's shutdown.
+        if (!Uninterruptibles.awaitUninterruptibly(closed, CLOSE_PATIENCE.plusNanos(parts.timing.closeNanos()))) {
+            LOG.warn("{}: is still closing its files; check its disk", id());
+        }
+        List<String> left = parts.threads.awaitAll(THREADS_PATIENCE);
+        if (!left.isEmpty()) {
+            listeners.interrupt();
+            LOG.warn("{}: closed, but these threads still run: {}", id(), left);
+        }
+    }
+
+    private void shutDown(boolean handOver) {
+        try {
+            if (handOver) {
+                parts.mailbox.post(Core::close);
+                loopEnded.await(parts.timing.closeNanos(), TimeUnit.NANOSECONDS);
+            }
+            if (loopEnded.getCount() > 0) {
+                coreThread.interrupt();
+            }
+            admissionThread.interrupt();
+            coreThread.join(THREADS_PATIENCE.toMillis());
+            admissionThread.join(THREADS_PATIENCE.toMillis() * 5);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            closers.closeAll();
+            closed.countDown();
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package io.evenkeel.internal.runtime;
+
+import com.codahale.metrics.MetricRegistry;
+import io.evenkeel.client.internal.tls.TlsFiles;
+import io.evenkeel.internal.application.ApplicationContext;
+import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.load.Sampler;
+import io.evenkeel.internal.membership.Admission;
+import io.evenkeel.internal.membership.Majority;
+import io.evenkeel.internal.membership.Reconfiguration;
+import io.evenkeel.internal.metrics.NodeMetrics;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.status.NodeState;
+import io.evenkeel.internal.storage.DataDirectory;
+import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.storage.Startup;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.internal.transport.AddressBook;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.state.settings.SettingException;
+import io.netty.channel.EventLoopGroup;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of one node, made in the order in which they depend on each other. No port is open yet. */
+final class NodeParts {
+    final NodeConfig config;
+    final Timing timing;
+    final Threads threads;
+    final @Nullable TlsFiles tls;
+    final Sampler sampler;
+    /** This node as its directory last recorded it, perhaps at another address. */
+    final Peer lastRan;
+
+    final Peer self;
+    final Mailbox mailbox;
+    final AddressBook book = new AddressBook();
+    final EventLoopGroup raftLoop;
+    final Links links;
+    final RaftMember raft;
+    final Reconfiguration members;
+    final RaftLeaderRoute route;
+    final Admission admission;
+    final LocalView view;
+    final NodeMetrics metrics;
+    final ApplicationContext context;
+    final Participation participation;
+
+    NodeParts(NodeBuilder spec, NodeConfig config, Threads threads, Closers closers) throws InterruptedException {
+        String id = config.id();
+        this.config = config;
+        this.threads = threads;
+        this.timing = Timing.of(config.failoverTimeout(), config.drainTimeout(), config.maxGrace());
+        this.tls = config.tlsDir().map(dir -> tlsFiles(dir, id)).orElse(null);
+        this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges, threads));
+
+        DataDirectory directory = closers.add(DataDirectory.open(config.dataDir()));
+        Startup startup = Startup.check(directory, id);
+        NodeRecord found = startup.record()
+                .orElseGet(() -> NodeRecord.fresh(id, config.address().toString()));
+        NodeRecord record = found.at(config.address().toString());
+        this.lastRan = found.peer();
+        this.self = record.peer();
+
+        this.mailbox = new Mailbox(id);
+        this.context = new ApplicationContext(config, sampler, threads, mailbox::changed);
+        this.participation = new Participation(context);
+        this.raftLoop = closers.addLoop(threads.eventLoop("raft-io"));
+        this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
+        if (startup.isDamaged()) {
+            // Before any port is open: empty nodes would take this one for empty too, and found a cluster with it.
+            if (!new Majority(config, links).isWorking(startup.cluster())) {
+                throw startup.refusalWithoutMajority();
+            }
+            startup.setAside();
+        }
+        this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
+        this.members = new Reconfiguration(self, raft);
+        this.route = new RaftLeaderRoute(self, raft, members, links, config.failoverTimeout());
+        this.admission = new Admission(config, directory, record, raft, links, book);
+        this.view = new LocalView(
+                new NodeState(id, timing, mailbox.latest().replica(), null, null, "starting"), this::addRaftDetails);
+        this.metrics = closers.add(
+                new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
+    }
+
+    private void addRaftDetails(ClusterStatus.Builder status) {
+        status.setCluster(links.cluster());
+        raft.leader().map(Peer::getId).ifPresent(status::setRaftLeader);
+    }
+
+    private static TlsFiles tlsFiles(Path dir, String id) {
+        try {
+            return TlsFiles.forNode(dir, id);
+        } catch (IllegalArgumentException e) {
+            throw new SettingException(NodeSettings.TLS_DIR.key(), String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.evenkeel.internal.runtime;
+
+import io.evenkeel.internal.api.ClusterChanges;
+import io.evenkeel.internal.membership.Reconfiguration;
+import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.internal.transport.PeerNames;
+import io.evenkeel.internal.transport.Replies;
+import io.evenkeel.proto.internal.Done;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerServiceGrpc;
+import io.evenkeel.proto.internal.RemoveRequest;
+import io.evenkeel.proto.internal.Sample;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Takes a request to the Raft leader, whether that is this node or another. Ratis itself forwards nothing. */
+final class RaftLeaderRoute implements ClusterChanges.Log {
+    private final Peer self;
+    private final RaftMember raft;
+    private final Reconfiguration members;
+    private final Links links;
+    private final Duration patience;
+
+    RaftLeaderRoute(Peer self, RaftMember raft, Reconfiguration members, Links links, Duration patience) {
+        this.self = self;
+        this.raft = raft;
+        this.members = members;
+        this.links = links;
+        this.patience = patience;
+    }
+
+    @Override
+    public CompletableFuture<Outcomes> propose(Entry entry) {
+        return ask(() -> raft.requests().append(entry), (stub, answer) -> stub.propose(entry, answer));
+    }
+
+    @Override
+    public CompletableFuture<Done> remove(String id, boolean dryRun) {
+        RemoveRequest request =
+                RemoveRequest.newBuilder().setId(id).setDryRun(dryRun).build();
+        return ask(() -> members.remove(request), (stub, answer) -> stub.remove(request, answer));
+    }
+
+    CompletableFuture<Done> report(Sample sample, Consumer<Sample> here) {
+        return ask(
+                () -> {
+                    here.accept(sample);
+                    return CompletableFuture.completedFuture(Done.getDefaultInstance());
+                },
+                (stub, answer) -> stub.report(sample, answer));
+    }
+
+    private <T> CompletableFuture<T> ask(
+            Supplier<CompletableFuture<T>> here, BiConsumer<PeerServiceGrpc.PeerServiceStub, StreamObserver<T>> there) {
+        Peer leader = raft.leader().orElse(null);
+        if (leader == null) {
+            return CompletableFuture.failedFuture(
+                    Replies.refusal(Status.UNAVAILABLE, self.getId() + " cannot reach a majority of the members"));
+        }
+        return PeerNames.same(leader, self)
+                ? here.get()
+                : Replies.of(answer -> there.accept(links.calling(leader, patience), answer));
+    }
+}

@@ -1,0 +1,97 @@
+package io.evenkeel.internal.status;
+
+import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.History;
+import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.state.ClusterView;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The newest {@link NodeState}, and the means to hear of the next. Any thread may read it. */
+public final class LocalView {
+    private final List<Runnable> leaderListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> cycleListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> healthListeners = new CopyOnWriteArrayList<>();
+    private final Consumer<ClusterStatus.Builder> addRaftDetails;
+    private volatile NodeState state;
+    private LeaderInfo announced;
+    private boolean healthy;
+
+    public LocalView(NodeState first, Consumer<ClusterStatus.Builder> addRaftDetails) {
+        this.state = first;
+        this.announced = first.leader(System.nanoTime());
+        this.addRaftDetails = addRaftDetails;
+    }
+
+    /** Called by one thread, on which the listeners run; they must not block. */
+    public void publish(NodeState next) {
+        NodeState last = state;
+        state = next;
+        LeaderInfo leader = next.leader(System.nanoTime());
+        boolean leaderChanged = !leader.equals(announced);
+        if (leaderChanged) {
+            announced = leader;
+            leaderListeners.forEach(Runnable::run);
+        }
+        if (next.replica().view().cycle() != last.replica().view().cycle()) {
+            cycleListeners.forEach(Runnable::run);
+        }
+        if (healthy != next.problem(System.nanoTime()).isEmpty()) {
+            healthy = !healthy;
+            healthListeners.forEach(Runnable::run);
+        }
+        synchronized (this) {
+            notifyAll();
+        }
+    }
+
+    public void onLeaderChange(Runnable listener) {
+        leaderListeners.add(listener);
+    }
+
+    public void onHealthChange(Runnable listener) {
+        healthListeners.add(listener);
+    }
+
+    public void onCycle(Runnable listener) {
+        cycleListeners.add(listener);
+    }
+
+    public NodeState state() {
+        return state;
+    }
+
+    public ClusterView cluster() {
+        return state.replica().view();
+    }
+
+    public LeaderInfo leader() {
+        return state.leader(System.nanoTime());
+    }
+
+    public ClusterStatus status() {
+        ClusterStatus.Builder status = state.status(System.nanoTime());
+        addRaftDetails.accept(status);
+        return status.build();
+    }
+
+    public History history() {
+        return History.newBuilder().addAllRecords(cluster().history()).build();
+    }
+
+    /** Returns false if the time runs out first. */
+    public synchronized boolean await(Predicate<ClusterView> condition, long deadlineNanos)
+            throws InterruptedException {
+        while (!condition.test(cluster())) {
+            long leftNanos = deadlineNanos - System.nanoTime();
+            if (leftNanos <= 0) {
+                return false;
+            }
+            TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
+        }
+        return true;
+    }
+}

@@ -1,5 +1,0 @@
-/** What a node knows, for anyone to read: the leader, the status and its own health. Depends on the core's values. */
-@NullMarked
-package io.evenkeel.internal.view;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * A deterministic simulation: the real core and state machine over a simulated Raft log, network and clocks. One thread
- * runs it in true time, and one seed replays one run.
- */
-@NullMarked
-package io.evenkeel.internal.core.sim;
-
-import org.jspecify.annotations.NullMarked;

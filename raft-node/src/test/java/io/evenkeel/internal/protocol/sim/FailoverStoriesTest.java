@@ -1,0 +1,213 @@
+package io.evenkeel.internal.protocol.sim;
+
+import static io.evenkeel.internal.protocol.sim.Story.DRAIN;
+import static io.evenkeel.internal.protocol.sim.Story.FOR_EVER;
+import static io.evenkeel.internal.protocol.sim.Story.SECOND;
+import static io.evenkeel.internal.protocol.sim.World.LEASE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.internal.protocol.Actions.Ending;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MemberStatus;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class FailoverStoriesTest {
+    private static final long ABOUT_A_LEASE = LEASE * 11 / 10;
+
+    @Test
+    void frozenLeaderIsInvalidOnWakingBeforeItsCoreHasRun() {
+        Story.tell(story -> {
+            // Set before the freeze, so that it is the first thing to happen on waking.
+            story.world.agenda.after(40 * LEASE, () -> {});
+            story.leader.node.freeze(40 * LEASE);
+            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+            story.await("the thaw", () -> !story.leader.node.isFrozen(), 40 * LEASE);
+
+            assertThat(story.first.ending()).isNull();
+            assertThat(story.first.askIsValid()).isFalse();
+            assertThat(next.token).isEqualTo(story.first.token + 1);
+            story.keeps(next, 5 * LEASE);
+            assertThat(story.first.ending()).isEqualTo(Ending.LAPSED);
+        });
+    }
+
+    @Test
+    void pauseUnderAThirdOfALeaseKeepsItAtEveryPhaseOfTheRenewal() {
+        long pauseNanos = LEASE / 3 - 1;
+        // Renewals also ride along with cycles, so frequent cycles would make this easier.
+        Story.tell(Map.of("policy.cycle", "1m"), story -> {
+            for (int phase = 0; phase < 20; phase++) {
+                long serial = story.view().grant().getSerial();
+                story.await("a renewal", () -> story.view().grant().getSerial() > serial, LEASE);
+                story.world.run(LEASE / 4 * phase / 19);
+                story.leader.node.freeze(pauseNanos);
+                story.keeps(story.first, 3 * LEASE);
+            }
+            for (Node.Point point : Node.Point.values()) {
+                story.leader.node.pauseAt(point, pauseNanos, true);
+                story.keeps(story.first, 3 * LEASE);
+            }
+        });
+    }
+
+    @Test
+    void failoverGoesToTheBestNodeInOneChange() {
+        Story.tell(story -> {
+            story.kill(story.leader);
+            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+
+            assertThat(next.node.machine).isSameAs(story.best());
+            story.keeps(next, 10 * LEASE);
+            assertThat(story.view().history())
+                    .extracting(HistoryRecord::getReason)
+                    .containsExactly("founded", "failover");
+            assertThat(story.raftLeader()).isSameAs(story.best());
+        });
+    }
+
+    @Test
+    void failoverIsNoSlowerWithAThirtySecondWindowThanWithAOneSecondWindow() {
+        for (long seed = 0; seed < 12; seed++) {
+            assertThat(failoverNanos(seed, "30")).isLessThanOrEqualTo(failoverNanos(seed, "1"));
+        }
+    }
+
+    private static long failoverNanos(long seed, String window) {
+        long[] nanos = new long[1];
+        Story.tell(seed, Map.of("policy.window", window), story -> {
+            long killedNanos = story.world.now();
+            story.kill(story.leader);
+            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+            assertThat(next.node.machine).isSameAs(story.best());
+            nanos[0] = next.beganNanos - killedNanos;
+        });
+        return nanos[0];
+    }
+
+    @Test
+    void nomineeThatDiesIsPassedOverWithinAQuarterOfALease() {
+        Story.tell(story -> {
+            story.kill(story.leader);
+            story.await("a nominee", () -> !story.view().grant().getNominee().isEmpty(), LEASE);
+            story.best().node.freeze(FOR_EVER);
+
+            assertThat(story.awaitTurn(LEASE).node.machine).isSameAs(story.followers.get(1));
+        });
+    }
+
+    @Test
+    void failureIgnoresCooldownOperatorHoldAndAdviseMode() {
+        Story.tell(Map.of("policy.steady.cooldown-cycles", "1000"), story -> {
+            story.leader.load = 100;
+            Shift second = story.awaitTurn(20 * SECOND);
+            story.leader.load = 20;
+            story.kill(second.node.machine);
+            story.awaitTurn(ABOUT_A_LEASE);
+
+            story.world.run(LEASE);
+            story.world.operator.transfer(story.followers.get(3));
+            Shift chosen = story.awaitTurn(LEASE);
+            story.world.operator.adviseOnly();
+            story.world.run(LEASE);
+            assertThat(story.view().status().getMode()).isEqualTo("advise");
+            assertThat(story.view().status().getReason()).isEqualTo("operator_hold");
+            story.kill(chosen.node.machine);
+            story.awaitTurn(ABOUT_A_LEASE);
+        });
+    }
+
+    @Test
+    void leaderThatReachesOnlyAMinorityLapsesAndTheMajorityMovesOn() {
+        Story.tell(story -> {
+            story.world.isolate(List.of(story.leader, story.best()), 10 * LEASE);
+            Shift next = story.awaitTurn(LEASE * 3 / 2);
+
+            assertThat(next.node.machine).isSameAs(story.followers.get(1));
+            story.keeps(next, 20 * LEASE);
+        });
+    }
+
+    @Test
+    void leaderThatCanSendButNotHearIsReplacedOnce() {
+        Story.tell(story -> {
+            story.followers.forEach(follower -> story.world.cut(follower, story.leader, 10 * LEASE));
+
+            story.keeps(story.awaitTurn(2 * LEASE), 20 * LEASE);
+        });
+    }
+
+    @Test
+    void followerCutOffFromTheLeaderAloneDisturbsNothing() {
+        Story.tell(story -> {
+            story.world.cut(story.leader, story.best(), 10 * LEASE);
+            story.world.cut(story.best(), story.leader, 10 * LEASE);
+
+            story.keeps(story.first, 20 * LEASE);
+        });
+    }
+
+    @Test
+    void nodesAllKilledAtOnceWaitOutTheOldLeaseAndGoOnWithTheNextToken() {
+        Story.tell(story -> {
+            story.world.machines.forEach(story::kill);
+            story.world.machines.forEach(story.world::start);
+            Shift next = story.awaitTurn(2 * LEASE);
+
+            assertThat(next.token).isEqualTo(story.first.token + 1);
+            assertThat(next.beganNanos).isGreaterThan(story.first.validUntil());
+        });
+    }
+
+    @Test
+    void restartedLeaderDoesNotTakeItsOldGrantForItsOwn() {
+        Story.tell(story -> {
+            story.kill(story.leader);
+            story.world.start(story.leader);
+            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+
+            assertThat(next.beganNanos).isGreaterThan(story.first.validUntil());
+            assertThat(next.node.machine).isSameAs(story.best());
+        });
+    }
+
+    @Test
+    void wallClockJumpsChangeNoLeaseAverageOrOrderOfTokens() {
+        Story.tell(story -> {
+            story.world.run(10 * LEASE);
+            List<Double> averages = averages(story);
+            for (long jumpMillis : new long[] {+86_400_000L, -1_000_000_000_000L}) {
+                story.world.machines.forEach(machine -> machine.wallOffsetMillis += jumpMillis);
+                story.keeps(story.first, 2 * LEASE);
+                assertThat(averages(story)).isEqualTo(averages);
+            }
+            story.kill(story.leader);
+            assertThat(story.awaitTurn(ABOUT_A_LEASE).token).isEqualTo(story.first.token + 1);
+        });
+    }
+
+    private static List<Double> averages(Story story) {
+        return story.view().status().getMembersList().stream()
+                .map(MemberStatus::getAverage)
+                .toList();
+    }
+
+    @Test
+    void changingFailoverTimeoutOneNodeAtATimeMovesNothingAndStaysQuiet() {
+        for (long otherLease : new long[] {LEASE / 4, LEASE * 4}) {
+            Story.tell(story -> {
+                for (Machine follower : story.followers) {
+                    story.kill(follower);
+                    follower.timing = new Timing(otherLease, DRAIN, Story.MAX_GRACE);
+                    story.world.start(follower);
+                    story.keeps(story.first, 4 * LEASE);
+                }
+                int entries = story.world.log.last();
+                story.keeps(story.first, 10 * LEASE);
+                assertThat(story.world.log.last() - entries).isLessThanOrEqualTo(10 * 7);
+            });
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package io.evenkeel.internal.protocol.sim;
+
+import static io.evenkeel.internal.protocol.sim.Story.DRAIN;
+import static io.evenkeel.internal.protocol.sim.Story.FOR_EVER;
+import static io.evenkeel.internal.protocol.sim.Story.SECOND;
+import static io.evenkeel.internal.protocol.sim.World.LEASE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.internal.protocol.Actions.Ending;
+import io.evenkeel.internal.protocol.Core;
+import org.junit.jupiter.api.Test;
+
+class HandoverStoriesTest {
+    @Test
+    void overloadedLeaderHandsOverToTheBestNodeWithAGapOfOneCommit() {
+        Story.tell(story -> {
+            story.leader.load = 100;
+            Shift next = story.awaitTurn(10 * SECOND);
+
+            assertThat(next.node.machine).isSameAs(story.best());
+            assertThat(story.first.ending()).isEqualTo(Ending.DRAINED);
+            assertThat(next.beganNanos - story.first.validUntil()).isBetween(0L, LEASE / 200);
+            story.keeps(next, 10 * LEASE);
+            assertThat(story.lastMove().getReason()).isEqualTo("load");
+            assertThat(story.lastMove().hasGapMillis()).isTrue();
+        });
+    }
+
+    @Test
+    void slowDrainKeepsItsLeaseUntilTheWorkHasStopped() {
+        Story.tell(story -> {
+            story.leader.stopNanos = 2 * LEASE;
+            story.world.operator.transfer(story.best());
+            story.await("the drain", story.first::isDraining, LEASE);
+            story.world.run(2 * LEASE - 1);
+            assertThat(story.first.askIsValid()).isTrue();
+
+            assertThat(story.awaitTurn(LEASE / 100).node.machine).isSameAs(story.best());
+        });
+    }
+
+    @Test
+    void overrunDrainIsNeverReleasedAndItsTargetWaitsOutTheLease() {
+        Story.tell(story -> {
+            Machine target = story.followers.get(2);
+            story.leader.stopNanos = DRAIN + LEASE / 4;
+            story.world.operator.transfer(target);
+            Shift next = story.awaitTurn(DRAIN + LEASE * 5 / 4);
+
+            assertThat(story.first.ending()).isEqualTo(Ending.DRAIN_OVERRAN);
+            assertThat(next.beganNanos - story.first.validUntil()).isGreaterThan(LEASE * 2 / 3);
+            assertThat(next.node.machine).isSameAs(target);
+            assertThat(story.lastMove().getOutcome()).isEqualTo("expired");
+        });
+    }
+
+    @Test
+    void laggingNodeIsNotChosenAndALaggingTargetIsBackedOffBeforeAnyDrain() {
+        Story.tell(story -> {
+            story.best().diskStalledUntil = FOR_EVER;
+            story.world.operator.transfer(story.best());
+            story.keeps(story.first, 2 * LEASE);
+            assertAborted(story, story.best());
+
+            story.leader.load = 100;
+            assertThat(story.awaitTurn(10 * SECOND).node.machine).isSameAs(story.followers.get(1));
+        });
+    }
+
+    @Test
+    void targetThatDiesDuringTheTransferIsBackedOffBeforeAnyDrain() {
+        Story.tell(story -> {
+            story.atNextTransfer(() -> story.kill(story.best()));
+            story.world.operator.transfer(story.best());
+
+            story.keeps(story.first, 2 * LEASE);
+            assertAborted(story, story.best());
+        });
+    }
+
+    @Test
+    void targetThatFreezesDuringTheTransferCostsTheLeaderNothing() {
+        Story.tell(story -> {
+            story.atNextTransfer(() -> story.best().node.freeze(FOR_EVER));
+            story.world.operator.transfer(story.best());
+
+            story.keeps(story.first, 2 * LEASE);
+            assertAborted(story, story.best());
+        });
+    }
+
+    @Test
+    void targetThatIsRaftLeaderButHasJustDiedDisturbsNoApplication() {
+        Story.tell(story -> {
+            story.world.raft.term().transferTo(story.best().id);
+            story.world.delayTransfers(1, FOR_EVER);
+            story.await("the transfer", () -> story.raftLeader() == story.best(), LEASE);
+            story.world.run(LEASE / 2);
+            story.leader.applyStalledUntil = story.world.now() + LEASE / 50;
+            story.world.operator.transfer(story.best());
+            story.await("the intent", () -> story.view().intent() != null, LEASE);
+            story.world.run(LEASE / 200);
+            story.kill(story.best());
+
+            story.keeps(story.first, 3 * LEASE);
+            assertAborted(story, story.best());
+        });
+    }
+
+    @Test
+    void targetThatDiesAfterTheReleaseIsReplacedWithinAboutALease() {
+        Story.tell(story -> {
+            story.world.operator.transfer(story.best());
+            story.await("the end of the drain", () -> story.first.ending() != null, LEASE);
+            story.kill(story.best());
+
+            story.keeps(story.awaitTurn(LEASE * 11 / 10), 5 * LEASE);
+        });
+    }
+
+    @Test
+    void targetThatDiesWithItsGrantIsReplacedWithinAboutALease() {
+        Story.tell(story -> {
+            story.world.operator.transfer(story.best());
+            story.awaitTurn(LEASE);
+            story.kill(story.best());
+
+            story.keeps(story.awaitTurn(LEASE * 11 / 10), 5 * LEASE);
+        });
+    }
+
+    @Test
+    void transferThatTimesOutAndSucceedsLateLeavesOneLeaderAndATrueHistory() {
+        for (long percent : new long[] {30, 70, 110, 190, 270}) {
+            long lateNanos = LEASE * percent / 100;
+            Story.tell(story -> {
+                story.world.delayTransfers(2, lateNanos);
+                story.world.operator.transfer(story.best());
+                story.world.run(6 * LEASE);
+
+                boolean moved = lateNanos < LEASE * 3 / 2;
+                assertThat(story.world.leader().node.machine).isSameAs(moved ? story.best() : story.leader);
+                assertThat(story.first.isDraining()).isEqualTo(moved);
+                assertThat(story.lastMove().getOutcome()).isEqualTo(moved ? "completed" : "aborted");
+                assertThat(story.view().history()).hasSize(2);
+            });
+        }
+    }
+
+    @Test
+    void nodesRestartedOneAfterAnotherNeverLeaveAGapNearALease() {
+        Story.tell(story -> {
+            for (int i = 0; i < 6; i++) {
+                Shift closing = story.world.leader();
+                Machine machine = closing.node.machine;
+                closing.node.post(Core::close);
+                Shift next = story.awaitTurn(LEASE / 10);
+                assertThat(next.beganNanos - closing.validUntil()).isLessThan(LEASE / 100);
+                story.await("the exit", () -> machine.node == null, LEASE);
+                story.world.start(machine);
+                story.keeps(next, LEASE);
+            }
+        });
+    }
+
+    @Test
+    void leaderWhoseMachineIsReplacedLapsesAlthoughItsProcessRunsOn() {
+        Story.tell(story -> {
+            story.world.operator.changeMembers(
+                    story.leader, story.world.newMachine(story.leader.id, story.leader.timing));
+
+            story.keeps(story.awaitTurn(LEASE * 3 / 2), 5 * LEASE);
+        });
+    }
+
+    private static void assertAborted(Story story, Machine target) {
+        assertThat(story.lastMove().getOutcome()).isEqualTo("aborted");
+        assertThat(story.view().ranking()).last().isEqualTo(target.id);
+    }
+}

@@ -1,0 +1,74 @@
+package io.evenkeel.internal.protocol.sim;
+
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.internal.Peer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One data directory on its machine: what outlasts a process, and the conditions that a story or a fault may set. */
+final class Machine {
+    static final long WALL_EPOCH_MILLIS = 1_700_000_000_000L;
+
+    final int slot;
+    final String id;
+    final Peer peer;
+
+    Timing timing;
+    boolean neverLead;
+    long minToken;
+    long wallOffsetMillis = WALL_EPOCH_MILLIS;
+
+    /** NaN if it cannot be measured. */
+    double load = 20;
+
+    String veto = "";
+
+    /** What its garbage collector foretells. */
+    long expectedPauseNanos;
+    /** How long the application takes to stop once it is told to. */
+    long stopNanos;
+    /** Whether the application's work throws as soon as it is elected. */
+    boolean workFails;
+
+    long writeNanos;
+    long diskStalledUntil;
+    long applyStalledUntil;
+    /** The last log index on its disk. */
+    int stored;
+
+    int snapshotIndex;
+    byte @Nullable [] snapshot;
+
+    @Nullable
+    Node node;
+
+    Machine(int slot, String id, Timing timing) {
+        this.slot = slot;
+        this.id = id;
+        this.peer = Peer.newBuilder()
+                .setId(id)
+                .setIncarnation("i" + slot)
+                .setAddress(id + ":7400")
+                .build();
+        this.timing = timing;
+        this.stopNanos = timing.leaseNanos() / 200;
+        this.writeNanos = timing.leaseNanos() / 1_000;
+    }
+
+    boolean isAwake() {
+        return node != null && !node.isFrozen();
+    }
+
+    long wallMillis(long now) {
+        return wallOffsetMillis + now / 1_000_000;
+    }
+
+    long writeEnds(long now, RandomGenerator random) {
+        return Math.max(now, diskStalledUntil) + writeNanos + random.nextLong(writeNanos / 8 + 1);
+    }
+
+    @Override
+    public String toString() {
+        return id;
+    }
+}

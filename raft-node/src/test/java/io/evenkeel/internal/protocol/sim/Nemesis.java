@@ -1,0 +1,124 @@
+package io.evenkeel.internal.protocol.sim;
+
+import static io.evenkeel.internal.protocol.sim.World.LEASE;
+
+import io.evenkeel.internal.protocol.Actions.Ending;
+import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Release;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses a run's faults: some at random moments, and some aimed at the steps of a hand-over or a claim. Each run draws
+ * from only a few kinds, so that rare pairs meet often.
+ */
+final class Nemesis implements Observer {
+    private static final Fault[] ALL = Fault.values();
+
+    private final World world;
+    private final List<Fault> kinds = new ArrayList<>();
+    private final IdentityHashMap<Node, Integer> failures = new IdentityHashMap<>();
+    private final long endsNanos;
+    private int aimedLeft;
+
+    Nemesis(World world, long nanos) {
+        this.world = world;
+        this.endsNanos = world.now() + nanos;
+        this.aimedLeft = world.random.nextInt(5);
+        for (int i = world.random.nextInt(2, 8); i > 0; i--) {
+            kinds.add(ALL[world.random.nextInt(ALL.length)]);
+        }
+        for (int i = world.random.nextInt(2, 9); i > 0; i--) {
+            world.agenda.after(world.random.nextLong(nanos), () -> strike(anyVictim()));
+        }
+        world.troubledFor(nanos);
+    }
+
+    @Override
+    public void proposed(Node node, Entry entry) {
+        for (Command command : entry.getCommandsList()) {
+            if (command.hasGrant() || command.hasRelease()) {
+                aim(node.machine.id);
+            } else if (command.hasNominate()) {
+                aim(command.getNominate().getNode());
+            }
+        }
+    }
+
+    @Override
+    public void transferring(Node node, String target) {
+        aim(world.random.nextBoolean() ? node.machine.id : target);
+    }
+
+    @Override
+    public void offered(Node node, String successor, Release release) {
+        aim(world.random.nextBoolean() ? node.machine.id : successor);
+    }
+
+    @Override
+    public void elected(Shift shift) {
+        aim(shift.node.machine.id);
+    }
+
+    @Override
+    public void draining(Node node, long token, Departure departure) {
+        aim(world.random.nextBoolean() ? node.machine.id : departure.successor());
+    }
+
+    @Override
+    public void revoked(Node node, long token, Ending ending) {
+        world.count(null, "turn ended: " + ending);
+        aim(node.machine.id);
+    }
+
+    /** A node rests after its work fails, twice as long each time. That is part of the fault. */
+    @Override
+    public void workFailed(Shift shift) {
+        world.troubledFor(shift.node.timing.leaseNanos() << failures.merge(shift.node, 1, Integer::sum) >> 2);
+    }
+
+    private void aim(String id) {
+        if (aimedLeft > 0 && world.now() < endsNanos && world.random.nextInt(5) == 0) {
+            aimedLeft--;
+            long delayNanos = world.random.nextBoolean() ? 0 : world.random.nextLong(LEASE / 200);
+            world.agenda.after(delayNanos, () -> {
+                world.count(null, "aimed fault");
+                strike(memberOr(id));
+            });
+        }
+    }
+
+    private void strike(Machine victim) {
+        kinds.get(world.random.nextInt(kinds.size())).strike(world, victim, anyDuration());
+    }
+
+    private Machine anyVictim() {
+        Term term = world.raft.term();
+        return switch (world.random.nextInt(4)) {
+            case 0, 1 -> memberOr(world.log.view().grant().getHolder());
+            case 2 -> memberOr(term == null ? null : term.leader.machine.id);
+            default -> Fault.anyMember(world);
+        };
+    }
+
+    private Machine memberOr(@Nullable String id) {
+        return world.raft.members().stream()
+                .filter(member -> member.id.equals(id))
+                .findFirst()
+                .orElseGet(() -> Fault.anyMember(world));
+    }
+
+    /** Often about as long as what is left of a lease, where a rule is nearest to failing. */
+    private long anyDuration() {
+        long lease = LEASE;
+        return switch (world.random.nextInt(4)) {
+            case 0 -> world.random.nextLong(lease / 100, lease / 2);
+            case 1, 2 -> world.random.nextLong(lease / 2, lease * 5 / 4);
+            default -> world.random.nextLong(lease, 3 * lease);
+        };
+    }
+}

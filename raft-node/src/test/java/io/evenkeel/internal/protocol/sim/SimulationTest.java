@@ -1,0 +1,40 @@
+package io.evenkeel.internal.protocol.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SimulationTest {
+    private static final int SEEDS = 3_000;
+
+    /** To see one seed's timeline, run {@link Soak} with it. */
+    @Test
+    void everyInvariantHoldsOnThousandsOfSeeds() {
+        Set<String> seen = new HashSet<>();
+        for (int seed = 0; seed < SEEDS; seed++) {
+            seen.addAll(World.play(seed, RandomRun::in).counts.keySet());
+        }
+
+        assertThat(seen)
+                .as("what the runs must reach to be worth anything")
+                .containsAll(Stream.of(Fault.values()).map(Fault::label).toList())
+                .contains("turn ended: DRAINED", "turn ended: DRAIN_OVERRAN", "turn ended: LAPSED")
+                .contains("history: load", "history: operator", "history: slow_commits", "history: shutdown")
+                .contains("uncommitted entry lost", "snapshot installed", "write refused during a transfer")
+                .contains("proposal lost", "proposal late", "proposal repeated")
+                .contains("offer lost", "offer late", "offer repeated");
+    }
+
+    @Test
+    void oneSeedReplaysOneRunExactly() {
+        for (int seed = 0; seed < 5; seed++) {
+            assertThat(World.timelineOf(seed, RandomRun::in))
+                    .contains("ELECTED")
+                    .isEqualTo(World.timelineOf(seed, RandomRun::in))
+                    .isNotEqualTo(World.timelineOf(seed + 1, RandomRun::in));
+        }
+    }
+}
