@@ -2,7 +2,7 @@ package io.evenkeel.internal.membership;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.storage.NodeRecord;
 import io.evenkeel.internal.transport.AddressBook;

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.membership;
 
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.NodeRecord;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.proto.internal.HelloReply;

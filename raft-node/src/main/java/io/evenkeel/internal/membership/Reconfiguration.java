@@ -1,7 +1,7 @@
 package io.evenkeel.internal.membership;
 
 import io.evenkeel.internal.protocol.RaftView;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Peer;

@@ -1,7 +1,7 @@
 package io.evenkeel.internal.membership;
 
 import io.evenkeel.EvenkeelException;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.NodeRecord;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.HelloReply;

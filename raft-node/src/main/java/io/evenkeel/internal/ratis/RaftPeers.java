@@ -10,14 +10,14 @@ import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.protocol.RaftPeerId;
 
 /** Converts between our peers and Ratis's. */
-final class RaftPeers {
+public final class RaftPeers {
     private RaftPeers() {}
 
-    static RaftPeerId idOf(Peer peer) {
+    public static RaftPeerId idOf(Peer peer) {
         return RaftPeerId.valueOf(PeerNames.of(peer));
     }
 
-    static List<RaftPeer> toRatis(Collection<Peer> peers) {
+    public static List<RaftPeer> toRatis(Collection<Peer> peers) {
         return peers.stream()
                 .map(peer -> RaftPeer.newBuilder()
                         .setId(idOf(peer))
@@ -26,11 +26,11 @@ final class RaftPeers {
                 .toList();
     }
 
-    static Peer fromRatis(RaftPeer peer) {
+    public static Peer fromRatis(RaftPeer peer) {
         return PeerNames.parse(peer.getId().toString(), peer.getAddress());
     }
 
-    static RaftGroupId groupOf(String cluster) {
+    public static RaftGroupId groupOf(String cluster) {
         return RaftGroupId.valueOf(UUID.fromString(cluster));
     }
 }

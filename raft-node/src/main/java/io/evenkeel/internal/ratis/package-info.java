@@ -1,4 +1,4 @@
-/** The only package that knows Ratis: its settings, its transport over our gRPC, and our state machine as one of its own. */
+/** The only package tree that knows Ratis. Here are the conversions between its types and ours, which the rest share. */
 @NullMarked
 package io.evenkeel.internal.ratis;
 

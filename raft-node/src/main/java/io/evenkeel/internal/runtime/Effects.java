@@ -8,7 +8,7 @@ import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Actions;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Done;

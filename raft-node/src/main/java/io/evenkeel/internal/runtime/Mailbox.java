@@ -3,7 +3,7 @@ package io.evenkeel.internal.runtime;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.protocol.Core;
 import io.evenkeel.internal.protocol.Replica;
-import io.evenkeel.internal.ratis.RaftEvents;
+import io.evenkeel.internal.ratis.server.RaftEvents;
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.ClusterState;

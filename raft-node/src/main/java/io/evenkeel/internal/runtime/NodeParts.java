@@ -12,7 +12,7 @@ import io.evenkeel.internal.membership.Majority;
 import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Timing;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.internal.storage.DataDirectory;

@@ -2,7 +2,7 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.membership.Reconfiguration;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.PeerGuard;
 import io.evenkeel.internal.transport.PeerNames;

@@ -2,7 +2,7 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.api.ClusterChanges;
 import io.evenkeel.internal.membership.Reconfiguration;
-import io.evenkeel.internal.ratis.RaftMember;
+import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;

@@ -1,7 +1,7 @@
 package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
-import io.evenkeel.internal.ratis.Damage;
+import io.evenkeel.internal.ratis.files.Damage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;

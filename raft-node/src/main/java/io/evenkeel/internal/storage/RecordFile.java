@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.ratis.Damage;
+import io.evenkeel.internal.ratis.files.Damage;
 import io.evenkeel.state.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.ratis.Damage;
-import io.evenkeel.internal.ratis.Inspection;
-import io.evenkeel.internal.ratis.RaftFiles;
-import io.evenkeel.internal.ratis.Repairs;
+import io.evenkeel.internal.ratis.files.Damage;
+import io.evenkeel.internal.ratis.files.Inspection;
+import io.evenkeel.internal.ratis.files.RaftFiles;
+import io.evenkeel.internal.ratis.files.Repairs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;

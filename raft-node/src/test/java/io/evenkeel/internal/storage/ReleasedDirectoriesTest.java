@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.Leader;
 import io.evenkeel.StoredFiles;
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.ratis.Damage;
+import io.evenkeel.internal.ratis.files.Damage;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.proto.v1.SetSettingsRequest;

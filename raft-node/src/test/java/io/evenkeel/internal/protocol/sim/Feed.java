@@ -1,6 +1,6 @@
 package io.evenkeel.internal.protocol.sim;
 
-import io.evenkeel.internal.ratis.CommitAudience;
+import io.evenkeel.internal.ratis.replication.CommitAudience;
 import java.util.List;
 
 /** A Raft leader's calls to one follower, one at a time: entries, a snapshot or a heartbeat. */

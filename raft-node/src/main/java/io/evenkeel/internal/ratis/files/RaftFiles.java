@@ -1,0 +1,111 @@
+package io.evenkeel.internal.ratis.files;
+
+import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.state.ClusterState;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
+
+/** Where Ratis keeps one cluster's files, for use while it is not running. */
+public record RaftFiles(Path raft, String cluster) {
+    // Far above any file of ours. One that is longer fails its checks on what is read of it.
+    private static final int MAX_FILE_BYTES = 4 << 20;
+
+    /** Whether nothing under that directory has ever held a command. */
+    public static boolean holdNoState(Path raft) throws IOException {
+        for (Path group : Disk.list(raft)) {
+            RaftFiles files = new RaftFiles(raft, group.getFileName().toString());
+            boolean logged = files.segments().stream()
+                    .anyMatch(segment -> segment.condition() == Segment.Condition.DAMAGED
+                            || segment.entries().stream().anyMatch(LogEntryProto::hasStateMachineLogEntry));
+            if (logged || !files.snapshots().isEmpty()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Writes a one-member cluster that begins with a snapshot. Its log never starts at 0, so every joiner gets one. */
+    public void found(Peer founder, ClusterState state) throws IOException {
+        TermIndex start = TermIndex.valueOf(1, 1);
+        Disk.createDirectories(current());
+        Disk.createDirectories(snapshotDirectory());
+        String name = SimpleStateMachineStorage.getSnapshotFileName(start.getTerm(), start.getIndex());
+        Snapshots.write(snapshotDirectory().resolve(name), start, state);
+        LogEntryProto configuration = LogEntryProto.newBuilder()
+                .setTerm(start.getTerm())
+                .setIndex(start.getIndex())
+                .setConfigurationEntry(RaftConfigurationProto.newBuilder()
+                        .addPeers(RaftPeers.toRatis(List.of(founder)).get(0).getRaftPeerProto()))
+                .build();
+        Disk.write(configuration(), configuration.toByteArray());
+        Disk.write(vote(), ("term=" + start.getTerm() + "\nvotedFor=\n").getBytes(StandardCharsets.UTF_8));
+    }
+
+    Path group() {
+        return raft.resolve(cluster);
+    }
+
+    Path current() {
+        return group().resolve("current");
+    }
+
+    Path vote() {
+        return current().resolve("raft-meta");
+    }
+
+    Path configuration() {
+        return current().resolve("raft-meta.conf");
+    }
+
+    /** To install a snapshot, Ratis renames this directory and then another to its name, and may die in between. */
+    Path snapshotDirectory() throws IOException {
+        Path usual = group().resolve("sm");
+        List<Path> displaced = displacedSnapshots();
+        return Files.exists(usual) || displaced.isEmpty() ? usual : displaced.get(displaced.size() - 1);
+    }
+
+    List<Path> displacedSnapshots() throws IOException {
+        return named(group(), "sm\\.tmp.*");
+    }
+
+    /** Oldest first. */
+    List<Path> snapshots() throws IOException {
+        return named(snapshotDirectory(), "snapshot\\.\\d{1,18}_\\d{1,18}").stream()
+                .sorted(Comparator.comparingLong(file -> Snapshots.endOf(file).getIndex()))
+                .toList();
+    }
+
+    /** Oldest first. */
+    List<Segment> segments() throws IOException {
+        List<Segment> segments = new ArrayList<>();
+        for (Path file : named(current(), Segment.NAME.pattern())) {
+            segments.add(Segment.read(file));
+        }
+        segments.sort(Comparator.comparingLong(Segment::first));
+        return segments;
+    }
+
+    static List<Path> named(Path directory, String pattern) throws IOException {
+        return Disk.list(directory).stream()
+                .filter(path -> path.getFileName().toString().matches(pattern))
+                .toList();
+    }
+
+    static byte[] contents(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return in.readNBytes(MAX_FILE_BYTES);
+        }
+    }
+}

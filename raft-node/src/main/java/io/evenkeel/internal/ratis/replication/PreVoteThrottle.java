@@ -1,0 +1,56 @@
+package io.evenkeel.internal.ratis.replication;
+
+import io.evenkeel.internal.protocol.Timing;
+import java.time.Duration;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether this node stands when its election timer fires. Thirty nodes that all stand, each asking 29 others,
+ * can keep each other too busy for anyone to win. Only pre-votes are held back, so Raft's safety is not involved.
+ */
+public final class PreVoteThrottle {
+    private static final double CANDIDATES_WANTED = 5;
+
+    private static final int LARGE_CLUSTER = 10;
+    private static final Duration COLD = Duration.ofSeconds(45);
+
+    private final Timing timing;
+    private final long startedNanos;
+    private final RandomGenerator random;
+    private @Nullable Long backedNanos;
+    private @Nullable Long roundNanos;
+    private long ledNanos;
+    private boolean standing = true;
+
+    public PreVoteThrottle(Timing timing, RandomGenerator random, long now) {
+        this.startedNanos = now;
+        this.ledNanos = now - timing.leaseNanos();
+        this.timing = timing;
+        this.random = random;
+    }
+
+    /** This node has just granted another's pre-vote. */
+    synchronized void backed(long now) {
+        backedNanos = now;
+    }
+
+    synchronized void heardFromLeader(long now) {
+        ledNanos = now;
+    }
+
+    /** Asked once for each voter; all the asks of one round get one answer. */
+    synchronized boolean stands(int members, long now) {
+        if (roundNanos == null || now - roundNanos >= timing.electionMinNanos()) {
+            roundNanos = now;
+            // Never twice running, or a candidate that cannot win could keep out one that can.
+            boolean givesWay = standing && backedNanos != null && now - backedNanos < timing.electionMinNanos() / 2;
+            // A cold JVM feeds many followers slowly at first, and deposing it only passes the job to a colder one.
+            boolean patient = members >= LARGE_CLUSTER
+                    && now - startedNanos < COLD.toNanos()
+                    && now - ledNanos < timing.leaseNanos() * 3 / 4;
+            standing = !givesWay && !patient && random.nextDouble() * members < CANDIDATES_WANTED;
+        }
+        return standing;
+    }
+}

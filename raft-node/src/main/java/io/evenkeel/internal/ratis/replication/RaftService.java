@@ -1,0 +1,131 @@
+package io.evenkeel.internal.ratis.replication;
+
+import io.evenkeel.internal.transport.PeerGuard;
+import io.evenkeel.internal.transport.PeerNames;
+import io.evenkeel.internal.transport.Replies;
+import io.evenkeel.proto.internal.Peer;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.server.RaftServer;
+
+/** Serves Raft's calls from the other members. Nothing of Ratis's client or admin protocol is exposed. */
+public final class RaftService {
+    private interface Handler<Q, A> {
+        A handle(RaftServer server, Q request) throws IOException;
+    }
+
+    private final Supplier<RaftServer> server;
+    private final Arrivals arrivals;
+    private final PreVoteThrottle preVotes;
+    private final Executor pool;
+
+    // A call that the leader gave up on can overlap its repeat. Ratis then takes the repeat as already written: it
+    // acknowledges entries that it lacks, and commits the stale ones that they were to replace.
+    private final Object logLock = new Object();
+
+    public RaftService(Supplier<RaftServer> server, Arrivals arrivals, PreVoteThrottle preVotes, Executor pool) {
+        this.preVotes = preVotes;
+        this.server = server;
+        this.arrivals = arrivals;
+        this.pool = pool;
+    }
+
+    public ServerServiceDefinition definition() {
+        return ServerServiceDefinition.builder(RaftMethods.SERVICE)
+                .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, this::vote))
+                .addMethod(RaftMethods.APPEND, ServerCalls.asyncBidiStreamingCall(Appends::new))
+                .addMethod(RaftMethods.SNAPSHOT, serve(InstallSnapshotRequestProto::getServerRequest, this::install))
+                .addMethod(
+                        RaftMethods.ELECT,
+                        serve(StartLeaderElectionRequestProto::getServerRequest, RaftServer::startLeaderElection))
+                .build();
+    }
+
+    private RequestVoteReplyProto vote(RaftServer raft, RequestVoteRequestProto request) throws IOException {
+        RequestVoteReplyProto reply = raft.requestVote(request);
+        if (request.getPreVote() && reply.getServerReply().getSuccess()) {
+            preVotes.backed(System.nanoTime());
+        }
+        // Ratis discounts a voter whose last entry shows an empty log, lest it have been wiped. A wiped node is another
+        // peer here, and a founder that has yet to be sent an entry may be needed for a majority.
+        return reply.toBuilder().clearLastEntry().build();
+    }
+
+    AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
+        long now = System.nanoTime();
+        arrivals.note(request, now);
+        preVotes.heardFromLeader(now);
+        synchronized (logLock) {
+            return raft.appendEntries(request);
+        }
+    }
+
+    private InstallSnapshotReplyProto install(RaftServer raft, InstallSnapshotRequestProto request) throws IOException {
+        synchronized (logLock) {
+            return raft.installSnapshot(request);
+        }
+    }
+
+    private <Q, A> ServerCallHandler<Q, A> serve(Function<Q, RaftRpcRequestProto> header, Handler<Q, A> handler) {
+        return ServerCalls.asyncUnaryCall(
+                (request, answer) -> Replies.send(handle(header.apply(request), request, handler), answer));
+    }
+
+    private <Q, A> CompletableFuture<A> handle(RaftRpcRequestProto header, Q request, Handler<Q, A> handler) {
+        Peer caller = PeerGuard.caller();
+        return header.getRequestorId().toStringUtf8().equals(PeerNames.of(caller))
+                ? Replies.from(pool, () -> handler.handle(server.get(), request))
+                : CompletableFuture.failedFuture(PeerGuard.speaksForAnother(caller));
+    }
+
+    /** The far end of an {@link AppendStream}. It reads no request until it has answered the last. */
+    private final class Appends implements StreamObserver<AppendEntriesRequestProto> {
+        private final ServerCallStreamObserver<AppendEntriesReplyProto> answers;
+
+        Appends(StreamObserver<AppendEntriesReplyProto> stream) {
+            answers = (ServerCallStreamObserver<AppendEntriesReplyProto>) stream;
+            // With a handler, an answer to a leader that has hung up is dropped rather than thrown back.
+            answers.setOnCancelHandler(() -> {});
+            answers.disableAutoRequest();
+            answers.request(1);
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes go to the caller.
+        public void onNext(AppendEntriesRequestProto request) {
+            handle(request.getServerRequest(), request, RaftService.this::append)
+                    .whenComplete((reply, failure) -> {
+                        if (failure == null) {
+                            answers.onNext(reply);
+                            answers.request(1);
+                        } else {
+                            answers.onError(Replies.statusOf(failure).asRuntimeException());
+                        }
+                    });
+        }
+
+        // A leader ends the stream by cancelling it, which leaves nothing to do here.
+
+        @Override
+        public void onError(Throwable cause) {}
+
+        @Override
+        public void onCompleted() {}
+    }
+}

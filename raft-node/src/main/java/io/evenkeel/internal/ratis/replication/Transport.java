@@ -1,0 +1,192 @@
+package io.evenkeel.internal.ratis.replication;
+
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.proto.internal.Peer;
+import io.grpc.CallOptions;
+import io.grpc.MethodDescriptor;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ClientCalls;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
+import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.rpc.RpcType;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerRpc;
+import org.apache.ratis.server.ServerFactory;
+import org.apache.ratis.server.leader.FollowerInfo;
+import org.apache.ratis.server.leader.LeaderState;
+import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries Ratis's outgoing calls over our own links. Ratis's gRPC transport would bring a second gRPC and Netty, serve
+ * admin calls to anyone, exit the JVM on a busy port, and never notice a new certificate or address.
+ */
+public final class Transport implements ServerFactory, RaftServerRpc {
+    private static final long SNAPSHOT_PATIENCE_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final Links links;
+    private final Timing timing;
+    private final PreVoteThrottle preVotes;
+    private final Runnable livenessChanged;
+    private final Map<RaftPeerId, Appender> appenders = new ConcurrentHashMap<>();
+    private volatile RaftServer.@Nullable Division division;
+    private volatile boolean toldToStop;
+
+    public Transport(Links links, Timing timing, PreVoteThrottle preVotes, Runnable livenessChanged) {
+        this.preVotes = preVotes;
+        this.links = links;
+        this.timing = timing;
+        this.livenessChanged = livenessChanged;
+    }
+
+    /** Nothing is sent until this is called. */
+    public void open(RaftServer.Division opened) {
+        division = opened;
+    }
+
+    public Stream<Appender> appenders() {
+        return appenders.values().stream().filter(Appender::isRunning);
+    }
+
+    /** Whether a Raft leader has answered that this node is no longer a member. */
+    public boolean wasToldToStop() {
+        return toldToStop;
+    }
+
+    @Override
+    public LogAppender newLogAppender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
+        appenders.values().removeIf(Appender::hasEnded);
+        Appender appender = new Appender(server, state, follower, this, timing, livenessChanged);
+        appenders.put(follower.getId(), appender);
+        return appender;
+    }
+
+    @Override
+    public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        if (request.getPreVote()
+                && !preVotes.stands(opened().getRaftConf().getCurrentPeers().size(), System.nanoTime())) {
+            throw new IOException("not standing in this round");
+        }
+        RequestVoteReplyProto reply =
+                call(RaftMethods.VOTE, request.getServerRequest(), request, timing.electionMaxNanos());
+        if (reply.getShouldShutdown()) {
+            toldToStop = true;
+        }
+        return reply;
+    }
+
+    @Override
+    public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) {
+        throw new UnsupportedOperationException("only Ratis's own appender calls this");
+    }
+
+    AppendStream appendsTo(Peer follower) throws IOException {
+        opened();
+        try {
+            return new AppendStream(links.to(follower));
+        } catch (StatusRuntimeException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
+        return call(RaftMethods.SNAPSHOT, request.getServerRequest(), request, SNAPSHOT_PATIENCE_NANOS);
+    }
+
+    @Override
+    public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
+            throws IOException {
+        return call(RaftMethods.ELECT, request.getServerRequest(), request, timing.transferNanos());
+    }
+
+    private <Q, A> A call(MethodDescriptor<Q, A> method, RaftRpcRequestProto header, Q request, long patienceNanos)
+            throws IOException {
+        try {
+            CallOptions options = CallOptions.DEFAULT.withDeadlineAfter(patienceNanos, TimeUnit.NANOSECONDS);
+            // A vote that Ratis stops waiting for is left to run: only its deadline shows that a link has gone dead.
+            return ClientCalls.futureUnaryCall(
+                            links.to(peer(header.getReplyId())).newCall(method, options), request)
+                    .get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } catch (ExecutionException | StatusRuntimeException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private RaftServer.Division opened() throws IOException {
+        RaftServer.Division opened = division;
+        if (opened == null) {
+            throw new IOException("not started yet");
+        }
+        return opened;
+    }
+
+    private Peer peer(ByteString name) throws IOException {
+        RaftServer.Division opened = opened();
+        RaftPeerId id = RaftPeerId.valueOf(name);
+        Appender appender = appenders.get(id);
+        // A joiner has an appender before it is in the configuration.
+        if (appender != null) {
+            return appender.peer();
+        }
+        RaftPeer peer = opened.getRaftConf().getPeer(id);
+        if (peer == null) {
+            throw new IOException(id + " is not a member");
+        }
+        return RaftPeers.fromRatis(peer);
+    }
+
+    @Override
+    public RaftServerRpc newRaftServerRpc(RaftServer server) {
+        return this;
+    }
+
+    @Override
+    public RpcType getRpcType() {
+        return new GrpcRpcType();
+    }
+
+    // The node binds and closes the port, and the links dial and mend themselves, so the rest has nothing to do.
+
+    @Override
+    public @Nullable InetSocketAddress getInetSocketAddress() {
+        return null;
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void addRaftPeers(Collection<RaftPeer> peers) {}
+
+    @Override
+    public void handleException(RaftPeerId peer, Exception failure, boolean reconnect) {}
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,223 @@
+package io.evenkeel.internal.ratis.server;
+
+import io.evenkeel.internal.protocol.RaftView;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.internal.ratis.replication.Appender;
+import io.evenkeel.internal.ratis.replication.Arrivals;
+import io.evenkeel.internal.ratis.replication.GrpcRpcType;
+import io.evenkeel.internal.ratis.replication.PreVoteThrottle;
+import io.evenkeel.internal.ratis.replication.RaftService;
+import io.evenkeel.internal.ratis.replication.Transport;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.internal.transport.PeerNames;
+import io.evenkeel.internal.transport.Replies;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.state.Limits;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.server.RaftConfiguration;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.util.LifeCycle;
+import org.jspecify.annotations.Nullable;
+
+/** This node's Ratis server, in our own terms. It exists before it is started, so that the port can be bound first. */
+public final class RaftMember implements AutoCloseable {
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
+
+    private final Peer self;
+    private final Timing timing;
+    private final Arrivals arrivals = new Arrivals();
+    private final PreVoteThrottle preVotes;
+    private final Transport transport;
+    private final RaftEvents events;
+    private final ExecutorService handlers;
+    private final ExecutorService writer;
+    private final RaftRequests requests;
+    private volatile @Nullable RaftServer server;
+    private volatile RaftServer.@Nullable Division division;
+    private volatile @Nullable Members members;
+
+    /** Every step and every call from a peer asks for the members, which seldom change. */
+    private record Members(RaftConfiguration source, List<Peer> peers) {}
+
+    public RaftMember(Peer self, Timing timing, Links links, Threads threads, RaftEvents events) {
+        this.self = self;
+        this.timing = timing;
+        this.events = events;
+        this.preVotes = new PreVoteThrottle(timing, new SplittableRandom(), System.nanoTime());
+        this.transport = new Transport(links, timing, preVotes, events::changed);
+        this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
+        this.writer = threads.serial("raft-write", 256);
+        this.requests = new RaftRequests(timing, this::started, writer);
+    }
+
+    public ServerServiceDefinition service() {
+        return new RaftService(() -> started().getRaftServer(), arrivals, preVotes, handlers).definition();
+    }
+
+    /**
+     * Opens the storage. Nothing is sent or answered until {@link #open}.
+     *
+     * @param founders the first configuration; empty for a node that joins, which learns it from the log
+     */
+    public void load(Path directory, String cluster, List<Peer> founders) throws IOException {
+        RaftServer built = RaftServer.newBuilder()
+                .setServerId(RaftPeers.idOf(self))
+                .setGroup(RaftGroup.valueOf(RaftPeers.groupOf(cluster), RaftPeers.toRatis(founders)))
+                .setOption(RaftStorage.StartupOption.RECOVER)
+                .setProperties(RatisSettings.of(directory, timing))
+                .setParameters(GrpcRpcType.parametersFor(transport))
+                .setStateMachine(
+                        new ReplicaMachine(requests.client(), arrivals, transport, events, requests::askForSnapshot))
+                // Ratis would make a group of its own, which a JVM never lets go of.
+                .setThreadGroup(Thread.currentThread().getThreadGroup())
+                .build();
+        server = built;
+        try {
+            built.start();
+        } catch (CompletionException | IllegalStateException e) {
+            throw new IOException(e);
+        }
+    }
+
+    public void open(String cluster) throws IOException {
+        RaftServer.Division loaded = Objects.requireNonNull(server).getDivision(RaftPeers.groupOf(cluster));
+        transport.open(loaded);
+        division = loaded;
+    }
+
+    /** Ratis has several ways to close itself, and announces only some of them. */
+    public boolean hasStopped() {
+        RaftServer.Division opened = division;
+        return opened != null && !opened.getInfo().isAlive();
+    }
+
+    public boolean wasRemoved() {
+        return transport.wasToldToStop() || members().stream().noneMatch(member -> PeerNames.same(member, self));
+    }
+
+    public RaftView view() {
+        RaftServer.Division opened = division;
+        if (opened == null || !opened.getInfo().isLeaderReady()) {
+            return RaftView.following(leader().map(Peer::getId).orElse(null));
+        }
+        List<Peer> members = members();
+        RaftConfiguration configuration = opened.getRaftConf();
+        // While a change is under way, a newcomer is no help toward the old majority.
+        List<Peer> voters = configuration.getPreviousPeers().stream()
+                .map(RaftPeers::fromRatis)
+                .toList();
+        Set<String> live = transport
+                .appenders()
+                .filter(Appender::isLive)
+                .map(Appender::peer)
+                .filter(peer -> members.contains(peer) && (voters.isEmpty() || voters.contains(peer)))
+                .map(Peer::getId)
+                .collect(Collectors.toUnmodifiableSet());
+
+        boolean settled = voters.isEmpty()
+                && configuration.getLogEntryIndex() <= opened.getRaftLog().getLastCommittedIndex();
+        return new RaftView(self.getId(), true, live, settled ? members : List.of());
+    }
+
+    public boolean isGone(Peer member) {
+        return transport
+                .appenders()
+                .anyMatch(appender -> appender.getFollowerId().equals(RaftPeers.idOf(member)) && appender.isGone());
+    }
+
+    public void heardFrom(Peer peer) {
+        transport
+                .appenders()
+                .filter(appender -> appender.getFollowerId().equals(RaftPeers.idOf(peer)))
+                .forEach(Appender::followerIsBack);
+    }
+
+    public long term() {
+        RaftServer.Division opened = division;
+        return opened == null ? 0 : opened.getInfo().getCurrentTerm();
+    }
+
+    public Optional<Peer> leader() {
+        return Optional.ofNullable(division)
+                .flatMap(opened -> Optional.ofNullable(opened.getInfo().getLeaderId())
+                        .map(id -> opened.getRaftConf().getPeer(id)))
+                .map(RaftPeers::fromRatis);
+    }
+
+    /** The newest configuration in this node's log, at the addresses that the members joined with. */
+    public List<Peer> members() {
+        RaftServer.Division opened = division;
+        if (opened == null) {
+            return List.of();
+        }
+        RaftConfiguration configuration = opened.getRaftConf();
+        Members known = members;
+        if (known == null || !known.source().equals(configuration)) {
+            known = new Members(
+                    configuration,
+                    configuration.getCurrentPeers().stream()
+                            .map(RaftPeers::fromRatis)
+                            .sorted(Comparator.comparing(Peer::getId))
+                            .toList());
+            members = known;
+        }
+        return known.peers();
+    }
+
+    public RaftRequests requests() {
+        return requests;
+    }
+
+    /** Ratis returns at once from a close that it has begun by itself, while it still holds its files. */
+    private void awaitClosed() {
+        RaftServer.Division opened = division;
+        long deadline = System.nanoTime() + CLOSE_PATIENCE.toNanos();
+        while (opened != null
+                && opened.getInfo().getLifeCycleState() == LifeCycle.State.CLOSING
+                && deadline - System.nanoTime() > 0) {
+            LockSupport.parkNanos(5_000_000);
+        }
+    }
+
+    private RaftServer.Division started() {
+        RaftServer.Division opened = division;
+        if (opened == null) {
+            throw Replies.refusal(Status.UNAVAILABLE, self.getId() + " has no cluster yet");
+        }
+        return opened;
+    }
+
+    @Override
+    public void close() throws IOException {
+        writer.shutdown();
+        handlers.shutdown();
+        try {
+            RaftServer built = server;
+            if (built != null) {
+                built.close();
+            }
+            awaitClosed();
+        } finally {
+            writer.shutdownNow();
+            handlers.shutdownNow();
+        }
+    }
+}

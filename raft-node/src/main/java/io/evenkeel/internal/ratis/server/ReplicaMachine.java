@@ -1,0 +1,189 @@
+package io.evenkeel.internal.ratis.server;
+
+import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.protocol.Replica;
+import io.evenkeel.internal.ratis.LogEntries;
+import io.evenkeel.internal.ratis.files.AppliedMark;
+import io.evenkeel.internal.ratis.files.Damage;
+import io.evenkeel.internal.ratis.files.Snapshots;
+import io.evenkeel.internal.ratis.replication.Arrivals;
+import io.evenkeel.internal.ratis.replication.CommitAudience;
+import io.evenkeel.internal.ratis.replication.Transport;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.state.ClusterState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftGroupMemberId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.TransactionContext;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
+import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.LifeCycle;
+import org.jspecify.annotations.Nullable;
+
+/** Our state as Ratis's state machine. Entries are applied at once, on Ratis's one updater thread. */
+final class ReplicaMachine extends BaseStateMachine {
+    // Ratis counts only entries, and a thousand of the largest would be many megabytes.
+    private static final long MAX_BYTES_PER_SNAPSHOT = 1 << 20;
+
+    private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
+
+    private final ClientId ownClient;
+    private final Arrivals arrivals;
+    private final Transport transport;
+    private final RaftEvents events;
+    private final Runnable askForSnapshot;
+    private @Nullable AppliedMark mark;
+    private long bytesSinceSnapshot;
+    private ClusterState state = new ClusterState();
+    private Replica replica = Replica.loaded(state.view(), System.nanoTime());
+    private long backlogUntil;
+
+    ReplicaMachine(
+            ClientId ownClient, Arrivals arrivals, Transport transport, RaftEvents events, Runnable askForSnapshot) {
+        this.askForSnapshot = askForSnapshot;
+        this.ownClient = ownClient;
+        this.arrivals = arrivals;
+        this.transport = transport;
+        this.events = events;
+    }
+
+    @Override
+    public void initialize(RaftServer server, RaftGroupId group, RaftStorage raftStorage) throws IOException {
+        super.initialize(server, group, raftStorage);
+        storage.init(raftStorage);
+        mark = new AppliedMark(raftStorage.getStorageDir().getRoot().toPath());
+        reinitialize();
+    }
+
+    /** Ratis installs a snapshot only into a machine that says it is paused, and closes the node otherwise. */
+    @Override
+    public void pause() {
+        if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
+            getLifeCycle().transition(LifeCycle.State.PAUSED);
+        }
+    }
+
+    @Override
+    public void reinitialize() throws IOException {
+        getLifeCycle().transition(LifeCycle.State.STARTING);
+        SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
+        if (snapshot != null) {
+            state = load(snapshot.getFile().getPath());
+            setLastAppliedTermIndex(snapshot.getTermIndex());
+            replica = Replica.loaded(state.view(), System.nanoTime());
+            events.applied(replica, false);
+        }
+        getLifeCycle().transition(LifeCycle.State.RUNNING);
+    }
+
+    private ClusterState load(Path snapshot) throws IOException {
+        try {
+            // Ratis does not sync one that it has received.
+            Disk.sync(snapshot);
+            return Snapshots.read(snapshot);
+        } catch (IOException | Damage e) {
+            events.failed("cannot load a snapshot: " + e.getMessage(), e);
+            throw new IOException(e);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+        LogEntryProto logged = transaction.getLogEntry();
+        Entry entry = LogEntries.decode(logged);
+        List<Outcome> outcomes = state.apply(logged.getIndex(), entry);
+        updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
+
+        Optional<Arrivals.Arrival> arrival = arrivals.take(logged);
+        backlogUntil = Math.max(
+                backlogUntil, arrival.map(Arrivals.Arrival::leaderCommit).orElse(0L));
+        boolean own = logged.getStateMachineLogEntry().getClientId().equals(ownClient.toByteString());
+        boolean isNews = own || (arrival.isPresent() && logged.getIndex() >= backlogUntil - 1);
+        replica =
+                replica.after(state.view(), arrival.map(Arrivals.Arrival::nanos).orElseGet(System::nanoTime), isNews);
+        events.applied(replica, isNews);
+        transport
+                .appenders()
+                .filter(appender -> CommitAudience.awaits(appender.peer().getId(), entry, replica.view()))
+                .forEach(appender -> appender.announce(logged.getIndex()));
+        noteOnDisk(logged);
+        byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
+        return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
+    }
+
+    private void noteOnDisk(LogEntryProto applied) {
+        try {
+            Objects.requireNonNull(mark).raiseTo(applied.getIndex());
+        } catch (IOException e) {
+            notifyLogFailed(e, applied);
+        }
+        bytesSinceSnapshot += applied.getSerializedSize();
+        if (bytesSinceSnapshot > MAX_BYTES_PER_SNAPSHOT) {
+            bytesSinceSnapshot = 0;
+            askForSnapshot.run();
+        }
+    }
+
+    @Override
+    public long takeSnapshot() throws IOException {
+        TermIndex last = getLastAppliedTermIndex();
+        Path file = storage.getSnapshotFile(last.getTerm(), last.getIndex()).toPath();
+        try {
+            storage.updateLatestSnapshot(Snapshots.write(file, last, state));
+        } catch (IOException e) {
+            // Ratis would try again after every entry, while the log grows.
+            events.failed("cannot write a snapshot: " + innermost(e).getMessage(), e);
+            throw e;
+        }
+        bytesSinceSnapshot = 0;
+        return last.getIndex();
+    }
+
+    @Override
+    public SimpleStateMachineStorage getStateMachineStorage() {
+        return storage;
+    }
+
+    @Override
+    public void notifyLeaderChanged(RaftGroupMemberId member, RaftPeerId leader) {
+        events.changed();
+    }
+
+    @Override
+    public void notifyLeaderReady() {
+        events.changed();
+    }
+
+    @Override
+    public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
+        events.failed("cannot write its log: " + innermost(cause).getMessage(), cause);
+    }
+
+    private static Throwable innermost(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null ? failure : innermost(cause);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (mark != null) {
+            mark.close();
+        }
+    }
+}

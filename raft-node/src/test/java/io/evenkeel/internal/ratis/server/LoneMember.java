@@ -1,0 +1,138 @@
+package io.evenkeel.internal.ratis.server;
+
+import static io.evenkeel.Clusters.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.evenkeel.internal.protocol.Replica;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.storage.DataDirectory;
+import io.evenkeel.internal.storage.NodeRecord;
+import io.evenkeel.internal.storage.Startup;
+import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.internal.transport.AddressBook;
+import io.evenkeel.internal.transport.Links;
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Cycle;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Grant;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.proto.internal.SetMembers;
+import io.evenkeel.state.ClusterView;
+import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** The real Raft server and storage of a node {@code n1}, with no port and no core: it logs only what a test says. */
+public final class LoneMember implements AutoCloseable {
+    private static final Duration LEASE = Duration.ofSeconds(2);
+
+    private final DataDirectory directory;
+    private final EventLoopGroup loop;
+    private final Links links;
+    private final RaftMember raft;
+    private volatile ClusterView view;
+
+    public LoneMember(Path path) throws IOException {
+        directory = DataDirectory.open(path);
+        Startup startup = Startup.check(directory, "n1");
+        assertThat(startup.isDamaged()).isFalse();
+        NodeRecord record = startup.record().orElseGet(LoneMember::founder);
+        Threads threads = new Threads("n1");
+        loop = threads.eventLoop("raft-io");
+        links = new Links(record.peer(), new AddressBook(), null, loop, threads, LEASE);
+        raft = new RaftMember(record.peer(), Timing.of(LEASE, LEASE, Duration.ZERO), links, threads, new RaftEvents() {
+            @Override
+            public void applied(Replica replica, boolean isNews) {
+                view = replica.view();
+            }
+
+            @Override
+            public void changed() {}
+
+            @Override
+            public void failed(String why, Throwable cause) {
+                throw new AssertionError(why, cause);
+            }
+        });
+        raft.load(directory.raft(), record.cluster(), record.founders());
+        directory.write(record);
+        raft.open(record.cluster());
+        eventually().until(() -> raft.view().leading());
+    }
+
+    private static NodeRecord founder() {
+        NodeRecord fresh = NodeRecord.fresh("n1", "127.0.0.1:1");
+        return fresh.in(UUID.randomUUID().toString(), List.of(fresh.peer()), List.of());
+    }
+
+    public ClusterView view() {
+        return Objects.requireNonNull(view);
+    }
+
+    /** Puts members into the replicated state; Raft itself keeps its one. */
+    public void imagineMembers(int count, String prefix) {
+        List<Peer> members = IntStream.rangeClosed(1, count)
+                .mapToObj(number ->
+                        NodeRecord.fresh(prefix + number, "127.0.0.1:1").peer())
+                .toList();
+        accepted(submit(
+                Command.newBuilder().setSetMembers(SetMembers.newBuilder().addAllMembers(members))));
+    }
+
+    /** Each adds a record to the history. */
+    public void grants(int count) {
+        for (int i = 0; i < count; i++) {
+            accepted(submit(Command.newBuilder()
+                    .setGrant(Grant.newBuilder()
+                            .setNode(view().members().get(0).peer().getId())
+                            .setStamp(view().grant().getStamp())
+                            .setLeaseMillis(LEASE.toMillis()))));
+        }
+    }
+
+    /** Up to 200 entries at once, each with a sample of every member: a load, or that problem if it is not empty. */
+    public void cycles(int count, String problem) {
+        Sample.Builder sample = problem.isEmpty()
+                ? Sample.newBuilder().setLoad(10.5)
+                : Sample.newBuilder().setProblem(problem);
+        List<Sample> samples = view().members().stream()
+                .map(member -> sample.setNode(member.peer().getId()).build())
+                .toList();
+        LongStream.rangeClosed(view().cycle() + 1, view().cycle() + count)
+                .mapToObj(number -> submit(Command.newBuilder()
+                        .setCycle(Cycle.newBuilder()
+                                .setNumber(number)
+                                .setElapsedMillis(1_000)
+                                .addAllSamples(samples))))
+                .toList()
+                .forEach(LoneMember::accepted);
+    }
+
+    private CompletableFuture<Outcomes> submit(Command.Builder command) {
+        return raft.requests().append(Entry.newBuilder().addCommands(command).build());
+    }
+
+    private static void accepted(CompletableFuture<Outcomes> reply) {
+        assertThat(reply.orTimeout(60, TimeUnit.SECONDS).join().getOutcomesList())
+                .containsExactly(Outcome.getDefaultInstance());
+    }
+
+    @Override
+    public void close() throws IOException {
+        raft.close();
+        links.close();
+        loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        directory.close();
+    }
+}
