@@ -24,6 +24,7 @@
     <module>cli</module>
     <module>examples</module>
     <module>chaos-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -296,6 +297,35 @@
                 <goals>
                   <goal>jar</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- For the `run` scripts. -->
+    <profile>
+      <id>classpath</id>
+      <activation>
+        <property>
+          <name>classpath</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.11.0</version>
+            <executions>
+              <execution>
+                <phase>compile</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/classpath</outputFile>
+                </configuration>
               </execution>
             </executions>
           </plugin>

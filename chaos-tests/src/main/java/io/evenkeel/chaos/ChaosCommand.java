@@ -43,7 +43,7 @@ final class ChaosCommand implements Callable<Integer> {
     private long leaseMillis = 1_000;
 
     @Option(names = "--out", description = "Where logs and timelines go, in a new directory for each cluster.")
-    private Path out = Checkout.target().resolve("chaos");
+    private Path out = Checkout.target("chaos-tests").resolve("chaos");
 
     @Option(names = "--verbose", description = "Has the nodes log Ratis's messages too.")
     private boolean verbose;

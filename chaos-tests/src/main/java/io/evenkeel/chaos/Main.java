@@ -1,6 +1,5 @@
 package io.evenkeel.chaos;
 
-import io.evenkeel.chaos.bench.BenchCommand;
 import io.evenkeel.chaos.thirty.ThirtyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -9,11 +8,11 @@ import picocli.CommandLine.ScopeType;
 /** The entry point of {@code chaos-tests/run}. */
 @Command(
         name = "chaos-tests/run",
-        description = "Tests and measures Evenkeel with real processes on this machine.",
+        description = "Tests Evenkeel with real processes on this machine.",
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {ChaosCommand.class, ThirtyCommand.class, BenchCommand.class})
+        subcommands = {ChaosCommand.class, ThirtyCommand.class})
 public final class Main {
     private Main() {}
 

@@ -12,8 +12,8 @@ public final class Checkout {
         return ROOT.resolve("evenkeel").toAbsolutePath().toString();
     }
 
-    /** Where runs leave their files. */
-    public static Path target() {
-        return ROOT.resolve("chaos-tests/target");
+    /** Where a module's runs leave their files. */
+    public static Path target(String module) {
+        return ROOT.resolve(module).resolve("target");
     }
 }

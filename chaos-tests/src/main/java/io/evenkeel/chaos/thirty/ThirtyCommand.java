@@ -38,7 +38,7 @@ public final class ThirtyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Path directory = Files.createTempDirectory(Checkout.target(), "thirty");
+        Path directory = Files.createTempDirectory(Checkout.target("chaos-tests"), "thirty");
         System.out.println("Logs: " + directory);
         if (parts.contains("life")) {
             try (Daemons daemons = new Daemons(directory.resolve("life"), false)) {

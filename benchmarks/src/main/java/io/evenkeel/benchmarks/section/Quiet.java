@@ -1,0 +1,69 @@
+package io.evenkeel.benchmarks.section;
+
+import io.evenkeel.benchmarks.app.Event;
+import io.evenkeel.benchmarks.report.Report;
+import io.evenkeel.benchmarks.rig.Election;
+import io.evenkeel.benchmarks.rig.Entrant;
+import io.evenkeel.benchmarks.rig.Entrants;
+import io.evenkeel.benchmarks.rig.Lab;
+import io.evenkeel.state.settings.Durations;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Does a short lease change hands when nothing is wrong? */
+public record Quiet(Plan plan) implements Section {
+    private static final long MENDING_MILLIS = 10_000;
+
+    @Override
+    public void run(Lab lab, Report report) throws Exception {
+        Entrants entrants = new Entrants(lab);
+        List<Entrant> ours =
+                plan.leases(400, 300, 250, 200).stream().map(entrants::evenkeel).toList();
+        List<Entrant> peers = plan.peers.contains(Plan.Tuning.TUNED) ? entrants.tuned(plan.zooKeeperTick) : List.of();
+        Map<Entrant, Election> elections = new LinkedHashMap<>();
+        for (Entrant entrant : Stream.concat(peers.stream(), ours.stream()).toList()) {
+            report.attempt(entrant.name(), entrant::open).ifPresent(election -> elections.put(entrant, election));
+        }
+        Duration warmUp = plan.warmUp(Duration.ofSeconds(10));
+        Thread.sleep(warmUp.toMillis());
+
+        Duration time = plan.time(Duration.ofMinutes(10));
+        long began = System.nanoTime();
+        for (long left = time.toMillis();
+                left > 0;
+                left = time.minusNanos(System.nanoTime() - began).toMillis()) {
+            Thread.sleep(Math.min(left, MENDING_MILLIS));
+            // etcdctl ends with its lease. This also shows that each election still has a leader to lose.
+            elections.entrySet().removeIf(each -> !mend(each.getKey(), each.getValue(), began, report));
+        }
+
+        elections.forEach((entrant, election) -> {
+            int changes = election.events().since(began, Event.Kind.ELECTED).size();
+            if (ours.contains(entrant) && entrant.lease().compareTo(Plan.RACING_LEASE) >= 0) {
+                report.atMost(entrant.name() + ": new turns", changes, 0);
+            } else {
+                report.value(entrant.name() + ": new turns", changes);
+            }
+            String lost = entrant.name() + ": leases lost";
+            report.attempt(lost, () -> election.leasesLostSince(began)).ifPresent(count -> report.value(lost, count));
+        });
+        report.note("All side by side for %s, after %s.".formatted(Durations.format(time), Durations.format(warmUp)));
+    }
+
+    private static boolean mend(Entrant entrant, Election election, long began, Report report) {
+        try {
+            election.fill();
+            return true;
+        } catch (Exception e) {
+            report.broke(
+                    entrant.name() + ", after "
+                            + election.events().since(began, Event.Kind.ELECTED).size() + " new turns",
+                    e);
+            election.end();
+            return false;
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** The programs that the benchmark runs in JVMs of their own. They take orders and report events, a line at a time. */
-@NullMarked
-package io.evenkeel.chaos.bench.app;
-
-import org.jspecify.annotations.NullMarked;

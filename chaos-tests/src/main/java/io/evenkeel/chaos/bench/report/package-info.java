@@ -1,5 +1,0 @@
-/** Statistics, tables and the plot. Knows nothing of what was measured. */
-@NullMarked
-package io.evenkeel.chaos.bench.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** One class for each question that the benchmark answers. Each drives a rig and fills a report. */
-@NullMarked
-package io.evenkeel.chaos.bench.section;
-
-import org.jspecify.annotations.NullMarked;
