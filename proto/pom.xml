@@ -12,12 +12,15 @@
 
   <properties>
     <module.name>io.evenkeel.proto</module.name>
+    <!-- Generated code runs on the protobuf that it was made for, and on later ones. -->
+    <protobuf.oldest>3.25.0</protobuf.oldest>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.oldest}</version>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
@@ -36,7 +39,7 @@
         <artifactId>protobuf-maven-plugin</artifactId>
         <version>3.10.3</version>
         <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
+          <protocVersion>${protobuf.oldest}</protocVersion>
           <binaryMavenPlugins>
             <binaryMavenPlugin>
               <groupId>io.grpc</groupId>
