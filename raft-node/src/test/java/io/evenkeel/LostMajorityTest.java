@@ -50,7 +50,7 @@ class LostMajorityTest {
                 cluster.restart("n1");
 
                 Leader recovered = cluster.awaitLeader();
-                assertThat(recovered.token()).isGreaterThan(last.token() + (1L << 40));
+                assertThat(recovered.token()).isGreaterThan(last.token() + 1_000);
                 assertThat(startOf(cluster, recovered).getReason()).isEqualTo("recovered");
                 assertThat(memberIds(cluster, "n1")).containsExactly("n1");
                 List.of("n2", "n3").forEach(cluster::restart);

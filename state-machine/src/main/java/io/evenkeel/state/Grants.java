@@ -8,7 +8,13 @@ import io.evenkeel.proto.internal.Renew;
 
 /** The replicated side of the lease. Every change is a compare-and-set, so a late or repeated command is harmless. */
 final class Grants {
-    private static final long RECOVERY_LEAP = 1L << 40;
+    /** No more than an empty node listens, in milliseconds, so that a founding after a recovery starts above it. */
+    private static final long RECOVERY_LEAP = 1_000;
+
+    /** For tokens so far ahead of the wall clock that it says nothing of how many the survivor has missed. */
+    private static final long BLIND_LEAP = 1L << 30;
+
+    private static final long FAR_AHEAD_MILLIS = 60_000;
 
     private GrantState state;
     private boolean holderDropped;
@@ -53,7 +59,7 @@ final class Grants {
     void grant(long index, Grant grant) {
         state = GrantState.newBuilder()
                 .setHolder(grant.getNode())
-                .setToken(Math.max(state.getToken() + 1, grant.getMinToken()))
+                .setToken(Math.max(highestToken() + 1, grant.getMinToken()))
                 .setLeaseMillis(Math.max(1, grant.getLeaseMillis()))
                 .setProcess(grant.getProcess())
                 .setSerial(grant.getSerial())
@@ -103,12 +109,25 @@ final class Grants {
         }
     }
 
-    /** Leaps past every token that the old members could still issue. The stamp starts again with the new log. */
+    void raiseTokens(long floor) throws Refusal {
+        if (floor > Limits.MAX_MIN_TOKEN) {
+            throw Refusal.invalid("the token would leave no room for larger ones");
+        }
+        if (floor >= highestToken()) {
+            state = state.toBuilder().setTokenFloor(floor).build();
+        }
+    }
+
+    /**
+     * Tokens start at the wall clock and grow far more slowly, so the clock is past any that the old members can issue.
+     * The stamp starts again with the new log.
+     */
     void recover(long wallMillis) {
-        long floor = Math.max(state.getToken(), Math.min(wallMillis, Limits.MAX_MIN_TOKEN));
+        long clock = Math.min(wallMillis, Limits.MAX_MIN_TOKEN);
+        long leap = highestToken() > clock + FAR_AHEAD_MILLIS ? BLIND_LEAP : RECOVERY_LEAP;
         state = GrantState.newBuilder()
                 .setHolder(state.getHolder())
-                .setToken(Math.min(floor, Long.MAX_VALUE - RECOVERY_LEAP) + RECOVERY_LEAP)
+                .setToken(Math.max(clock, Math.min(highestToken(), Long.MAX_VALUE - leap) + leap))
                 .setLeaseMillis(state.getLeaseMillis())
                 .setReleased(true)
                 .setReleaseReason(Reasons.RECOVERED)
@@ -122,6 +141,10 @@ final class Grants {
         if (token != state.getToken()) {
             throw Refusal.conflict("the leader has changed; the token is now " + state.getToken());
         }
+    }
+
+    private long highestToken() {
+        return Math.max(state.getToken(), state.getTokenFloor());
     }
 
     private void requireHolder(long token, long process) throws Refusal {

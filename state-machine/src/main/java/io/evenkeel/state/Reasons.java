@@ -14,6 +14,7 @@ public final class Reasons {
     public static final String SHUTDOWN = "shutdown";
     public static final String REMOVED = "removed";
     public static final String SLOW_COMMITS = "slow_commits";
+    public static final String TOKENS_RAISED = "tokens_raised";
     public static final String FAILOVER = "failover";
 
     static final String OTHER = "other";
@@ -46,6 +47,7 @@ public final class Reasons {
             case SHUTDOWN -> holder + " was shutting down";
             case REMOVED -> holder + " was being removed from the cluster";
             case SLOW_COMMITS -> holder + " could not commit promptly";
+            case TOKENS_RAISED -> "A second cluster had issued tokens above that of " + holder;
             case FAILOVER -> "The lease of " + holder + " ran out";
             default -> holder + " gave up leadership (" + reason + ")";
         };

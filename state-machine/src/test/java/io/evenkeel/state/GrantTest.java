@@ -11,6 +11,7 @@ import io.evenkeel.proto.internal.Grant;
 import io.evenkeel.proto.internal.GrantState;
 import io.evenkeel.proto.internal.Nominate;
 import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.RaiseTokens;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Renew;
 import java.util.List;
@@ -143,12 +144,37 @@ class GrantTest {
         assertThat(log.grant().getReleased()).isTrue();
 
         log.failOver("n3");
-        assertThat(log.grant().getToken()).isEqualTo(5_000 + (1L << 40) + 1);
+        assertThat(log.grant().getToken()).isEqualTo(5_001);
         assertThat(log.view().history())
                 .extracting(record -> record.getReason())
                 .containsExactly("founded", "recovered");
         assertThat(log.status().getPolicy()).isEqualTo("score");
         assertThat(log.status().getMode()).isEqualTo("advise");
+    }
+
+    @Test
+    void aRecoveryLeapsPastTokensThatTheClockHasNotLeftBehind() {
+        long last = log.grant().getToken();
+        log.state.recover(Log.peer("n3"), last);
+        assertThat(log.grant().getToken()).isEqualTo(last + 1_000);
+    }
+
+    @Test
+    void raisedTokensLeaveTheGrantStandingAndLiftTheNext() {
+        long held = log.grant().getToken();
+        accepted(raiseTokens(9_000));
+        accepted(raiseTokens(8_000));
+        assertThat(log.grant().getToken()).isEqualTo(held);
+
+        log.failOver("n3");
+        accepted(raiseTokens(9_000));
+        assertThat(log.grant().getToken()).isEqualTo(9_001);
+        assertThat(log.grant().getTokenFloor()).isZero();
+        assertThat(raiseTokens(Long.MAX_VALUE).getCode()).isEqualTo(Outcome.Code.INVALID);
+    }
+
+    private Outcome raiseTokens(long floor) {
+        return log.apply(Command.newBuilder().setRaiseTokens(RaiseTokens.newBuilder().setFloor(floor)));
     }
 
     private Outcome nominate(String node, long stamp) {

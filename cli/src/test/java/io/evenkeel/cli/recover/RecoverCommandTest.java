@@ -28,7 +28,7 @@ class RecoverCommandTest {
             assertThat(done.out()).contains("before-recover-1", "stay stopped: n2, n3", "Start n1");
 
             cluster.restart("n1");
-            assertThat(cluster.awaitLeader().token()).isGreaterThan(first.token() + (1L << 40));
+            assertThat(cluster.awaitLeader().token()).isGreaterThan(first.token() + 1_000);
         }
     }
 

@@ -99,6 +99,9 @@ public final class Core {
         if (!candidacy.veto().isEmpty()) {
             return Optional.of(Departure.because(Reasons.INELIGIBLE, candidacy.veto()));
         }
+        if (step.grant.getTokenFloor() >= step.grant.getToken()) {
+            return Optional.of(Departure.because(Reasons.TOKENS_RAISED, ""));
+        }
         if (commits.wasSlowJustNow(step)
                 && step.bestOther().filter(id -> !step.isReluctant(id)).isPresent()) {
             return Optional.of(Departure.because(Reasons.SLOW_COMMITS, Candidacy.SLOW));

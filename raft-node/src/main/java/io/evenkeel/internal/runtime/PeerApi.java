@@ -98,7 +98,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
             case RENEW -> isHolder(command.getRenew().getToken());
             case RELEASE -> isHolder(command.getRelease().getToken());
             case DECLARE -> PeerNames.same(command.getDeclare().getPeer(), PeerGuard.caller());
-            case INTEND, ABORT, SET_MODE, SET_SETTINGS -> true;
+            case INTEND, ABORT, SET_MODE, SET_SETTINGS, RAISE_TOKENS -> true;
             case NOMINATE, CYCLE, SET_MEMBERS, KIND_NOT_SET -> false;
         };
     }

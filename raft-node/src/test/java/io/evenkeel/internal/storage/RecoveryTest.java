@@ -52,8 +52,8 @@ class RecoveryTest {
         Recovery first = Recovery.run(directory, 2_000_000_000_000L);
         Recovery second = Recovery.run(directory, 0);
 
-        assertThat(first.token()).isEqualTo(2_000_000_000_000L + (1L << 40));
-        assertThat(second.token()).isEqualTo(first.token() + (1L << 40));
+        assertThat(first.token()).isEqualTo(2_000_000_000_000L);
+        assertThat(second.token()).isEqualTo(first.token() + (1L << 30));
         assertThat(second.copy()).isNotEqualTo(first.copy());
         assertThat(Crashed.check(directory).record().orElseThrow().predecessors())
                 .hasSize(2);

@@ -10,7 +10,7 @@ public final class CommitAudience {
     public static boolean awaits(String follower, Entry entry, ClusterView after) {
         boolean holds = after.grant().getHolder().equals(follower);
         return entry.getCommandsList().stream().anyMatch(command -> switch (command.getKindCase()) {
-            case GRANT, RELEASE, ABORT, SET_MEMBERS, SET_MODE, SET_SETTINGS -> true;
+            case GRANT, RELEASE, ABORT, SET_MEMBERS, SET_MODE, SET_SETTINGS, RAISE_TOKENS -> true;
             case RENEW, INTEND -> holds;
             case CYCLE -> holds && after.intent() != null;
             case NOMINATE -> command.getNominate().getNode().equals(follower);
