@@ -44,7 +44,10 @@ public interface Evenkeel extends AutoCloseable {
     @Override
     void close();
 
-    /** Describes a node. {@code id}, {@code members} and {@code dataDir} are required. */
+    /**
+     * Describes a node. {@code id}, {@code members} and {@code dataDir} are required. A setting's last value counts. A
+     * call that would discard earlier work, a load source, a gauge or a registry throws IllegalStateException.
+     */
     interface Builder {
         default Builder id(String id) {
             return set("id", id);
@@ -63,6 +66,7 @@ public interface Evenkeel extends AutoCloseable {
         /** Any setting, as it would be written in a file: {@code set("failover-timeout", "1s")}. */
         Builder set(String key, String value);
 
+        /** Runs the work on a thread of its own for each turn as leader. A node has one. */
         Builder whileLeader(LeaderWork work);
 
         /** Adds a listener. Several are called in the order in which they were added. */
@@ -76,7 +80,7 @@ public interface Evenkeel extends AutoCloseable {
 
         /**
          * Asked several times a lease, on its own thread. While it says no, throws or does not answer, this node hands
-         * over and does not lead.
+         * over and does not lead. If there are several checks, all must say yes.
          */
         Builder eligibleWhen(BooleanSupplier check);
 

@@ -43,6 +43,7 @@ public final class TestCluster implements AutoCloseable {
     private final SortedMap<String, String> addresses = new ConcurrentSkipListMap<>();
     private final SortedMap<String, Node> running = new ConcurrentSkipListMap<>();
     private final Map<String, Double> loads = new ConcurrentHashMap<>();
+    private final Set<String> withOwnLoad = ConcurrentHashMap.newKeySet();
     private final Set<List<String>> cuts = ConcurrentHashMap.newKeySet();
 
     private TestCluster(Path directory, BiConsumer<String, Evenkeel.Builder> customise) {
@@ -103,6 +104,9 @@ public final class TestCluster implements AutoCloseable {
     /** From 0 to 100, or NaN for a missing sample. */
     public void setLoad(String id, double load) {
         endpoint(id);
+        if (withOwnLoad.contains(id) && running.containsKey(id)) {
+            throw new IllegalStateException(id + " has a load source of its own; change what that returns");
+        }
         loads.put(id, load);
     }
 
@@ -196,9 +200,14 @@ public final class TestCluster implements AutoCloseable {
                 .members(members)
                 .dataDir(dataDir(id))
                 .set("failover-timeout", "1s")
-                .set("policy.cycle", "100ms")
-                .load(() -> loads.getOrDefault(id, 10.0));
+                .set("policy.cycle", "100ms");
         customise.accept(id, builder);
+        if (builder.hasLoadSource()) {
+            withOwnLoad.add(id);
+        } else {
+            withOwnLoad.remove(id);
+            builder.load(() -> loads.getOrDefault(id, 10.0));
+        }
         running.put(id, builder.start());
     }
 

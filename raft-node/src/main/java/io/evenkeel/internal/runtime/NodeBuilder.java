@@ -48,6 +48,9 @@ public final class NodeBuilder implements Evenkeel.Builder {
 
     @Override
     public NodeBuilder whileLeader(LeaderWork leaderWork) {
+        requireFirst(
+                work,
+                "whileLeader was called twice, but a node runs one LeaderWork; pass one LeaderWork that starts both");
         work = Objects.requireNonNull(leaderWork);
         return this;
     }
@@ -60,25 +63,34 @@ public final class NodeBuilder implements Evenkeel.Builder {
 
     @Override
     public NodeBuilder load(LoadSource source) {
+        requireFirst(load, "load was called twice, but a node has one source; add the other with gauge(name, source)");
         load = Objects.requireNonNull(source);
         return this;
     }
 
     @Override
     public NodeBuilder gauge(String name, LoadSource source) {
+        requireFirst(gauges.get(name), "there is already a gauge named '" + name + "'; give each a name of its own");
         gauges.put(name, Objects.requireNonNull(source));
         return this;
     }
 
     @Override
     public NodeBuilder eligibleWhen(BooleanSupplier check) {
-        eligibleWhen = Objects.requireNonNull(check);
+        Objects.requireNonNull(check);
+        BooleanSupplier earlier = eligibleWhen;
+        eligibleWhen = earlier == null ? check : () -> earlier.getAsBoolean() && check.getAsBoolean();
         return this;
     }
 
     @Override
     public NodeBuilder metrics(MetricRegistry registry) {
-        metrics = Objects.requireNonNull(registry);
+        if (!registry.equals(metrics)) {
+            requireFirst(
+                    metrics,
+                    "metrics was called twice, but a node fills one registry; attach every reporter to that one");
+        }
+        metrics = registry;
         return this;
     }
 
@@ -94,8 +106,19 @@ public final class NodeBuilder implements Evenkeel.Builder {
         return this;
     }
 
+    /** Lets a test cluster supply the load only where the test has not. */
+    public boolean hasLoadSource() {
+        return load != null;
+    }
+
     @Override
     public Node start() {
         return Node.start(this, NodeConfig.of(settings));
+    }
+
+    private static void requireFirst(@Nullable Object earlier, String message) {
+        if (earlier != null) {
+            throw new IllegalStateException(message);
+        }
     }
 }
