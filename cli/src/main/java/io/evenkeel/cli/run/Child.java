@@ -3,9 +3,12 @@ package io.evenkeel.cli.run;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.watchdog.Message;
 import io.evenkeel.cli.watchdog.Message.Kind;
+import io.evenkeel.cli.watchdog.ProcessMark;
+import io.evenkeel.cli.watchdog.ProcessTree;
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -16,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A command as a node's application. It keeps a watchdog ready, and forbids the node to lead without one. */
+/**
+ * A command as a node's application. It keeps a watchdog ready, and forbids the node to lead without one, or while
+ * anything still runs that the command started before the node last stopped.
+ */
 final class Child implements Application {
     private static final Logger LOG = LoggerFactory.getLogger(Child.class);
     private static final Duration MAX_RELAUNCH_WAIT = Duration.ofMinutes(1);
+    private static final Duration STRAY_POLL = Duration.ofMillis(100);
     private static final Duration EXIT_WAIT = Duration.ofSeconds(2);
 
     private final ApplicationContext node;
@@ -27,22 +34,37 @@ final class Child implements Application {
     private final ScheduledExecutorService timer;
     private final CountDownLatch closed = new CountDownLatch(1);
     private WatchdogProcess watchdog;
-    private volatile boolean ready = true;
+    private volatile String veto = "";
     private volatile @Nullable ChildTurn turn;
 
-    Child(ApplicationContext node, List<String> command) {
+    /** The name tells this command from the node's others, and stays the same when the node is restarted. */
+    Child(ApplicationContext node, String name, List<String> command) {
         this.node = node;
         this.command = List.copyOf(command);
-        WatchdogProcess first = WatchdogProcess.launch(node.config(), command);
+        ProcessMark mark;
+        ProcessTree strays;
+        try {
+            mark = ProcessMark.create(node.config().dataDir(), name);
+            strays = ProcessTree.before(mark);
+            killStrays(strays);
+        } catch (IOException e) {
+            throw new Failure("cannot end what an earlier run left: " + Failure.describe(e), e);
+        }
+        WatchdogProcess first = WatchdogProcess.launch(node.config(), command, mark);
+        if (!first.marked()) {
+            LOG.warn(
+                    "{}: cannot mark processes on this system, so one that the command detaches may escape",
+                    node.config().id());
+        }
         this.watchdog = first;
         this.timer = Executors.newSingleThreadScheduledExecutor(node.threads().factory("watchdog-timer"));
-        node.threads().start("watchdog", () -> keepWatchdog(first));
+        node.threads().start("watchdog", () -> keepWatchdog(first, strays));
     }
 
     @Override
     public synchronized Work begin(LeaseHandle handle) {
         ChildTurn begun = new ChildTurn(node, handle, watchdog);
-        if (ready) {
+        if (veto.isEmpty()) {
             turn = begun;
             begun.start(timer);
         } else {
@@ -53,7 +75,7 @@ final class Child implements Application {
 
     @Override
     public String veto() {
-        return ready ? "" : "its watchdog is not running";
+        return veto;
     }
 
     @Override
@@ -72,9 +94,37 @@ final class Child implements Application {
         }
     }
 
-    private void keepWatchdog(WatchdogProcess first) {
+    private void killStrays(ProcessTree strays) throws IOException {
+        List<Long> pids = strays.pids();
+        if (!pids.isEmpty()) {
+            LOG.warn(
+                    "{}: killing what an earlier run of this node left: pids {}",
+                    node.config().id(),
+                    pids);
+            veto = "processes of its earlier run have not ended";
+            strays.kill();
+        }
+    }
+
+    private void awaitStrays(ProcessTree strays) throws InterruptedException {
+        while (!veto.isEmpty() && !closed.await(STRAY_POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+            try {
+                if (strays.isGone()) {
+                    veto = "";
+                    node.vetoChanged().run();
+                }
+            } catch (IOException e) {
+                LOG.debug("cannot look for the processes of an earlier run", e);
+            }
+        }
+    }
+
+    private void keepWatchdog(WatchdogProcess first, ProcessTree strays) {
         try {
-            for (WatchdogProcess next = first; next != null; next = relaunch()) {
+            awaitStrays(strays);
+            for (WatchdogProcess next = first;
+                    next != null;
+                    next = relaunch(next.mark().next())) {
                 listenTo(next);
                 ChildTurn unguarded = markLost();
                 if (unguarded != null) {
@@ -95,6 +145,10 @@ final class Child implements Application {
                 current.hear(message);
             } else if (message.kind() == Kind.FAILED) {
                 LOG.warn("{}: the watchdog has failed: {}", node.config().id(), message.detail());
+            } else if (message.kind() == Kind.SHELL_REPLACED) {
+                LOG.warn(
+                        "{}: the watchdog has replaced its guard shell, which was dead or stopped",
+                        node.config().id());
             }
         }
         present.wire().close();
@@ -103,13 +157,13 @@ final class Child implements Application {
     private synchronized @Nullable ChildTurn markLost() {
         ChildTurn last = turn;
         turn = null;
-        ready = false;
+        veto = "its watchdog is not running";
         node.vetoChanged().run();
         return last;
     }
 
     /** Returns null once the node is closing. */
-    private @Nullable WatchdogProcess relaunch() throws InterruptedException {
+    private @Nullable WatchdogProcess relaunch(ProcessMark mark) throws InterruptedException {
         for (long waitMillis = 100;
                 !closed.await(waitMillis, TimeUnit.MILLISECONDS);
                 waitMillis = Math.min(2 * waitMillis, MAX_RELAUNCH_WAIT.toMillis())) {
@@ -117,7 +171,7 @@ final class Child implements Application {
                 LOG.warn(
                         "{}: the watchdog has gone; starting another",
                         node.config().id());
-                return adopt(WatchdogProcess.launch(node.config(), command));
+                return adopt(WatchdogProcess.launch(node.config(), command, mark));
             } catch (Failure e) {
                 LOG.warn("{}: {}", node.config().id(), e.getMessage());
             }
@@ -130,7 +184,7 @@ final class Child implements Application {
             launched.wire().close();
         }
         watchdog = launched;
-        ready = true;
+        veto = "";
         node.vetoChanged().run();
         return launched;
     }

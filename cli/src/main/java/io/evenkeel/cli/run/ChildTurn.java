@@ -2,8 +2,7 @@ package io.evenkeel.cli.run;
 
 import io.evenkeel.cli.watchdog.Message;
 import io.evenkeel.cli.watchdog.Message.Kind;
-import io.evenkeel.cli.watchdog.ProcessGroup;
-import io.evenkeel.cli.watchdog.Signaller;
+import io.evenkeel.cli.watchdog.ProcessTree;
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
@@ -13,10 +12,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The node's side of one run of the command. Its work has stopped only when the whole process group is gone. */
+/** The node's side of one run of the command. Its work has stopped only when every process of it is gone. */
 final class ChildTurn implements Application.Work {
     private static final Logger LOG = LoggerFactory.getLogger(ChildTurn.class);
     private static final int BEATS_PER_LEASE = 8;
@@ -33,7 +33,7 @@ final class ChildTurn implements Application.Work {
     private volatile boolean ending;
     // These two belong to the thread that listens to the watchdog.
     private boolean mayHaveStarted;
-    private long pid;
+    private @Nullable ProcessTree processes;
 
     ChildTurn(ApplicationContext node, LeaseHandle handle, WatchdogProcess watchdog) {
         this.node = node;
@@ -74,7 +74,8 @@ final class ChildTurn implements Application.Work {
                                 Kind.REMAINING, token(), handle.remaining().toNanos()));
             }
             case STARTED -> {
-                pid = message.number();
+                long pid = message.number();
+                processes = ProcessTree.of(watchdog.mark(), pid);
                 node.sampler().leaderCost(node.sampler().costOf(pid));
                 LOG.info("{}: started the command as pid {}, with token {}", id, pid, token());
             }
@@ -96,7 +97,7 @@ final class ChildTurn implements Application.Work {
             return;
         }
         fail("the command's watchdog has gone");
-        if (!mayHaveStarted || (pid != 0 && killGroup())) {
+        if (!mayHaveStarted || killProcesses()) {
             finish();
         } else {
             LOG.error("{}: cannot tell whether the command still runs; the lease is left to run out", id);
@@ -105,14 +106,18 @@ final class ChildTurn implements Application.Work {
         }
     }
 
-    private boolean killGroup() {
-        try (Signaller signaller = new Signaller()) {
-            ProcessGroup group = new ProcessGroup(pid, signaller);
-            group.kill();
-            group.awaitGone();
+    private boolean killProcesses() {
+        if (processes == null && !watchdog.marked()) {
+            return false;
+        }
+        // The mark finds even a command that the watchdog did not live to report.
+        ProcessTree left = processes == null ? ProcessTree.of(watchdog.mark(), 0) : processes;
+        try {
+            left.kill();
+            left.awaitGone();
             return true;
         } catch (IOException e) {
-            LOG.warn("{}: cannot kill process group {}: {}", id, pid, e.getMessage());
+            LOG.warn("{}: cannot kill the command: {}", id, e.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -148,7 +153,7 @@ final class ChildTurn implements Application.Work {
         gone.complete(true);
     }
 
-    /** A frozen watchdog holds no deadline. Killing it has its shell kill the command. */
+    /** A frozen watchdog holds no deadline. Once it is killed, its shell and this node both kill the command. */
     private void beat() {
         if (silentBeats.incrementAndGet() > MAX_SILENT_BEATS) {
             watchdog.process().destroyForcibly();

@@ -22,8 +22,8 @@ import picocli.CommandLine.Spec;
         showEndOfOptionsDelimiterInUsageHelp = true,
         description = {
             "Run one node, and COMMAND only while it leads.",
-            "COMMAND finds EVENKEEL_TOKEN and EVENKEEL_ID in its environment. Its process group gets SIGTERM before a"
-                    + " hand-over, and SIGKILL after drain-timeout or when the lease is about to run out, even if this"
+            "COMMAND finds EVENKEEL_TOKEN and EVENKEEL_ID in its environment. It and all that it starts get SIGTERM"
+                    + " before a hand-over, and SIGKILL after drain-timeout or when the lease is about to run out, even if this"
                     + " node is dead or frozen. When COMMAND exits, the node resigns and stays in the cluster."
         },
         footer = {
@@ -64,7 +64,7 @@ public final class RunCommand implements Callable<Integer> {
         Map<String, String> settings = options.resolve(System.getenv());
         checkCommand();
         CompletableFuture<Void> stop = terminal.stop().get();
-        Daemon.run(Daemon.builder(settings).application(node -> new Child(node, command)), stop);
+        Daemon.run(Daemon.builder(settings).application(node -> new Child(node, "default", command)), stop);
         return 0;
     }
 

@@ -1,8 +1,9 @@
 package io.evenkeel.cli.run;
 
 import io.evenkeel.cli.terminal.Failure;
-import io.evenkeel.cli.watchdog.JavaOptions;
+import io.evenkeel.cli.watchdog.HiddenVariables;
 import io.evenkeel.cli.watchdog.Message;
+import io.evenkeel.cli.watchdog.ProcessMark;
 import io.evenkeel.cli.watchdog.Programs;
 import io.evenkeel.cli.watchdog.Watchdog;
 import io.evenkeel.cli.watchdog.Wire;
@@ -19,8 +20,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A watchdog that is running and ready, as its node sees it. */
-record WatchdogProcess(Process process, Wire wire) {
+/**
+ * A watchdog that is running and ready, as its node sees it.
+ *
+ * @param marked whether the system let it take the mark
+ */
+record WatchdogProcess(Process process, Wire wire, ProcessMark mark, boolean marked) {
     // It does next to nothing, so it goes without a compiler, and with the smallest heap that opens our jar.
     private static final List<String> SMALL_JVM =
             List.of("-Xint", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms2m", "-Xmn1m", "-Xmx32m");
@@ -28,14 +33,14 @@ record WatchdogProcess(Process process, Wire wire) {
     private static final int MAX_POLLS = 600;
 
     /** Throws a {@link Failure} that says why a watchdog cannot work here. */
-    static WatchdogProcess launch(NodeConfig config, List<String> command) {
+    static WatchdogProcess launch(NodeConfig config, List<String> command, ProcessMark mark) {
         try {
             // Only this user can enter the directory, and it is gone again before any command runs.
             Path directory = Files.createTempDirectory("evenkeel-");
             Path socket = directory.resolve("watchdog");
             try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
                 server.bind(UnixDomainSocketAddress.of(socket));
-                return meet(start(socket, config, command), server);
+                return meet(start(socket, config, command, mark), server, mark);
             } finally {
                 Files.deleteIfExists(socket);
                 Files.delete(directory);
@@ -45,21 +50,23 @@ record WatchdogProcess(Process process, Wire wire) {
         }
     }
 
-    private static Process start(Path socket, NodeConfig config, List<String> command) throws IOException {
+    private static Process start(Path socket, NodeConfig config, List<String> command, ProcessMark mark)
+            throws IOException {
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         words.addAll(SMALL_JVM);
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), Watchdog.class.getName()));
         words.addAll(List.of(
-                socket.toString(), Long.toString(config.failoverTimeout().toNanos())));
+                socket.toString(), Long.toString(config.failoverTimeout().toNanos()), Long.toString(mark.value())));
         words.addAll(command);
-        ProcessBuilder builder = Programs.inOwnSession(words).inheritIO();
-        JavaOptions.hide(builder.environment());
+        ProcessBuilder builder = Programs.inOwnSession(mark.applyTo(words)).inheritIO();
+        HiddenVariables.hide(builder.environment());
         builder.environment().put("EVENKEEL_ID", config.id());
         return builder.start();
     }
 
-    private static WatchdogProcess meet(Process process, ServerSocketChannel server) throws IOException {
+    private static WatchdogProcess meet(Process process, ServerSocketChannel server, ProcessMark mark)
+            throws IOException {
         try {
             Wire wire = new Wire(accept(process, server));
             Message first = wire.receive();
@@ -67,7 +74,7 @@ record WatchdogProcess(Process process, Wire wire) {
                 wire.close();
                 throw new IOException(first.detail().isEmpty() ? "it ended before it was ready" : first.detail());
             }
-            return new WatchdogProcess(process, wire);
+            return new WatchdogProcess(process, wire, mark, mark.isOn(process.pid()));
         } catch (IOException e) {
             process.destroyForcibly();
             throw e;

@@ -44,6 +44,11 @@ final class Deadline {
         return known && !holds(nowNanos);
     }
 
+    /** When the guard shell kills a command that the watchdog has not. It needs less time, having less to do. */
+    long backstopNanos() {
+        return killNanos + marginNanos / 2;
+    }
+
     /** How long there is nothing to do, unless a message comes. */
     long quietNanos(long nowNanos) {
         long untilAsk = awaitingAnswer ? Long.MAX_VALUE : nextAskNanos() - nowNanos;

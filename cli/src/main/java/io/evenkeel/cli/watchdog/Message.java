@@ -23,6 +23,8 @@ public record Message(Kind kind, long token, String detail) {
         LAPSED,
         /** No process of the turn is left. */
         GONE,
+        /** The guard shell was dead or stopped, and another has been started. */
+        SHELL_REPLACED,
 
         /** The other side has gone. Never sent. */
         CLOSED

@@ -13,8 +13,9 @@ final class Vigil {
     private final Deadline deadline;
     private final Wire node;
     private final BlockingQueue<Message> inbox;
-    private final Signaller signaller;
-    private @Nullable ProcessGroup group;
+    private final GuardShell shell;
+    private final ProcessMark mark;
+    private @Nullable ProcessTree processes;
     private boolean terminated;
     private boolean killed;
     private boolean nodeGone;
@@ -26,17 +27,33 @@ final class Vigil {
             long leaseNanos,
             Wire node,
             BlockingQueue<Message> inbox,
-            Signaller signaller) {
+            GuardShell shell,
+            ProcessMark mark) {
         this.token = token;
         this.command = command;
         this.deadline = new Deadline(leaseNanos, System.nanoTime());
         this.node = node;
         this.inbox = inbox;
-        this.signaller = signaller;
+        this.shell = shell;
+        this.mark = mark;
     }
 
     /** Returns when no process of the turn is left, with whether the node is still there. */
     boolean keep() throws IOException, InterruptedException {
+        try {
+            supervise();
+        } finally {
+            // The node and the shell may both have gone, so a failure here must not leave the command running.
+            if (!over) {
+                kill();
+            }
+        }
+        shell.release();
+        node.send(Message.of(Kind.GONE, token));
+        return !nodeGone;
+    }
+
+    private void supervise() throws IOException, InterruptedException {
         while (!over) {
             long now = System.nanoTime();
             if (deadline.hasPassed(now) && !killed) {
@@ -52,16 +69,16 @@ final class Vigil {
                 obey(message);
             }
         }
-        signaller.guardNothing();
-        node.send(Message.of(Kind.GONE, token));
-        return !nodeGone;
     }
 
     private void obey(Message message) throws IOException {
         switch (message.kind()) {
             case REMAINING -> {
                 deadline.answered(message.number(), System.nanoTime());
-                if (group == null && deadline.holds(System.nanoTime())) {
+                if (deadline.holds(System.nanoTime())) {
+                    shell.killAt(deadline.backstopNanos());
+                }
+                if (processes == null && deadline.holds(System.nanoTime())) {
                     start();
                 }
             }
@@ -74,10 +91,7 @@ final class Vigil {
             }
             case EXITED -> node.send(message);
             case GONE -> over = true;
-            default -> {
-                kill();
-                throw new IOException(message.detail());
-            }
+            default -> throw new IOException(message.detail());
         }
     }
 
@@ -91,15 +105,14 @@ final class Vigil {
             over = true;
             return;
         }
-        // The node hears first: should the shell have gone, it is the one to clear up.
         node.send(Message.of(Kind.STARTED, token, first.pid()));
-        ProcessGroup started = new ProcessGroup(first.pid(), signaller);
-        group = started;
-        signaller.guard(first.pid());
+        ProcessTree started = new ProcessTree(mark::is, first.pid(), shell);
+        processes = started;
+        shell.guard(first.pid());
         Watchdog.daemon("command", () -> follow(first, started));
     }
 
-    private void follow(Process first, ProcessGroup started) {
+    private void follow(Process first, ProcessTree started) {
         try {
             inbox.add(Message.of(Kind.EXITED, token, first.waitFor()));
             started.awaitGone();
@@ -110,20 +123,20 @@ final class Vigil {
     }
 
     private void terminate() throws IOException {
-        if (group == null) {
+        if (processes == null) {
             over = true;
         } else if (!terminated) {
             terminated = true;
-            group.terminate();
+            processes.terminate();
         }
     }
 
     private void kill() throws IOException {
         killed = true;
-        if (group == null) {
+        if (processes == null) {
             over = true;
         } else {
-            group.kill();
+            processes.kill();
         }
     }
 }

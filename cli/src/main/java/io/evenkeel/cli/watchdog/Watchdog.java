@@ -15,17 +15,18 @@ public final class Watchdog {
 
     private Watchdog() {}
 
-    /** The arguments are the node's socket, the lease in nanoseconds, and the command. */
+    /** The arguments are the node's socket, the lease in nanoseconds, the mark that this process has, and the command. */
     public static void main(String[] args) throws IOException, InterruptedException {
         // A supervisor may send SIGTERM to every process at once, and this one has to be the last to go.
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(done::join, "evenkeel-watchdog-stay"));
         try (Wire node = new Wire(SocketChannel.open(UnixDomainSocketAddress.of(args[0])))) {
-            try (Signaller signaller = new Signaller()) {
-                ProcessBuilder command = Programs.inOwnSession(List.of(args).subList(2, args.length));
-                JavaOptions.restore(command.inheritIO().environment());
-                rehearse(signaller);
-                serve(node, command, Long.parseLong(args[1]), signaller);
+            ProcessMark mark = new ProcessMark(Long.parseLong(args[2]));
+            try (GuardShell shell = new GuardShell(mark, () -> node.send(Message.of(Kind.SHELL_REPLACED, 0)))) {
+                ProcessBuilder command = Programs.inOwnSession(List.of(args).subList(3, args.length));
+                HiddenVariables.restore(command.inheritIO().environment());
+                rehearse(shell, mark);
+                serve(node, command, Long.parseLong(args[1]), shell, mark);
             } catch (IOException e) {
                 node.send(new Message(Kind.FAILED, 0, String.valueOf(e.getMessage())));
             }
@@ -35,23 +36,23 @@ public final class Watchdog {
     }
 
     /** Shows that a group can be made, seen and killed here, and loads the code that a deadline will need. */
-    private static void rehearse(Signaller signaller) throws IOException, InterruptedException {
+    private static void rehearse(GuardShell shell, ProcessMark mark) throws IOException, InterruptedException {
         Process standIn =
                 Programs.inOwnSession(List.of("/bin/sh", "-c", "read -r line")).start();
-        ProcessGroup group = new ProcessGroup(standIn.pid(), signaller);
-        for (int polls = 0; !(signaller.send("0", standIn.pid()) && group.isRunning()); polls++) {
+        ProcessTree processes = new ProcessTree(mark::is, standIn.pid(), shell);
+        for (int polls = 0; !(shell.send("0", standIn.pid()) && processes.isRunning()); polls++) {
             if (polls == REHEARSAL_POLLS || !standIn.isAlive()) {
                 standIn.destroyForcibly();
                 throw new IOException("a process that it started got no process group of its own");
             }
             Thread.sleep(5);
         }
-        group.kill();
+        processes.kill();
         standIn.waitFor();
-        group.awaitGone();
+        processes.awaitGone();
     }
 
-    private static void serve(Wire node, ProcessBuilder command, long leaseNanos, Signaller signaller)
+    private static void serve(Wire node, ProcessBuilder command, long leaseNanos, GuardShell shell, ProcessMark mark)
             throws IOException, InterruptedException {
         BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
         daemon("node", () -> {
@@ -64,7 +65,7 @@ public final class Watchdog {
         node.send(Message.of(Kind.READY, 0));
         for (Message message = inbox.take(); message.kind() != Kind.CLOSED; message = inbox.take()) {
             if (message.kind() == Kind.START
-                    && !new Vigil(message.token(), command, leaseNanos, node, inbox, signaller).keep()) {
+                    && !new Vigil(message.token(), command, leaseNanos, node, inbox, shell, mark).keep()) {
                 return;
             }
         }

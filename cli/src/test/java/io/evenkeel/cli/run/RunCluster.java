@@ -11,16 +11,22 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
+import org.junit.jupiter.api.condition.OS;
 
 /**
- * Real {@code evenkeel run} processes. Their command ignores SIGTERM and has children, one of them an orphan. The first
- * thing that it does is to write down any process of an earlier turn that still runs.
+ * Real {@code evenkeel run} processes. Their command ignores SIGTERM and has children, one of them an orphan. On Linux
+ * one more has a group of its own, one is a daemon with no parent, session or variable in common with it, and one has a
+ * new session and new limits, as under {@code su}. The first thing that the command does is to write down any process of an earlier turn that still runs.
  */
 final class RunCluster implements AutoCloseable {
+    static final int PROCESSES = OS.LINUX.isCurrentOs() ? 8 : 4;
+
     private static final String COMMAND = """
             cd "$1"
             for pid in $(cat pids); do
@@ -36,8 +42,15 @@ final class RunCluster implements AutoCloseable {
             trap '' TERM
             (sleep 120 & echo $! >>pids)
             sh -c 'sleep 120 & echo $$ $! >>pids; wait' &
+            if [ -d /proc/self ]; then
+                worker='trap "" TERM; echo $$ >>pids; exec sleep 120'
+                timeout 1h sh -c "$worker" &
+                (env -i setsid sh -c "$worker" &)
+                unmarked="{ ulimit -S -x unlimited || ulimit -S -w unlimited; } 2>/dev/null; $worker"
+                sh -c 'echo $$ >>pids; setsid sh -c "$0" & wait' "$unmarked" &
+            fi
             trap 'echo "$EVENKEEL_TOKEN" >>terminated' TERM
-            until [ $(wc -w <pids) -eq 4 ]; do :; done
+            until [ $(wc -w <pids) -eq $2 ]; do :; done
             echo "$EVENKEEL_TOKEN $EVENKEEL_ID $$ $PPID" >>turns
             wait; wait; wait
             """;
@@ -47,6 +60,7 @@ final class RunCluster implements AutoCloseable {
     private final Path directory;
     private final LoopbackMembers members;
     private final Map<String, Process> nodes = new TreeMap<>();
+    private final List<ProcessHandle> seen = new ArrayList<>();
 
     RunCluster(Path directory) throws IOException {
         this.directory = directory;
@@ -59,12 +73,35 @@ final class RunCluster implements AutoCloseable {
     void start(int size) throws IOException {
         List<String> ids = IntStream.rangeClosed(1, size).mapToObj(n -> "n" + n).toList();
         for (String id : ids) {
-            launch(id, ids, "sh", "-c", COMMAND, "sh", directory.toString());
+            launch(id, ids, "sh", "-c", COMMAND, "sh", directory.toString(), Integer.toString(PROCESSES));
         }
     }
 
     void startAlone(String... command) throws IOException {
         launch("n1", List.of("n1"), command);
+    }
+
+    /** The processes of the latest turn's command. */
+    List<ProcessHandle> commandProcesses() throws IOException {
+        List<ProcessHandle> processes = Stream.of(
+                        String.join(" ", lines("pids")).split(" ", -1))
+                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
+                .toList();
+        seen.addAll(processes);
+        return processes;
+    }
+
+    /** The watchdog's other child. */
+    static Optional<ProcessHandle> guardShell(Turn turn) {
+        return ProcessHandle.of(turn.watchdog()).stream()
+                .flatMap(ProcessHandle::children)
+                .filter(child -> child.pid() != turn.pid())
+                .findFirst();
+    }
+
+    /** A dead orphan that nobody has reaped still has a handle, but no command. */
+    static boolean hasEnded(ProcessHandle process) {
+        return process.info().command().isEmpty();
     }
 
     private void launch(String id, List<String> listed, String... command) throws IOException {
@@ -75,6 +112,8 @@ final class RunCluster implements AutoCloseable {
         ProcessBuilder node = CommandProcess.builder(List.of(), words).redirectErrorStream(true);
         // A watchdog that obeyed this would have two collectors, and not start.
         node.environment().put("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
+        // A shell on the way to the command would drop this.
+        node.environment().put("app.mode", "live");
         nodes.put(
                 id, node.redirectOutput(directory.resolve(id + ".log").toFile()).start());
     }
@@ -89,6 +128,7 @@ final class RunCluster implements AutoCloseable {
 
     Turn awaitTurnAfter(long token) throws IOException {
         eventually(() -> !lines("turns").isEmpty() && lastTurn().token() > token);
+        nodes.values().forEach(node -> node.descendants().forEach(seen::add));
         return lastTurn();
     }
 
@@ -128,5 +168,6 @@ final class RunCluster implements AutoCloseable {
             node.destroyForcibly().onExit().join();
             watchdogs.forEach(ProcessHandle::destroyForcibly);
         }
+        seen.forEach(ProcessHandle::destroyForcibly);
     }
 }

@@ -35,6 +35,19 @@ class RunCommandTest {
             turn = cluster.awaitTurnAfter(turn.token());
             assertThat(cluster.lines("overlaps")).as("after a frozen watchdog").isEmpty();
 
+            if (OS.LINUX.isCurrentOs()) {
+                long node = cluster.node(turn.id()).pid();
+                long watchdog = turn.watchdog();
+                signal("STOP", node);
+                signal("STOP", watchdog);
+                turn = cluster.awaitTurnAfter(turn.token());
+                signal("CONT", watchdog);
+                signal("CONT", node);
+                assertThat(cluster.lines("overlaps"))
+                        .as("after both were frozen")
+                        .isEmpty();
+            }
+
             signal("KILL", turn.pid());
             turn = cluster.awaitTurnAfter(turn.token());
             assertThat(cluster.lines("overlaps"))
@@ -65,7 +78,7 @@ class RunCommandTest {
             assertThat(cluster.lines("terminated")).containsExactly(Long.toString(turn.token()));
             assertThat(cluster.lines("n1.log")).anyMatch(line -> line.contains("did not stop within drain-timeout"));
             assertThat(String.join(" ", cluster.lines("pids")).split(" ", -1))
-                    .hasSize(4)
+                    .hasSize(RunCluster.PROCESSES)
                     .allMatch(pid -> hasEnded(Long.parseLong(pid)));
         }
     }
@@ -104,10 +117,7 @@ class RunCommandTest {
         assertThat(data).doesNotExist();
     }
 
-    /** A dead orphan that nobody has reaped still has a handle, but no command. */
     private static boolean hasEnded(long pid) {
-        return ProcessHandle.of(pid)
-                .flatMap(process -> process.info().command())
-                .isEmpty();
+        return ProcessHandle.of(pid).map(RunCluster::hasEnded).orElse(true);
     }
 }
