@@ -83,12 +83,11 @@ final class RunCluster implements AutoCloseable {
 
     /** The processes of the latest turn's command. */
     List<ProcessHandle> commandProcesses() throws IOException {
-        List<ProcessHandle> processes = Stream.of(
+        return Stream.of(
                         String.join(" ", lines("pids")).split(" ", -1))
+                .filter(pid -> !pid.isEmpty())
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
                 .toList();
-        seen.addAll(processes);
-        return processes;
     }
 
     /** The watchdog's other child. */
@@ -129,6 +128,7 @@ final class RunCluster implements AutoCloseable {
     Turn awaitTurnAfter(long token) throws IOException {
         eventually(() -> !lines("turns").isEmpty() && lastTurn().token() > token);
         nodes.values().forEach(node -> node.descendants().forEach(seen::add));
+        seen.addAll(commandProcesses());
         return lastTurn();
     }
 
