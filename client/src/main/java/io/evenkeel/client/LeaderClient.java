@@ -85,15 +85,15 @@ public final class LeaderClient implements AutoCloseable {
     /** Tells the watcher who leads, now and at each change, until the watch or this client is closed. */
     public synchronized Watch watch(LeaderWatcher watcher) {
         requireOpen();
-        Mailbox mailbox = new Mailbox(connections.workers());
+        CallbackQueue callbacks = new CallbackQueue(connections.workers());
         LeaderTracker tracker =
-                new LeaderTracker(connections, timing, floor, endpoint -> preferred = endpoint, mailbox, watcher);
+                new LeaderTracker(connections, timing, floor, endpoint -> preferred = endpoint, callbacks, watcher);
         Watch watch = new Watch() {
             @Override
             public void close() {
                 synchronized (LeaderClient.this) {
                     if (watches.remove(this)) {
-                        mailbox.close();
+                        callbacks.close();
                         connections.loop().execute(tracker::stop);
                     }
                 }

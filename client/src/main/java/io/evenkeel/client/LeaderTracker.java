@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  * endpoint's "no leader" is not passed on before the others have had their say, since it may just be cut off. Lives on
  * the I/O thread.
  */
-final class LeaderTracker implements Feed.Reader {
-    private final List<Feed> feeds;
+final class LeaderTracker implements EndpointStream.Reader {
+    private final List<EndpointStream> streams;
     private final Timing timing;
     private final TokenFloor floor;
     private final Consumer<Endpoint> onFollowing;
-    private final Mailbox mailbox;
+    private final CallbackQueue callbacks;
     private final LeaderWatcher watcher;
-    private final Alarm stragglers;
-    private @Nullable Feed followed;
+    private final OneShotTimer stragglers;
+    private @Nullable EndpointStream followed;
     private @Nullable KnownLeader told;
     private News news = News.NOTHING_YET;
 
@@ -40,58 +40,58 @@ final class LeaderTracker implements Feed.Reader {
             Timing timing,
             TokenFloor floor,
             Consumer<Endpoint> onFollowing,
-            Mailbox mailbox,
+            CallbackQueue callbacks,
             LeaderWatcher watcher) {
         this.timing = timing;
         this.floor = floor;
         this.onFollowing = onFollowing;
-        this.mailbox = mailbox;
+        this.callbacks = callbacks;
         this.watcher = watcher;
-        this.stragglers = new Alarm(connections.loop());
-        this.feeds = connections.endpoints().stream()
-                .map(endpoint -> new Feed(endpoint, connections.loop(), timing, this))
+        this.stragglers = new OneShotTimer(connections.loop());
+        this.streams = connections.endpoints().stream()
+                .map(endpoint -> new EndpointStream(endpoint, connections.loop(), timing, this))
                 .toList();
     }
 
     void start() {
-        feeds.forEach(Feed::start);
+        streams.forEach(EndpointStream::start);
     }
 
     void stop() {
         stragglers.clear();
-        feeds.forEach(Feed::stop);
+        streams.forEach(EndpointStream::stop);
     }
 
     @Override
-    public void answered(Feed feed, LeaderInfo answer) {
-        floor.admit(answer).ifPresentOrElse(leader -> follow(feed, leader), () -> search(feed));
+    public void answered(EndpointStream stream, LeaderInfo answer) {
+        floor.admit(answer).ifPresentOrElse(leader -> follow(stream, leader), () -> search(stream));
     }
 
     @Override
-    public void failed(Feed feed) {
-        search(feed);
+    public void failed(EndpointStream stream) {
+        search(stream);
     }
 
-    private void follow(Feed feed, KnownLeader leader) {
+    private void follow(EndpointStream stream, KnownLeader leader) {
         if (news != News.LEADER || !leader.equals(told)) {
             news = News.LEADER;
             told = leader;
-            mailbox.post(() -> watcher.onLeader(Optional.of(leader)));
+            callbacks.post(() -> watcher.onLeader(Optional.of(leader)));
         }
         if (followed == null) {
-            followed = feed;
+            followed = stream;
             stragglers.clear();
-            others(feed).forEach(Feed::stop);
-            onFollowing.accept(feed.endpoint());
+            others(stream).forEach(EndpointStream::stop);
+            onFollowing.accept(stream.endpoint());
         }
     }
 
-    private void search(Feed leaderless) {
+    private void search(EndpointStream leaderless) {
         if (followed != null) {
             followed = null;
-            others(leaderless).forEach(Feed::start);
+            others(leaderless).forEach(EndpointStream::start);
         }
-        if (feeds.stream().allMatch(feed -> feed.isAnswering() || feed.failure() != null)) {
+        if (streams.stream().allMatch(stream -> stream.isAnswering() || stream.failure() != null)) {
             concede();
         } else if (!stragglers.isSet() && (news == News.LEADER || leaderless.isAnswering())) {
             stragglers.set(timing.patience(), this::concede);
@@ -100,21 +100,23 @@ final class LeaderTracker implements Feed.Reader {
 
     private void concede() {
         stragglers.clear();
-        News now = feeds.stream().allMatch(feed -> feed.failure() != null) ? News.UNREACHABLE : News.NO_LEADER;
+        News now = streams.stream().allMatch(stream -> stream.failure() != null) ? News.UNREACHABLE : News.NO_LEADER;
         if (now == news) {
             return;
         }
         news = now;
         if (now == News.NO_LEADER) {
-            mailbox.post(() -> watcher.onLeader(Optional.empty()));
+            callbacks.post(() -> watcher.onLeader(Optional.empty()));
         } else {
-            String failures =
-                    feeds.stream().map(Feed::failure).map(Objects::toString).collect(joining("; "));
-            mailbox.post(() -> watcher.onUnreachable(new UnreachableException("cannot reach " + failures)));
+            String failures = streams.stream()
+                    .map(EndpointStream::failure)
+                    .map(Objects::toString)
+                    .collect(joining("; "));
+            callbacks.post(() -> watcher.onUnreachable(new UnreachableException("cannot reach " + failures)));
         }
     }
 
-    private List<Feed> others(Feed feed) {
-        return feeds.stream().filter(other -> !other.equals(feed)).toList();
+    private List<EndpointStream> others(EndpointStream stream) {
+        return streams.stream().filter(other -> !other.equals(stream)).toList();
     }
 }

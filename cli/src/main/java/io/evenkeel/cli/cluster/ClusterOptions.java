@@ -43,9 +43,10 @@ final class ClusterOptions {
         return json;
     }
 
-    Cluster connect() {
+    AdminClient connect() {
         Duration readTimeout = timeoutOr(READ_TIMEOUT);
-        return new Cluster(new Connections(Connections.parse(list()), tlsDir), readTimeout, timeoutOr(CHANGE_TIMEOUT));
+        return new AdminClient(
+                new Connections(Connections.parse(list()), tlsDir), readTimeout, timeoutOr(CHANGE_TIMEOUT));
     }
 
     LeaderClient leaderClient() {

@@ -33,7 +33,7 @@ public final class HistoryCommand implements Callable<Integer> {
         if (limit < 0) {
             throw new IllegalArgumentException("--limit: " + limit + " is negative");
         }
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             History history = cluster.history(limit);
             if (options.wantsJson()) {
                 terminal.printJson(Json.of(history));

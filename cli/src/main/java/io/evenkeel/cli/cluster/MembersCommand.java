@@ -29,7 +29,7 @@ public final class MembersCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             print(StatusCheck.requireFounded(cluster.status(), terminal));
         }
         return 0;
@@ -42,7 +42,7 @@ public final class MembersCommand implements Callable<Integer> {
     void remove(@Parameters(paramLabel = "ID", description = "The member to remove.") String id)
             throws InterruptedException {
         RemoveMemberRequest request = RemoveMemberRequest.newBuilder().setId(id).build();
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             ClusterStatus status = cluster.change(admin -> admin.removeMember(request), "members");
             terminal.note("removed " + id);
             print(status);

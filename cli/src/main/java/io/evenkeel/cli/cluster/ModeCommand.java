@@ -35,7 +35,7 @@ public final class ModeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         SetModeRequest request = mode == null ? null : request(mode);
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             ClusterStatus status = request == null
                     ? StatusCheck.requireFounded(cluster.status(), terminal)
                     : cluster.change(admin -> admin.setMode(request), "mode");

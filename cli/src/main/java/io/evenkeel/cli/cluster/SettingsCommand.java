@@ -33,7 +33,7 @@ public final class SettingsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             ClusterStatus status = StatusCheck.requireFounded(cluster.status(), terminal);
             if (options.wantsJson()) {
                 printJson(status);
@@ -53,7 +53,7 @@ public final class SettingsCommand implements Callable<Integer> {
         SetSettingsRequest request = SetSettingsRequest.newBuilder()
                 .putAllSettings(Assignments.parse(assignments))
                 .build();
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             ClusterStatus status = cluster.change(admin -> admin.setSettings(request), "settings");
             if (options.wantsJson()) {
                 printJson(status);

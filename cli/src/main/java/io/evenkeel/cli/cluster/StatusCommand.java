@@ -23,7 +23,7 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             ClusterStatus status = cluster.status();
             if (options.wantsJson()) {
                 terminal.printJson(Json.of(status));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class StatusFeed {
     private static final Duration RETRY = Duration.ofMillis(500);
 
-    private final Cluster cluster;
+    private final AdminClient cluster;
     private final Terminal terminal;
     private @Nullable Stream stream;
     private Duration cycle = Duration.ofSeconds(1);
@@ -30,7 +30,7 @@ final class StatusFeed {
 
     private record Stream(Endpoint endpoint, BlockingClientCall<?, ClusterStatus> call) {}
 
-    StatusFeed(Cluster cluster, Terminal terminal) {
+    StatusFeed(AdminClient cluster, Terminal terminal) {
         this.cluster = cluster;
         this.terminal = terminal;
     }

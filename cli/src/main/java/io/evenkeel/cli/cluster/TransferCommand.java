@@ -29,7 +29,7 @@ public final class TransferCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         TransferRequest request = TransferRequest.newBuilder().setTo(successor).build();
-        try (Cluster cluster = options.connect()) {
+        try (AdminClient cluster = options.connect()) {
             HistoryRecord record = cluster.change(admin -> admin.transfer(request), "history");
             if (options.wantsJson()) {
                 terminal.printJson(Json.of(record));

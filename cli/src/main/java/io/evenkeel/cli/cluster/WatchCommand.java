@@ -68,7 +68,7 @@ public final class WatchCommand implements Callable<Integer> {
 
     private void record() throws IOException {
         try (TraceRecorder recorder = new TraceRecorder(terminal, settingsFile, leaderCost);
-                Cluster cluster = options.connect()) {
+                AdminClient cluster = options.connect()) {
             StatusFeed feed = new StatusFeed(cluster, terminal);
             CompletableFuture<Void> ended = new CompletableFuture<>();
             Thread thread = new Thread(() -> copy(feed, recorder, ended), "evenkeel-record");

@@ -29,12 +29,12 @@ final class Environment {
 
     private Environment() {}
 
-    static List<Given> read(Map<String, String> variables) {
-        List<Given> settings = new ArrayList<>();
+    static List<SourcedSetting> read(Map<String, String> variables) {
+        List<SourcedSetting> settings = new ArrayList<>();
         new TreeMap<>(variables).forEach((name, value) -> {
             if (name.startsWith(PREFIX) && !value.isBlank() && !isForeign(name, value)) {
                 String key = Keys.find(name.substring(PREFIX.length())).orElseThrow(() -> unknown(name));
-                settings.add(Given.checked(key, value, name));
+                settings.add(SourcedSetting.checked(key, value, name));
             }
         });
         return settings;

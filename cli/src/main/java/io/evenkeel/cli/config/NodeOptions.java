@@ -41,12 +41,12 @@ public final class NodeOptions {
      * @throws SettingException whose message names the file and line, or the variable, that is at fault
      */
     public Map<String, String> resolve(Map<String, String> environment) {
-        Map<String, Given> winners = new TreeMap<>();
-        for (List<Given> layer : List.of(fromFile(environment), Environment.read(environment), fromFlags())) {
-            layer.forEach(given -> winners.put(given.key(), given));
+        Map<String, SourcedSetting> winners = new TreeMap<>();
+        for (List<SourcedSetting> layer : List.of(fromFile(environment), Environment.read(environment), fromFlags())) {
+            layer.forEach(setting -> winners.put(setting.key(), setting));
         }
         Map<String, String> values = new TreeMap<>(Map.of(NodeSettings.HTTP_BIND.key(), "127.0.0.1"));
-        winners.forEach((key, given) -> values.put(key, given.value()));
+        winners.forEach((key, setting) -> values.put(key, setting.value()));
         for (Setting<?> required : List.of(NodeSettings.ID, NodeSettings.MEMBERS, NodeSettings.DATA_DIR)) {
             if (!values.containsKey(required.key())) {
                 throw new SettingException(
@@ -56,13 +56,13 @@ public final class NodeOptions {
         try {
             NodeConfig.of(values);
         } catch (SettingException e) {
-            Given culprit = winners.get(e.key());
+            SourcedSetting culprit = winners.get(e.key());
             throw culprit == null ? e : culprit.blame(e);
         }
         return values;
     }
 
-    private List<Given> fromFile(Map<String, String> environment) {
+    private List<SourcedSetting> fromFile(Map<String, String> environment) {
         if (config != null) {
             return YamlFile.read(config);
         }
@@ -70,8 +70,8 @@ public final class NodeOptions {
         return named.isBlank() ? List.of() : YamlFile.read(Path.of(named));
     }
 
-    private List<Given> fromFlags() {
-        List<Given> flags = new ArrayList<>();
+    private List<SourcedSetting> fromFlags() {
+        List<SourcedSetting> flags = new ArrayList<>();
         addFlag(flags, NodeSettings.ID, id);
         addFlag(flags, NodeSettings.MEMBERS, members);
         addFlag(flags, NodeSettings.DATA_DIR, dataDir);
@@ -80,14 +80,14 @@ public final class NodeOptions {
             if (equals < 1) {
                 throw new SettingException("--set " + assignment, "write KEY=VALUE");
             }
-            flags.add(Given.checked(assignment.substring(0, equals), assignment.substring(equals + 1), ""));
+            flags.add(SourcedSetting.checked(assignment.substring(0, equals), assignment.substring(equals + 1), ""));
         }
         return flags;
     }
 
-    private static void addFlag(List<Given> flags, Setting<?> setting, @Nullable String value) {
+    private static void addFlag(List<SourcedSetting> flags, Setting<?> setting, @Nullable String value) {
         if (value != null) {
-            flags.add(Given.checked(setting.key(), value, ""));
+            flags.add(SourcedSetting.checked(setting.key(), value, ""));
         }
     }
 }

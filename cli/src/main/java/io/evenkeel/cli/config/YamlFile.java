@@ -38,7 +38,7 @@ final class YamlFile {
     private static final int MAX_KEYS = 1000;
 
     private final Path file;
-    private final Map<String, Given> settings = new LinkedHashMap<>();
+    private final Map<String, SourcedSetting> settings = new LinkedHashMap<>();
     private int keysSeen;
 
     private YamlFile(Path file) {
@@ -46,7 +46,7 @@ final class YamlFile {
     }
 
     /** Throws a SettingException that names the file and, where there is one, the line and the key. */
-    static List<Given> read(Path file) {
+    static List<SourcedSetting> read(Path file) {
         YamlFile yaml = new YamlFile(file);
         LoaderOptions limits = new LoaderOptions();
         limits.setNestingDepthLimit(MAX_DEPTH);
@@ -116,7 +116,7 @@ final class YamlFile {
     private void readEntry(String spelling, Node value, String origin, int depth) {
         String key = Keys.find(spelling).orElse(null);
         if (key != null && key.equals(NodeSettings.MEMBERS.key())) {
-            add(Given.checked(key, YamlMembers.read(value, this::origin), origin));
+            add(SourcedSetting.checked(key, YamlMembers.read(value, this::origin), origin));
         } else if (key == null && value instanceof MappingNode section) {
             readSection(spelling + ".", section, depth + 1);
         } else if (key == null && Keys.isSection(spelling)) {
@@ -124,18 +124,18 @@ final class YamlFile {
                 throw new SettingException(origin, spelling + ": is a section; indent `key: value` lines under it");
             }
         } else if (value instanceof ScalarNode scalar) {
-            add(Given.checked(spelling, isEmpty(scalar) ? "" : scalar.getValue(), origin));
+            add(SourcedSetting.checked(spelling, isEmpty(scalar) ? "" : scalar.getValue(), origin));
         } else if (key == null) {
-            add(Given.checked(spelling, "", origin));
+            add(SourcedSetting.checked(spelling, "", origin));
         } else {
             throw new SettingException(origin, key + ": takes one value, not a list or a section");
         }
     }
 
-    private void add(Given given) {
-        Given first = settings.putIfAbsent(given.key(), given);
+    private void add(SourcedSetting setting) {
+        SourcedSetting first = settings.putIfAbsent(setting.key(), setting);
         if (first != null) {
-            throw new SettingException(given.origin(), given.key() + ": is already set at " + first.origin());
+            throw new SettingException(setting.origin(), setting.key() + ": is already set at " + first.origin());
         }
     }
 

@@ -59,7 +59,7 @@ final class YamlMembers {
     // Checking the list as it grows blames the line that spoils it, and stops at the first member too many.
     private void add(String member, Node where) {
         list.add(member);
-        Given.checked(NodeSettings.MEMBERS.key(), list.toString(), origin.apply(where));
+        SourcedSetting.checked(NodeSettings.MEMBERS.key(), list.toString(), origin.apply(where));
     }
 
     private String text(Node node) {

@@ -43,9 +43,9 @@ public final class DemoCommand implements Callable<Integer> {
         }
         Narrator narrator = new Narrator(terminal);
         try (LocalCluster cluster = new LocalCluster();
-                Story story = new Story(cluster.start(nodes), cluster, narrator)) {
-            story.tell();
-            story.lingerUntil(duration);
+                DemoScript script = new DemoScript(cluster.start(nodes), cluster, narrator)) {
+            script.run();
+            script.lingerUntil(duration);
         } catch (CancellationException e) {
             throw new Failure("stopped before the end; everything has been cleaned up", e);
         }

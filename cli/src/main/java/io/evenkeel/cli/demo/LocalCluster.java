@@ -16,21 +16,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The demo's node processes, and the {@link Janitor} that outlives the demo just long enough to clear them away. */
+/** The demo's node processes, and the {@link CleanupProcess} that outlives the demo just long enough to clear them away. */
 final class LocalCluster implements AutoCloseable {
-    private final Process janitor;
+    private final Process cleanup;
     private final Path directory;
     private final Map<String, Process> nodes = new LinkedHashMap<>();
 
     LocalCluster() throws IOException {
-        janitor = java(Janitor.class, List.of("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir")), List.of())
+        cleanup = java(
+                        CleanupProcess.class,
+                        List.of("-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir")),
+                        List.of())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         // JVM options in the environment may print lines of their own first.
-        directory = janitor.inputReader(UTF_8)
+        directory = cleanup.inputReader(UTF_8)
                 .lines()
-                .filter(line -> line.startsWith(Janitor.MADE))
-                .map(line -> Path.of(line.substring(Janitor.MADE.length())))
+                .filter(line -> line.startsWith(CleanupProcess.MADE))
+                .map(line -> Path.of(line.substring(CleanupProcess.MADE.length())))
                 .findFirst()
                 .orElseThrow(() -> new Failure("cannot make a directory in " + System.getProperty("java.io.tmpdir")));
     }
@@ -52,7 +55,7 @@ final class LocalCluster implements AutoCloseable {
                     .redirectOutput(logOf(id).toFile())
                     .start();
             nodes.put(id, node);
-            tell(janitor, Long.toString(node.pid()));
+            tell(cleanup, Long.toString(node.pid()));
             tell(node, DemoNode.START);
         }
         return addresses;
@@ -84,9 +87,9 @@ final class LocalCluster implements AutoCloseable {
     @Override
     public void close() throws IOException {
         nodes.values().forEach(node -> node.destroyForcibly().onExit().join());
-        janitor.getOutputStream().close();
-        janitor.onExit().join();
-        // In case the janitor was killed.
+        cleanup.getOutputStream().close();
+        cleanup.onExit().join();
+        // In case the cleanup process was killed.
         Disk.deleteTree(directory);
     }
 

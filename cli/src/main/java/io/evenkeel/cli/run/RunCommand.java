@@ -64,7 +64,8 @@ public final class RunCommand implements Callable<Integer> {
         Map<String, String> settings = options.resolve(System.getenv());
         checkCommand();
         CompletableFuture<Void> stop = terminal.stop().get();
-        Daemon.run(Daemon.builder(settings).application(node -> new Child(node, "default", command)), stop);
+        Daemon.run(
+                Daemon.builder(settings).application(node -> new CommandApplication(node, "default", command)), stop);
         return 0;
     }
 

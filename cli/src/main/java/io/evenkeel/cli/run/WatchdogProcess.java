@@ -3,10 +3,10 @@ package io.evenkeel.cli.run;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.watchdog.HiddenVariables;
 import io.evenkeel.cli.watchdog.Message;
+import io.evenkeel.cli.watchdog.MessageSocket;
 import io.evenkeel.cli.watchdog.ProcessMark;
 import io.evenkeel.cli.watchdog.Programs;
 import io.evenkeel.cli.watchdog.Watchdog;
-import io.evenkeel.cli.watchdog.Wire;
 import io.evenkeel.internal.config.NodeConfig;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -25,7 +25,7 @@ import java.util.List;
  *
  * @param marked whether the system let it take the mark
  */
-record WatchdogProcess(Process process, Wire wire, ProcessMark mark, boolean marked) {
+record WatchdogProcess(Process process, MessageSocket socket, ProcessMark mark, boolean marked) {
     // It does next to nothing, so it goes without a compiler, and with the smallest heap that opens our jar.
     private static final List<String> SMALL_JVM =
             List.of("-Xint", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms2m", "-Xmn1m", "-Xmx32m");
@@ -68,13 +68,13 @@ record WatchdogProcess(Process process, Wire wire, ProcessMark mark, boolean mar
     private static WatchdogProcess meet(Process process, ServerSocketChannel server, ProcessMark mark)
             throws IOException {
         try {
-            Wire wire = new Wire(accept(process, server));
-            Message first = wire.receive();
+            MessageSocket messages = new MessageSocket(accept(process, server));
+            Message first = messages.receive();
             if (first.kind() != Message.Kind.READY) {
-                wire.close();
+                messages.close();
                 throw new IOException(first.detail().isEmpty() ? "it ended before it was ready" : first.detail());
             }
-            return new WatchdogProcess(process, wire, mark, mark.isOn(process.pid()));
+            return new WatchdogProcess(process, messages, mark, mark.isOn(process.pid()));
         } catch (IOException e) {
             process.destroyForcibly();
             throw e;

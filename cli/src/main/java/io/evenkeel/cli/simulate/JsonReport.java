@@ -14,7 +14,7 @@ final class JsonReport {
     private JsonReport() {}
 
     static void print(Simulation simulation, Terminal terminal) throws IOException {
-        List<Run> runs = simulation.runs();
+        List<PolicyReplay> runs = simulation.runs();
         Result first = runs.get(0).result();
         try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
             json.beginObject();
@@ -26,7 +26,7 @@ final class JsonReport {
                 writeRun(runs.get(0), json);
             } else {
                 json.name("policies").beginArray();
-                for (Run run : runs) {
+                for (PolicyReplay run : runs) {
                     writeRun(run, json.beginObject());
                     json.endObject();
                 }
@@ -47,7 +47,7 @@ final class JsonReport {
         return json;
     }
 
-    private static void writeRun(Run run, JsonWriter json) throws IOException {
+    private static void writeRun(PolicyReplay run, JsonWriter json) throws IOException {
         json.name("policy").value(run.policy());
         json.name("cost").value(run.result().cost());
         json.name("transfers").beginArray();

@@ -32,14 +32,14 @@ final class PlotPage {
     }
 
     private static JsonObject data(String title, Simulation simulation) throws IOException {
-        List<Span> spans = simulation.sketch().spans();
+        List<Span> spans = simulation.downsampled().spans();
         Result yardstick = simulation.runs().get(0).result();
         JsonObject data = new JsonObject();
         data.addProperty("title", title);
         data.addProperty("rows", yardstick.rows());
         data.addProperty("optimalCost", yardstick.optimalCost());
         data.addProperty("neverMovingCost", yardstick.neverMovingCost());
-        data.addProperty("rowsPerSpan", simulation.sketch().rowsPerSpan());
+        data.addProperty("rowsPerSpan", simulation.downsampled().rowsPerSpan());
         data.add("times", series(spans, Span::time));
         JsonArray nodes = new JsonArray();
         for (String name : simulation.nodes()) {
@@ -51,14 +51,14 @@ final class PlotPage {
         }
         data.add("nodes", nodes);
         JsonArray runs = new JsonArray();
-        for (Run run : simulation.runs()) {
+        for (PolicyReplay run : simulation.runs()) {
             runs.add(runData(run, runs.size(), spans));
         }
         data.add("runs", runs);
         return data;
     }
 
-    private static JsonObject runData(Run run, int index, List<Span> spans) throws IOException {
+    private static JsonObject runData(PolicyReplay run, int index, List<Span> spans) throws IOException {
         JsonArray transfers = new JsonArray();
         run.transfers().forEach(MAX_TRANSFERS_LISTED, (transfer, time) -> transfers.add(JsonReport.of(transfer, time)));
         JsonObject json = new JsonObject();

@@ -3,7 +3,7 @@ package io.evenkeel.cli.simulate;
 import io.evenkeel.cli.terminal.Assignments;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.trace.Loads;
+import io.evenkeel.cli.trace.LoadParser;
 import io.evenkeel.cli.trace.SettingsTimeline;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.state.policy.PolicySettings;
@@ -62,7 +62,7 @@ public final class SimulateCommand implements Callable<Integer> {
             names = "--scale",
             paramLabel = "percent|fraction",
             description = "Whether a full node is 100 or 1. Needed only if no load is above 1.")
-    private Loads.@Nullable Scale scale;
+    private LoadParser.@Nullable Scale scale;
 
     @Option(names = "--plot", paramLabel = "FILE", description = "Also write a self-contained HTML page.")
     private @Nullable Path plotFile;
@@ -77,7 +77,7 @@ public final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (leaderCost != null) {
-            Loads.requireLoad("--leader-cost", leaderCost);
+            LoadParser.requireLoad("--leader-cost", leaderCost);
         }
         Map<String, String> overrides = overrides();
         checkPlotFile();

@@ -25,8 +25,8 @@ final class Simulation implements Closeable {
     private final SettingsTimeline recorded;
     private final @Nullable Double leaderCost;
     private final Consumer<String> notes;
-    private final List<Run> runs = new ArrayList<>();
-    private final Sketch sketch = new Sketch();
+    private final List<PolicyReplay> runs = new ArrayList<>();
+    private final DownsampledTrace downsampled = new DownsampledTrace();
 
     Simulation(TraceReader trace, SettingsTimeline recorded, @Nullable Double leaderCost, Consumer<String> notes) {
         this.trace = trace;
@@ -35,12 +35,12 @@ final class Simulation implements Closeable {
         this.notes = notes;
     }
 
-    void run(Map<String, String> overrides, boolean everyPolicy, boolean sketching, Progress progress)
+    void run(Map<String, String> overrides, boolean everyPolicy, boolean plotting, Progress progress)
             throws IOException {
         TraceRow first = Objects.requireNonNull(trace.next(), "the reader refuses a trace with no rows");
         Settings settings = settingsAt(first).with(overrides);
         for (String policy : everyPolicy ? policies() : List.of(settings.get(PolicySettings.NAME))) {
-            runs.add(new Run(trace.nodes(), settings.with(Map.of(PolicySettings.NAME.key(), policy))));
+            runs.add(new PolicyReplay(trace.nodes(), settings.with(Map.of(PolicySettings.NAME.key(), policy))));
         }
         if (leaderCost != null && trace.hasLeaderCost()) {
             notes.accept("the trace has a leader_cost column, so --leader-cost only fills its empty cells");
@@ -50,10 +50,11 @@ final class Simulation implements Closeable {
             noteChanges(row, number);
             double cost =
                     Double.isNaN(row.leaderCost()) ? Objects.requireNonNullElse(leaderCost, 0.0) : row.leaderCost();
-            if (sketching) {
-                sketch.add(row, cost, runs.stream().mapToInt(Run::leader).toArray());
+            if (plotting) {
+                downsampled.add(
+                        row, cost, runs.stream().mapToInt(PolicyReplay::leader).toArray());
             }
-            for (Run run : runs) {
+            for (PolicyReplay run : runs) {
                 run.replay(row, cost);
             }
             progress.reached(++number);
@@ -61,7 +62,7 @@ final class Simulation implements Closeable {
         noteSpacing(settings.get(PolicySettings.CYCLE));
     }
 
-    List<Run> runs() {
+    List<PolicyReplay> runs() {
         return runs;
     }
 
@@ -69,13 +70,13 @@ final class Simulation implements Closeable {
         return trace.nodes();
     }
 
-    Sketch sketch() {
-        return sketch;
+    DownsampledTrace downsampled() {
+        return downsampled;
     }
 
     @Override
     public void close() throws IOException {
-        for (Run run : runs) {
+        for (PolicyReplay run : runs) {
             run.transfers().close();
         }
     }

@@ -12,7 +12,7 @@ final class TextReport {
     private TextReport() {}
 
     static void print(Simulation simulation, Terminal terminal) throws IOException {
-        List<Run> runs = simulation.runs();
+        List<PolicyReplay> runs = simulation.runs();
         Result first = runs.get(0).result();
         terminal.print(Words.count(first.rows(), "row") + " of "
                 + Words.count(simulation.nodes().size(), "node") + "; "
@@ -27,7 +27,7 @@ final class TextReport {
             terminal.print("");
         }
         Table table = new Table("POLICY", "TRANSFERS", "COST", "TIMES OPTIMUM");
-        for (Run run : runs) {
+        for (PolicyReplay run : runs) {
             addRow(
                     table,
                     run.policy(),

@@ -24,11 +24,11 @@ public final class ClassArchive {
         String jar = args[0];
         Path archive = Path.of(args[1]);
         Files.deleteIfExists(archive);
-        Path scratch = Files.createTempDirectory(archive.getParent(), "rehearsal");
+        Path scratch = Files.createTempDirectory(archive.getParent(), "training");
         Path classes = scratch.resolve("classes.txt");
         Path draft = scratch.resolve("draft.jsa");
         try {
-            if (rehearse(jar, classes, scratch)
+            if (train(jar, classes, scratch)
                     && java(
                             scratch,
                             "-Xshare:dump",
@@ -45,13 +45,13 @@ public final class ClassArchive {
         }
     }
 
-    private static boolean rehearse(String jar, Path classes, Path scratch) throws IOException, InterruptedException {
+    private static boolean train(String jar, Path classes, Path scratch) throws IOException, InterruptedException {
         if (!java(
                 scratch,
                 "-XX:DumpLoadedClassList=" + classes,
                 "-cp",
                 jar,
-                Rehearsal.class.getName(),
+                TrainingRun.class.getName(),
                 scratch.toString())) {
             return false;
         }
@@ -71,7 +71,7 @@ public final class ClassArchive {
                 .directory(scratch.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        // Settings meant for a real node must not reach the rehearsal.
+        // Settings meant for a real node must not reach the training run.
         builder.environment().keySet().removeIf(name -> name.startsWith("EVENKEEL_"));
         Process process = builder.start();
         try {

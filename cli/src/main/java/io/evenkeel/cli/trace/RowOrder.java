@@ -5,27 +5,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that rows run oldest first, and measures how far apart they are. */
 final class RowOrder {
-    private @Nullable Moment previous;
+    private @Nullable RowTime previous;
     private double lastStepSeconds;
     private double totalSeconds;
     private long steps;
 
-    void next(Moment moment) {
+    void next(RowTime rowTime) {
         if (previous != null) {
-            double step = moment.secondsSince(previous);
+            double step = rowTime.secondsSince(previous);
             if (step < 0) {
-                step += moment.maySetBackSeconds();
+                step += rowTime.maySetBackSeconds();
                 // A clock that was set back still moves on by about one row.
                 if (step < 0 || step > 2 * lastStepSeconds || lastStepSeconds == 0) {
                     throw new IllegalArgumentException(
-                            "time goes back from " + previous.text() + " to " + moment.text() + "; sort oldest first");
+                            "time goes back from " + previous.text() + " to " + rowTime.text() + "; sort oldest first");
                 }
             }
             lastStepSeconds = step > 0 ? step : lastStepSeconds;
             totalSeconds += step;
             steps++;
         }
-        previous = moment;
+        previous = rowTime;
     }
 
     OptionalDouble meanStepSeconds() {

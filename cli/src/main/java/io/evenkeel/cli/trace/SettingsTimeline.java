@@ -16,7 +16,7 @@ public final class SettingsTimeline {
 
     private final Deque<Change> pending = new ArrayDeque<>();
 
-    private record Change(Moment time, Map<String, String> setting) {}
+    private record Change(RowTime time, Map<String, String> setting) {}
 
     private SettingsTimeline() {}
 
@@ -26,29 +26,29 @@ public final class SettingsTimeline {
 
     public static SettingsTimeline read(String name, InputStream bytes) throws IOException {
         SettingsTimeline timeline = new SettingsTimeline();
-        Moments moments = new Moments();
+        TimeParser times = new TimeParser();
         RowOrder order = new RowOrder();
-        try (Sheet sheet = new Sheet(name, bytes, SettingsTimeline::isHeader, String.join(",", HEADER))) {
-            for (List<String> cells = sheet.next(); cells != null; cells = sheet.next()) {
+        try (CsvTable table = new CsvTable(name, bytes, SettingsTimeline::isHeader, String.join(",", HEADER))) {
+            for (List<String> cells = table.next(); cells != null; cells = table.next()) {
                 try {
-                    Moment time = moments.parse(cells.get(0));
+                    RowTime time = times.parse(cells.get(0));
                     order.next(time);
                     Map<String, String> setting = Map.of(cells.get(1), asNumber(cells.get(2)));
                     timeline.pending.add(new Change(
                             time, PolicySettings.defaults().with(setting).given()));
                 } catch (IllegalArgumentException e) {
-                    throw sheet.errorHere(String.valueOf(e.getMessage()));
+                    throw table.errorHere(String.valueOf(e.getMessage()));
                 }
             }
             if (timeline.pending.isEmpty()) {
-                throw sheet.error("there are no settings under the header");
+                throw table.error("there are no settings under the header");
             }
         }
         return timeline;
     }
 
     /** Takes the changes made at or before this time. */
-    public Map<String, String> takeUpTo(Moment time) {
+    public Map<String, String> takeUpTo(RowTime time) {
         Map<String, String> changes = new TreeMap<>();
         while (!pending.isEmpty() && time.secondsSince(pending.getFirst().time()) >= 0) {
             changes.putAll(pending.removeFirst().setting());

@@ -34,8 +34,8 @@ record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List
         return COST.matcher(name).matches();
     }
 
-    static TraceHeader of(Sheet sheet) {
-        List<String> names = sheet.header();
+    static TraceHeader of(CsvTable table) {
+        List<String> names = table.header();
         List<Integer> time = new ArrayList<>();
         List<Integer> nodes = new ArrayList<>();
         List<Integer> costs = new ArrayList<>();
@@ -43,7 +43,7 @@ record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List
         for (int column = 0; column < names.size(); column++) {
             String name = names.get(column);
             if (name.length() > MAX_NAME_LENGTH) {
-                throw sheet.errorHere(
+                throw table.errorHere(
                         "column " + (column + 1) + " has a name of over " + MAX_NAME_LENGTH + " characters");
             }
             if (NOTES.matcher(name).matches()) {
@@ -56,14 +56,14 @@ record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List
                 unnamed.add(column);
             }
             if (!name.isEmpty() && names.indexOf(name) < column) {
-                throw sheet.errorHere("two columns are named " + Limits.clip(name));
+                throw table.errorHere("two columns are named " + Limits.clip(name));
             }
             if (nodes.size() > Limits.MAX_MEMBERS) {
-                throw sheet.errorHere("there are more than " + Limits.MAX_MEMBERS + " nodes, the most in a cluster");
+                throw table.errorHere("there are more than " + Limits.MAX_MEMBERS + " nodes, the most in a cluster");
             }
         }
         if (costs.size() > 1) {
-            throw sheet.errorHere("two columns are named " + LEADER_COST);
+            throw table.errorHere("two columns are named " + LEADER_COST);
         }
         return new TraceHeader(time, nodes, costs.isEmpty() ? -1 : costs.get(0), unnamed);
     }

@@ -14,26 +14,26 @@ import org.jspecify.annotations.Nullable;
 public final class TraceReader implements Closeable {
     private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|average|avg|mean|min|max):?");
 
-    private final Sheet sheet;
+    private final CsvTable table;
     private final TraceHeader header;
-    private final Loads loads;
+    private final LoadParser loads;
     private final Consumer<String> notes;
-    private final Moments moments = new Moments();
+    private final TimeParser times = new TimeParser();
     private final RowOrder order = new RowOrder();
     private boolean sawRow;
 
     /** {@code notes} hears of rows that were left out. */
-    public TraceReader(String name, InputStream bytes, Loads.@Nullable Scale scale, Consumer<String> notes)
+    public TraceReader(String name, InputStream bytes, LoadParser.@Nullable Scale scale, Consumer<String> notes)
             throws IOException {
-        this.sheet = new Sheet(name, bytes, TraceHeader::isHeader, "time,n1,n2,n3");
-        this.header = TraceHeader.of(sheet);
-        this.loads = new Loads(scale);
+        this.table = new CsvTable(name, bytes, TraceHeader::isHeader, "time,n1,n2,n3");
+        this.header = TraceHeader.of(table);
+        this.loads = new LoadParser(scale);
         this.notes = notes;
     }
 
     /** The nodes' names, as the header spells them. The first leads first. */
     public List<String> nodes() {
-        return header.nodes().stream().map(sheet.header()::get).toList();
+        return header.nodes().stream().map(table.header()::get).toList();
     }
 
     public boolean hasLeaderCost() {
@@ -42,22 +42,22 @@ public final class TraceReader implements Closeable {
 
     /** Null at the end. Some faults show only then, so print nothing before it. */
     public @Nullable TraceRow next() throws IOException {
-        for (List<String> cells = sheet.next(); cells != null; cells = sheet.next()) {
+        for (List<String> cells = table.next(); cells != null; cells = table.next()) {
             String time = header.timeOf(cells);
             if (SUMMARY.matcher(time).matches() || (!sawRow && isUnits(cells))) {
-                notes.accept("line " + sheet.line() + " is not a sample, and is left out");
+                notes.accept("line " + table.line() + " is not a sample, and is left out");
                 continue;
             }
             sawRow = true;
             try {
                 return row(time, cells);
             } catch (IllegalArgumentException e) {
-                throw sheet.errorHere(String.valueOf(e.getMessage()));
+                throw table.errorHere(String.valueOf(e.getMessage()));
             }
         }
         String doubt = loads.doubt();
         if (doubt != null) {
-            throw sheet.error(doubt);
+            throw table.error(doubt);
         }
         return null;
     }
@@ -68,7 +68,7 @@ public final class TraceReader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        sheet.close();
+        table.close();
     }
 
     private static boolean isUnits(List<String> cells) {
@@ -76,8 +76,8 @@ public final class TraceReader implements Closeable {
     }
 
     private TraceRow row(String time, List<String> cells) {
-        Moment moment = moments.parse(time);
-        order.next(moment);
+        RowTime rowTime = times.parse(time);
+        order.next(rowTime);
         for (int column : header.unnamed()) {
             if (!cells.get(column).isEmpty()) {
                 throw new IllegalArgumentException("column " + (column + 1) + " has a value but no name in the header");
@@ -87,14 +87,14 @@ public final class TraceReader implements Closeable {
         for (int node = 0; node < values.length; node++) {
             values[node] = cell(cells, header.nodes().get(node));
         }
-        return new TraceRow(moment, values, hasLeaderCost() ? cell(cells, header.leaderCost()) : Double.NaN);
+        return new TraceRow(rowTime, values, hasLeaderCost() ? cell(cells, header.leaderCost()) : Double.NaN);
     }
 
     private double cell(List<String> cells, int column) {
         try {
             return column == header.leaderCost() ? loads.parse(cells.get(column)) : loads.ofNode(cells.get(column));
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(Limits.clip(sheet.header().get(column)) + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException(Limits.clip(table.header().get(column)) + ": " + e.getMessage(), e);
         }
     }
 }

@@ -35,7 +35,7 @@ public final class TraceRecorder implements Closeable {
 
     public TraceRecorder(Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost) {
         if (knownCost != null) {
-            Loads.requireLoad("--leader-cost", knownCost);
+            LoadParser.requireLoad("--leader-cost", knownCost);
         }
         this.terminal = terminal;
         this.knownCost = knownCost;

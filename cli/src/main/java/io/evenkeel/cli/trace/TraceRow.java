@@ -6,4 +6,4 @@ package io.evenkeel.cli.trace;
  * @param loads in the order of the columns
  */
 @SuppressWarnings("ArrayRecordComponent") // There may be millions of rows, and none is kept or compared.
-public record TraceRow(Moment time, double[] loads, double leaderCost) {}
+public record TraceRow(RowTime time, double[] loads, double leaderCost) {}

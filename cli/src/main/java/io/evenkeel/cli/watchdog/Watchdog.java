@@ -11,7 +11,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** The watchdog's process. It serves one node for turn after turn, and ends when that node and its command have. */
 public final class Watchdog {
-    private static final int REHEARSAL_POLLS = 2_000;
+    private static final int SELF_TEST_POLLS = 2_000;
 
     private Watchdog() {}
 
@@ -20,12 +20,12 @@ public final class Watchdog {
         // A supervisor may send SIGTERM to every process at once, and this one has to be the last to go.
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(done::join, "evenkeel-watchdog-stay"));
-        try (Wire node = new Wire(SocketChannel.open(UnixDomainSocketAddress.of(args[0])))) {
+        try (MessageSocket node = new MessageSocket(SocketChannel.open(UnixDomainSocketAddress.of(args[0])))) {
             ProcessMark mark = new ProcessMark(Long.parseLong(args[2]));
             try (GuardShell shell = new GuardShell(mark, () -> node.send(Message.of(Kind.SHELL_REPLACED, 0)))) {
                 ProcessBuilder command = Programs.inOwnSession(List.of(args).subList(3, args.length));
                 HiddenVariables.restore(command.inheritIO().environment());
-                rehearse(shell, mark);
+                selfTest(shell, mark);
                 serve(node, command, Long.parseLong(args[1]), shell, mark);
             } catch (IOException e) {
                 node.send(new Message(Kind.FAILED, 0, String.valueOf(e.getMessage())));
@@ -36,12 +36,12 @@ public final class Watchdog {
     }
 
     /** Shows that a group can be made, seen and killed here, and loads the code that a deadline will need. */
-    private static void rehearse(GuardShell shell, ProcessMark mark) throws IOException, InterruptedException {
+    private static void selfTest(GuardShell shell, ProcessMark mark) throws IOException, InterruptedException {
         Process standIn =
                 Programs.inOwnSession(List.of("/bin/sh", "-c", "read -r line")).start();
         ProcessTree processes = new ProcessTree(mark::is, standIn.pid(), shell);
         for (int polls = 0; !(shell.send("0", standIn.pid()) && processes.isRunning()); polls++) {
-            if (polls == REHEARSAL_POLLS || !standIn.isAlive()) {
+            if (polls == SELF_TEST_POLLS || !standIn.isAlive()) {
                 standIn.destroyForcibly();
                 throw new IOException("a process that it started got no process group of its own");
             }
@@ -52,7 +52,8 @@ public final class Watchdog {
         processes.awaitGone();
     }
 
-    private static void serve(Wire node, ProcessBuilder command, long leaseNanos, GuardShell shell, ProcessMark mark)
+    private static void serve(
+            MessageSocket node, ProcessBuilder command, long leaseNanos, GuardShell shell, ProcessMark mark)
             throws IOException, InterruptedException {
         BlockingQueue<Message> inbox = new LinkedBlockingQueue<>();
         daemon("node", () -> {
@@ -65,7 +66,7 @@ public final class Watchdog {
         node.send(Message.of(Kind.READY, 0));
         for (Message message = inbox.take(); message.kind() != Kind.CLOSED; message = inbox.take()) {
             if (message.kind() == Kind.START
-                    && !new Vigil(message.token(), command, leaseNanos, node, inbox, shell, mark).keep()) {
+                    && !new TurnSupervisor(message.token(), command, leaseNanos, node, inbox, shell, mark).run()) {
                 return;
             }
         }

@@ -83,8 +83,7 @@ final class RunCluster implements AutoCloseable {
 
     /** The processes of the latest turn's command. */
     List<ProcessHandle> commandProcesses() throws IOException {
-        return Stream.of(
-                        String.join(" ", lines("pids")).split(" ", -1))
+        return Stream.of(String.join(" ", lines("pids")).split(" ", -1))
                 .filter(pid -> !pid.isEmpty())
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
                 .toList();

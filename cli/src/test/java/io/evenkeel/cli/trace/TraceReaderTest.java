@@ -60,8 +60,8 @@ class TraceReaderTest {
                 "14:30:00 | 14:30:15"
             })
     void timesAreUnderstood(String first, String fifteenSecondsLater) {
-        Moments moments = new Moments();
-        Moment start = moments.parse(first);
+        TimeParser moments = new TimeParser();
+        RowTime start = moments.parse(first);
         assertThat(moments.parse(fifteenSecondsLater).secondsSince(start)).isEqualTo(15);
     }
 
@@ -77,8 +77,8 @@ class TraceReaderTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> read(fractions, null))
                 .withMessageContaining("--scale");
-        assertThat(read(fractions, Loads.Scale.FRACTION)).isEqualTo(EXPECTED);
-        assertThat(read(fractions, Loads.Scale.PERCENT)).contains("0.455");
+        assertThat(read(fractions, LoadParser.Scale.FRACTION)).isEqualTo(EXPECTED);
+        assertThat(read(fractions, LoadParser.Scale.PERCENT)).contains("0.455");
         assertThat(read("time,a,b\n0,0.4%,1%\n".getBytes(UTF_8), null)).contains("0.4");
     }
 
@@ -112,7 +112,7 @@ class TraceReaderTest {
                 .withMessageContaining(message);
     }
 
-    private static String read(byte[] bytes, Loads.Scale scale) throws IOException {
+    private static String read(byte[] bytes, LoadParser.Scale scale) throws IOException {
         try (TraceReader trace = new TraceReader("t.csv", new ByteArrayInputStream(bytes), scale, note -> {})) {
             List<String> parts = new ArrayList<>(List.of(trace.nodes().toString()));
             for (TraceRow row = trace.next(); row != null; row = trace.next()) {

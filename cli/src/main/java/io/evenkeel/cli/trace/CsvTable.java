@@ -21,12 +21,12 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A CSV file as a header and rows, less what spreadsheets put around them: titles, comments and empty rows. */
-final class Sheet implements Closeable {
+final class CsvTable implements Closeable {
     private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
     private static final int MAX_LINES_ABOVE_HEADER = 100;
 
     private final String name;
-    private final RowLimit limit;
+    private final RowLimitReader limit;
     private final Iterator<CSVRecord> records;
     private final CSVParser parser;
     private final List<String> header;
@@ -35,14 +35,16 @@ final class Sheet implements Closeable {
     private long line;
 
     /** The header is the first line that {@code isHeader} accepts, and its separator is the file's. */
-    Sheet(String name, InputStream bytes, Predicate<List<String>> isHeader, String exampleHeader) throws IOException {
+    CsvTable(String name, InputStream bytes, Predicate<List<String>> isHeader, String exampleHeader)
+            throws IOException {
         this.name = name;
         BOMInputStream unmarked = BOMInputStream.builder()
                 .setInputStream(bytes)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
         String charset = unmarked.hasBOM() ? unmarked.getBOMCharsetName() : UTF_8.name();
-        limit = new RowLimit(new InputStreamReader(unmarked, charset), () -> error(line + 1, RowLimit.EXCEEDED));
+        limit = new RowLimitReader(
+                new InputStreamReader(unmarked, charset), () -> error(line + 1, RowLimitReader.EXCEEDED));
         BufferedReader text = new BufferedReader(limit);
         for (String candidate = text.readLine(); candidate != null; candidate = text.readLine()) {
             if (++line > MAX_LINES_ABOVE_HEADER) {
@@ -133,7 +135,7 @@ final class Sheet implements Closeable {
 
     private static List<String> split(String line, char separator) throws IOException {
         try (CSVParser one = CSVParser.parse(line, format(separator))) {
-            List<String> cells = one.stream().findFirst().map(Sheet::tidy).orElse(List.of());
+            List<String> cells = one.stream().findFirst().map(CsvTable::tidy).orElse(List.of());
             int width = cells.size();
             while (width > 0 && cells.get(width - 1).isEmpty()) {
                 width--;

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Founds a cluster on loopback and hands over once, so that the JVM loads the classes that a node needs. */
-public final class Rehearsal {
+public final class TrainingRun {
     private static final List<String> IDS = List.of("n1", "n2");
 
-    private Rehearsal() {}
+    private TrainingRun() {}
 
     /** The argument is a directory for the nodes' data. */
     public static void main(String[] args) throws InterruptedException {

@@ -18,14 +18,14 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /** The admin calls, through whichever endpoint works. A read may be repeated elsewhere; a change is sent once. */
-public final class Cluster implements AutoCloseable {
+public final class AdminClient implements AutoCloseable {
     private static final long RETRY_MILLIS = 200;
 
     private final Connections connections;
     private final Duration readTimeout;
     private final Duration changeTimeout;
 
-    public Cluster(Connections connections, Duration readTimeout, Duration changeTimeout) {
+    public AdminClient(Connections connections, Duration readTimeout, Duration changeTimeout) {
         this.connections = connections;
         this.readTimeout = readTimeout;
         this.changeTimeout = changeTimeout;

@@ -17,8 +17,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The node's side of one run of the command. Its work has stopped only when every process of it is gone. */
-final class ChildTurn implements Application.Work {
-    private static final Logger LOG = LoggerFactory.getLogger(ChildTurn.class);
+final class CommandTurn implements Application.Work {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandTurn.class);
     private static final int BEATS_PER_LEASE = 8;
     // Counted in beats rather than by the clock, so that a pause of this JVM does not look like the other's silence.
     private static final int MAX_SILENT_BEATS = BEATS_PER_LEASE / 2;
@@ -35,7 +35,7 @@ final class ChildTurn implements Application.Work {
     private boolean mayHaveStarted;
     private @Nullable ProcessTree processes;
 
-    ChildTurn(ApplicationContext node, LeaseHandle handle, WatchdogProcess watchdog) {
+    CommandTurn(ApplicationContext node, LeaseHandle handle, WatchdogProcess watchdog) {
         this.node = node;
         this.id = node.config().id();
         this.handle = handle;
@@ -50,7 +50,7 @@ final class ChildTurn implements Application.Work {
         long beatNanos = node.config().failoverTimeout().toNanos() / BEATS_PER_LEASE;
         Future<?> beats = timer.scheduleWithFixedDelay(this::beat, beatNanos, beatNanos, TimeUnit.NANOSECONDS);
         var unused = gone.thenRun(() -> beats.cancel(false));
-        watchdog.wire().send(Message.of(Kind.START, token()));
+        watchdog.socket().send(Message.of(Kind.START, token()));
     }
 
     @Override
@@ -69,7 +69,7 @@ final class ChildTurn implements Application.Work {
             case ASK -> {
                 silentBeats.set(0);
                 mayHaveStarted = true;
-                watchdog.wire()
+                watchdog.socket()
                         .send(Message.of(
                                 Kind.REMAINING, token(), handle.remaining().toNanos()));
             }
@@ -127,7 +127,7 @@ final class ChildTurn implements Application.Work {
     private CompletableFuture<?> order(Kind kind) {
         ending = true;
         if (!gone.isDone()) {
-            watchdog.wire().send(Message.of(kind, token()));
+            watchdog.socket().send(Message.of(kind, token()));
         }
         return gone;
     }

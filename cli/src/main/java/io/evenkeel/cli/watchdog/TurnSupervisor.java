@@ -7,11 +7,11 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The watchdog's side of one turn: start the command once there is time for it, and see it gone. */
-final class Vigil {
+final class TurnSupervisor {
     private final long token;
     private final ProcessBuilder command;
-    private final Deadline deadline;
-    private final Wire node;
+    private final KillDeadline deadline;
+    private final MessageSocket node;
     private final BlockingQueue<Message> inbox;
     private final GuardShell shell;
     private final ProcessMark mark;
@@ -21,17 +21,17 @@ final class Vigil {
     private boolean nodeGone;
     private boolean over;
 
-    Vigil(
+    TurnSupervisor(
             long token,
             ProcessBuilder command,
             long leaseNanos,
-            Wire node,
+            MessageSocket node,
             BlockingQueue<Message> inbox,
             GuardShell shell,
             ProcessMark mark) {
         this.token = token;
         this.command = command;
-        this.deadline = new Deadline(leaseNanos, System.nanoTime());
+        this.deadline = new KillDeadline(leaseNanos, System.nanoTime());
         this.node = node;
         this.inbox = inbox;
         this.shell = shell;
@@ -39,7 +39,7 @@ final class Vigil {
     }
 
     /** Returns when no process of the turn is left, with whether the node is still there. */
-    boolean keep() throws IOException, InterruptedException {
+    boolean run() throws IOException, InterruptedException {
         try {
             supervise();
         } finally {

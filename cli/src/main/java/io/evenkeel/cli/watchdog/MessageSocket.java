@@ -12,11 +12,11 @@ import java.nio.channels.SocketChannel;
  * The socket between a node and its watchdog, whose standard streams belong to the command. One question is open at a
  * time, so the socket never fills, and a frozen reader blocks no sender.
  */
-public final class Wire implements AutoCloseable {
+public final class MessageSocket implements AutoCloseable {
     private final SocketChannel channel;
     private final BufferedReader lines;
 
-    public Wire(SocketChannel channel) {
+    public MessageSocket(SocketChannel channel) {
         this.channel = channel;
         this.lines = new BufferedReader(Channels.newReader(channel, UTF_8));
     }

@@ -6,9 +6,9 @@ package io.evenkeel.cli.trace;
  *
  * @param maySetBackSeconds how far this kind of clock jumps back in the normal way, as at the end of summer time
  */
-public record Moment(String text, double seconds, double otherReading, double maySetBackSeconds) {
+public record RowTime(String text, double seconds, double otherReading, double maySetBackSeconds) {
     /** The shortest step forward by either reading. Negative only if both go back. */
-    double secondsSince(Moment earlier) {
+    double secondsSince(RowTime earlier) {
         double step = seconds - earlier.seconds;
         double other = otherReading - earlier.otherReading;
         return step >= 0 && other >= 0 ? Math.min(step, other) : Math.max(step, other);

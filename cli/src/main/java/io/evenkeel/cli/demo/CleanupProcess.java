@@ -19,18 +19,18 @@ import java.util.concurrent.locks.LockSupport;
  * A small process that makes the demo's directory and reads the pids of its nodes. When its input ends, which not even
  * kill -9 of the demo can prevent, or when it is signalled, it kills the nodes and deletes the directory.
  */
-public final class Janitor {
+public final class CleanupProcess {
     static final String MADE = "made ";
 
     // An orphan that nobody reaps looks alive for ever.
     private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
-    private Janitor() {}
+    private CleanupProcess() {}
 
     public static void main(String[] args) throws IOException {
         List<ProcessHandle> nodes = new CopyOnWriteArrayList<>();
         Path directory = Files.createTempDirectory("evenkeel-demo-").toAbsolutePath();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> clear(nodes, directory), "evenkeel-demo-janitor"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> clear(nodes, directory), "evenkeel-demo-cleanup"));
         new PrintStream(System.out, true, UTF_8).println(MADE + directory);
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
                 .lines()

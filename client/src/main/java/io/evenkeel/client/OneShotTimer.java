@@ -8,11 +8,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** A timer that holds one task at a time. Used only on its executor's one thread. */
-final class Alarm {
+final class OneShotTimer {
     private final ScheduledExecutorService loop;
     private @Nullable Future<?> pending;
 
-    Alarm(ScheduledExecutorService loop) {
+    OneShotTimer(ScheduledExecutorService loop) {
         this.loop = loop;
     }
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A trace of any length as a bounded number of equal spans. When they run out, neighbours are merged. */
-final class Sketch {
+final class DownsampledTrace {
     static final int MAX_SPANS = 2_048;
 
     private List<Span> spans = new ArrayList<>();

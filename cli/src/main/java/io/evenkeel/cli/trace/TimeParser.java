@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the time column of one file: a count of seconds, a Unix time, a date and time, or a time of day. */
-final class Moments {
+final class TimeParser {
     private static final int MAX_LENGTH = 64;
     private static final double HOUR = 3_600;
     private static final double DAY = 86_400;
@@ -50,7 +50,7 @@ final class Moments {
     private String lastDateText = "";
     private List<LocalDate> lastDates = List.of();
 
-    Moment parse(String text) {
+    RowTime parse(String text) {
         try {
             if (text.length() > MAX_LENGTH) {
                 throw new DateTimeException("too long");
@@ -64,7 +64,7 @@ final class Moments {
         }
     }
 
-    private Moment numberOrDate(String text, String lower) {
+    private RowTime numberOrDate(String text, String lower) {
         String number = (lower.endsWith("s") ? lower.substring(0, lower.length() - 1) : lower).replace(" ", "");
         List<Double> readings = new ArrayList<>();
         if (POINT_DECIMAL.matcher(number).matches()) {
@@ -75,7 +75,7 @@ final class Moments {
         }
         return readings.isEmpty()
                 ? onDate(text, lower, 0, 0)
-                : new Moment(text, readings.get(0), readings.get(readings.size() - 1), 0);
+                : new RowTime(text, readings.get(0), readings.get(readings.size() - 1), 0);
     }
 
     /** A number too large to be Unix seconds is in milliseconds, microseconds or nanoseconds. */
@@ -87,7 +87,7 @@ final class Moments {
         return value;
     }
 
-    private Moment timestamp(String text, String lower) {
+    private RowTime timestamp(String text, String lower) {
         Matcher parts = CLOCK.matcher(lower);
         if (!parts.matches()) {
             throw new DateTimeException("no time of day");
@@ -103,12 +103,12 @@ final class Moments {
         String offset = parts.group("offset");
         seconds -= offset == null ? 0 : ZoneOffset.of(offset).getTotalSeconds();
         if (parts.group("date").isEmpty()) {
-            return new Moment(text, seconds, seconds, DAY);
+            return new RowTime(text, seconds, seconds, DAY);
         }
         return onDate(text, parts.group("date"), seconds, offset == null && parts.group("utc") == null ? HOUR : 0);
     }
 
-    private Moment onDate(String text, String dateText, double secondsIntoDay, double maySetBack) {
+    private RowTime onDate(String text, String dateText, double secondsIntoDay, double maySetBack) {
         if (!dateText.equals(lastDateText)) {
             lastDates = dates(dateText.replaceAll("[-/., ]+", "-").replaceAll("-$", ""));
             lastDateText = dateText;
@@ -116,7 +116,7 @@ final class Moments {
         if (lastDates.isEmpty()) {
             throw new DateTimeException("no date");
         }
-        return new Moment(
+        return new RowTime(
                 text,
                 lastDates.get(0).toEpochDay() * DAY + secondsIntoDay,
                 lastDates.get(lastDates.size() - 1).toEpochDay() * DAY + secondsIntoDay,

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the load cells of one trace, and watches for fractions that would pass for an idle cluster. */
-public final class Loads {
+public final class LoadParser {
     /** What a cell without a percent sign means. */
     public enum Scale {
         PERCENT,
@@ -22,7 +22,7 @@ public final class Loads {
     private boolean sawPercentSign;
     private boolean sawLoad;
 
-    Loads(@Nullable Scale scale) {
+    LoadParser(@Nullable Scale scale) {
         this.scale = scale;
     }
 

@@ -1,7 +1,7 @@
 package io.evenkeel.cli.watchdog;
 
 /** When the command must be killed, and when to ask again, on the watchdog's own monotonic clock. */
-final class Deadline {
+final class KillDeadline {
     private final long askEveryNanos;
     private final long marginNanos;
     private long askedNanos;
@@ -9,7 +9,7 @@ final class Deadline {
     private boolean known;
     private long killNanos;
 
-    Deadline(long leaseNanos, long nowNanos) {
+    KillDeadline(long leaseNanos, long nowNanos) {
         this.askEveryNanos = leaseNanos / 8;
         // For this process to get a core, and for the kernel to take the command's processes down.
         this.marginNanos = leaseNanos / 10;

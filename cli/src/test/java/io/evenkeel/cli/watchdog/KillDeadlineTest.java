@@ -6,8 +6,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** With a lease of 800, the watchdog asks every 100 and kills 80 early. */
-class DeadlineTest {
-    private final Deadline deadline = new Deadline(800, 0);
+class KillDeadlineTest {
+    private final KillDeadline deadline = new KillDeadline(800, 0);
 
     @BeforeEach
     void askAtOnce() {

@@ -5,7 +5,7 @@ import java.io.Reader;
 import java.util.function.Supplier;
 
 /** Stops an endless line, or an unclosed quotation mark, from drawing a whole file into memory. */
-final class RowLimit extends Reader {
+final class RowLimitReader extends Reader {
     static final String EXCEEDED = "the row is over 100,000 characters long; is a quotation mark left open?";
 
     // The parser reads ahead, so the count is only right to within its buffers.
@@ -15,7 +15,7 @@ final class RowLimit extends Reader {
     private final Supplier<RuntimeException> refusal;
     private int chars;
 
-    RowLimit(Reader source, Supplier<RuntimeException> refusal) {
+    RowLimitReader(Reader source, Supplier<RuntimeException> refusal) {
         this.source = source;
         this.refusal = refusal;
     }

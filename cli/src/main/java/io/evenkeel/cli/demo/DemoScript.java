@@ -2,7 +2,7 @@ package io.evenkeel.cli.demo;
 
 import static java.util.stream.Collectors.joining;
 
-import io.evenkeel.cli.cluster.Cluster;
+import io.evenkeel.cli.cluster.AdminClient;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Words;
 import io.evenkeel.client.UnreachableException;
@@ -22,7 +22,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 
 /** The demo's three steps. Each is checked against what the cluster itself reports. */
-final class Story implements AutoCloseable {
+final class DemoScript implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
@@ -36,18 +36,18 @@ final class Story implements AutoCloseable {
     private final LocalCluster processes;
     private final Narrator narrator;
     private final Duration stepTimeout;
-    private final Cluster cluster;
+    private final AdminClient cluster;
 
-    Story(Map<String, Address> addresses, LocalCluster processes, Narrator narrator) {
+    DemoScript(Map<String, Address> addresses, LocalCluster processes, Narrator narrator) {
         this.addresses = addresses;
         this.processes = processes;
         this.narrator = narrator;
         this.stepTimeout = Duration.ofSeconds(30 + 5L * addresses.size());
         this.cluster =
-                new Cluster(new Connections(List.copyOf(addresses.values()), null), ANSWER_TIMEOUT, ANSWER_TIMEOUT);
+                new AdminClient(new Connections(List.copyOf(addresses.values()), null), ANSWER_TIMEOUT, ANSWER_TIMEOUT);
     }
 
-    void tell() throws IOException, InterruptedException {
+    void run() throws IOException, InterruptedException {
         ClusterStatus calm = found();
         ClusterStatus moved = overload(calm);
         kill(moved, calm.getLeader());
@@ -94,7 +94,10 @@ final class Story implements AutoCloseable {
             return status.hasLeader()
                     && status.getCycle() >= WARM_CYCLE
                     && leadersLoad(status) < CALM_LOAD
-                    && status.getMembersList().stream().filter(Story::isReady).count() >= NODES_IN_STORY;
+                    && status.getMembersList().stream()
+                                    .filter(DemoScript::isReady)
+                                    .count()
+                            >= NODES_IN_STORY;
         });
     }
 

@@ -5,13 +5,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Runs calls to a watcher one at a time, off the I/O thread. Holds one waiting call, the latest. */
-final class Mailbox {
+final class CallbackQueue {
     private final Executor workers;
     private @Nullable Runnable waiting;
     private boolean delivering;
     private boolean closed;
 
-    Mailbox(Executor workers) {
+    CallbackQueue(Executor workers) {
         this.workers = workers;
     }
 

@@ -10,16 +10,16 @@ import java.util.Map;
  *
  * @param origin where, for errors to name: a file and line, or a variable; empty for a flag
  */
-record Given(String key, String value, String origin) {
+record SourcedSetting(String key, String value, String origin) {
     /** Throws a SettingException that names the origin, if the key is unknown or the value is bad. */
-    static Given checked(String spelling, String value, String origin) {
-        Given given = new Given(Keys.find(spelling).orElse(spelling), value, origin);
+    static SourcedSetting checked(String spelling, String value, String origin) {
+        SourcedSetting setting = new SourcedSetting(Keys.find(spelling).orElse(spelling), value, origin);
         try {
-            Settings.defaults(NodeSettings.ALL).with(Map.of(given.key, value));
+            Settings.defaults(NodeSettings.ALL).with(Map.of(setting.key, value));
         } catch (SettingException e) {
-            throw given.blame(e);
+            throw setting.blame(e);
         }
-        return given;
+        return setting;
     }
 
     SettingException blame(SettingException fault) {

@@ -11,12 +11,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** One policy's replay, and the transfers that it has made. */
-final class Run {
+final class PolicyReplay {
     private final Settings settings;
     private final Replay replay;
     private final TransferSpool transfers;
 
-    Run(List<String> nodes, Settings settings) throws IOException {
+    PolicyReplay(List<String> nodes, Settings settings) throws IOException {
         this.settings = settings;
         this.replay = new Replay(nodes, settings);
         this.transfers = new TransferSpool();

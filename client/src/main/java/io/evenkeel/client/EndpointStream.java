@@ -14,11 +14,11 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One endpoint's stream of answers, opened again after each failure until it is stopped. Lives on the I/O thread. */
-final class Feed {
+final class EndpointStream {
     interface Reader {
-        void answered(Feed feed, LeaderInfo answer);
+        void answered(EndpointStream stream, LeaderInfo answer);
 
-        void failed(Feed feed);
+        void failed(EndpointStream stream);
     }
 
     private static final int REPEATS_PER_PATIENCE = 4;
@@ -27,17 +27,17 @@ final class Feed {
     private final ScheduledExecutorService loop;
     private final Timing timing;
     private final Reader reader;
-    private final Alarm alarm;
+    private final OneShotTimer timer;
     private @Nullable ClientCall<WatchLeaderRequest, LeaderInfo> call;
     private boolean answering;
     private @Nullable String failure;
 
-    Feed(Endpoint endpoint, ScheduledExecutorService loop, Timing timing, Reader reader) {
+    EndpointStream(Endpoint endpoint, ScheduledExecutorService loop, Timing timing, Reader reader) {
         this.endpoint = endpoint;
         this.loop = loop;
         this.timing = timing;
         this.reader = reader;
-        this.alarm = new Alarm(loop);
+        this.timer = new OneShotTimer(loop);
     }
 
     Endpoint endpoint() {
@@ -58,7 +58,7 @@ final class Feed {
         ClientCall<WatchLeaderRequest, LeaderInfo> opened =
                 endpoint.channel().newCall(LeaderServiceGrpc.getWatchLeaderMethod(), CallOptions.DEFAULT);
         call = opened;
-        alarm.set(timing.timeout(), () -> fail(Status.DEADLINE_EXCEEDED));
+        timer.set(timing.timeout(), () -> fail(Status.DEADLINE_EXCEEDED));
         opened.start(listenerFor(opened), new Metadata());
         opened.request(Integer.MAX_VALUE);
         opened.sendMessage(WatchLeaderRequest.newBuilder()
@@ -68,7 +68,7 @@ final class Feed {
     }
 
     void stop() {
-        alarm.clear();
+        timer.clear();
         answering = false;
         failure = null;
         if (call != null) {
@@ -102,7 +102,7 @@ final class Feed {
     private void hear(LeaderInfo answer) {
         answering = true;
         failure = null;
-        alarm.set(timing.patience(), () -> fail(Status.DEADLINE_EXCEEDED));
+        timer.set(timing.patience(), () -> fail(Status.DEADLINE_EXCEEDED));
         reader.answered(this, answer);
     }
 
@@ -111,7 +111,7 @@ final class Feed {
         failure = endpoint.failed(status);
         // Spread out, so that a crowd of clients does not return to a restarted node all at once.
         long patienceNanos = timing.patience().toNanos();
-        alarm.set(
+        timer.set(
                 Duration.ofNanos(ThreadLocalRandom.current().nextLong(patienceNanos / 4, patienceNanos)), this::start);
         reader.failed(this);
     }

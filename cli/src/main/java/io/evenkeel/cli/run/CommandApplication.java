@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
  * A command as a node's application. It keeps a watchdog ready, and forbids the node to lead without one, or while
  * anything still runs that the command started before the node last stopped.
  */
-final class Child implements Application {
-    private static final Logger LOG = LoggerFactory.getLogger(Child.class);
+final class CommandApplication implements Application {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandApplication.class);
     private static final Duration MAX_RELAUNCH_WAIT = Duration.ofMinutes(1);
     private static final Duration STRAY_POLL = Duration.ofMillis(100);
     private static final Duration EXIT_WAIT = Duration.ofSeconds(2);
@@ -35,10 +35,10 @@ final class Child implements Application {
     private final CountDownLatch closed = new CountDownLatch(1);
     private WatchdogProcess watchdog;
     private volatile String veto = "";
-    private volatile @Nullable ChildTurn turn;
+    private volatile @Nullable CommandTurn turn;
 
     /** The name tells this command from the node's others, and stays the same when the node is restarted. */
-    Child(ApplicationContext node, String name, List<String> command) {
+    CommandApplication(ApplicationContext node, String name, List<String> command) {
         this.node = node;
         this.command = List.copyOf(command);
         ProcessMark mark;
@@ -63,7 +63,7 @@ final class Child implements Application {
 
     @Override
     public synchronized Work begin(LeaseHandle handle) {
-        ChildTurn begun = new ChildTurn(node, handle, watchdog);
+        CommandTurn begun = new CommandTurn(node, handle, watchdog);
         if (veto.isEmpty()) {
             turn = begun;
             begun.start(timer);
@@ -86,7 +86,7 @@ final class Child implements Application {
             last = watchdog;
         }
         timer.shutdownNow();
-        last.wire().close();
+        last.socket().close();
         try {
             last.process().waitFor(EXIT_WAIT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
@@ -126,7 +126,7 @@ final class Child implements Application {
                     next != null;
                     next = relaunch(next.mark().next())) {
                 listenTo(next);
-                ChildTurn unguarded = markLost();
+                CommandTurn unguarded = markLost();
                 if (unguarded != null) {
                     unguarded.watchdogLost();
                 }
@@ -137,10 +137,10 @@ final class Child implements Application {
     }
 
     private void listenTo(WatchdogProcess present) {
-        for (Message message = present.wire().receive();
+        for (Message message = present.socket().receive();
                 message.kind() != Kind.CLOSED;
-                message = present.wire().receive()) {
-            ChildTurn current = turn;
+                message = present.socket().receive()) {
+            CommandTurn current = turn;
             if (current != null && current.token() == message.token()) {
                 current.hear(message);
             } else if (message.kind() == Kind.FAILED) {
@@ -151,11 +151,11 @@ final class Child implements Application {
                         node.config().id());
             }
         }
-        present.wire().close();
+        present.socket().close();
     }
 
-    private synchronized @Nullable ChildTurn markLost() {
-        ChildTurn last = turn;
+    private synchronized @Nullable CommandTurn markLost() {
+        CommandTurn last = turn;
         turn = null;
         veto = "its watchdog is not running";
         node.vetoChanged().run();
@@ -181,7 +181,7 @@ final class Child implements Application {
 
     private synchronized WatchdogProcess adopt(WatchdogProcess launched) {
         if (closed.getCount() == 0) {
-            launched.wire().close();
+            launched.socket().close();
         }
         watchdog = launched;
         veto = "";
