@@ -56,7 +56,7 @@ class JoinTest {
     }
 
     @Test
-    void aJoinerThatDiesHalfwayDoesNotBlockTheNext() {
+    void aJoinerThatCannotBeReachedIsToldSoAndDoesNotBlockTheNext() {
         try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.set("failover-timeout", "2s"))) {
             cluster.awaitLeader();
             eventually()
@@ -67,7 +67,8 @@ class JoinTest {
             cluster.cut("n2", "n3");
             cluster.awaitLeader();
             cluster.restart("n3");
-            eventually().until(() -> cluster.node("n3").problem().orElse("").contains("to admit it"));
+            String unreachable = "cannot reach n3 at " + cluster.endpoint("n3");
+            eventually().until(() -> cluster.node("n3").problem().orElse("").contains(unreachable));
             cluster.kill("n3");
 
             cluster.restart("n4");

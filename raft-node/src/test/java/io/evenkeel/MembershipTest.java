@@ -150,7 +150,7 @@ class MembershipTest {
     }
 
     @Test
-    void aSecondNodeWithTheIdOfARunningOneIsRefused(@TempDir Path directory) {
+    void aSecondNodeWithTheIdOfARunningOneWaitsUntilThatStops(@TempDir Path directory) {
         try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();
 
@@ -160,8 +160,12 @@ class MembershipTest {
                     .dataDir(directory)
                     .start()) {
                 eventually().until(() -> twin.problem().orElse("").contains("another running node has the id n2"));
+                awaitCycles(cluster, "n1", 30);
+                assertThat(cluster.awaitLeader()).isEqualTo(leader);
+
+                cluster.stop("n2");
+                eventually().until(() -> twin.problem().isEmpty());
             }
-            assertThat(cluster.awaitLeader()).isEqualTo(leader);
         }
     }
 

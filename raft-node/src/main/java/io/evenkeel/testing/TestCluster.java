@@ -41,6 +41,7 @@ public final class TestCluster implements AutoCloseable {
     private final Path directory;
     private final BiConsumer<String, Evenkeel.Builder> customise;
     private final SortedMap<String, String> addresses = new ConcurrentSkipListMap<>();
+    private final Map<String, List<String>> listed = new ConcurrentHashMap<>();
     private final SortedMap<String, Node> running = new ConcurrentSkipListMap<>();
     private final Map<String, Double> loads = new ConcurrentHashMap<>();
     private final Set<String> withOwnLoad = ConcurrentHashMap.newKeySet();
@@ -132,7 +133,10 @@ public final class TestCluster implements AutoCloseable {
         running.remove(id);
     }
 
-    /** Starts a node on its data directory, after stopping it if it runs. A new id joins the cluster. */
+    /**
+     * Starts a node on its data directory, after stopping it if it runs. A new id joins the cluster. Each node goes on
+     * listing the members that there were when it first started.
+     */
     public void restart(String id) {
         if (running.containsKey(id)) {
             stop(id);
@@ -194,7 +198,9 @@ public final class TestCluster implements AutoCloseable {
     }
 
     private void launch(String id) {
-        String members = addresses.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
+        String members = listed.computeIfAbsent(id, first -> List.copyOf(addresses.keySet())).stream()
+                .map(member -> member + "=" + addresses.get(member))
+                .collect(Collectors.joining(","));
         NodeBuilder builder = new NodeBuilder().reachableFrom(caller -> !cuts.contains(List.of(caller, id)));
         builder.id(id)
                 .members(members)

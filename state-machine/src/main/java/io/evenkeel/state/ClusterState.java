@@ -150,7 +150,8 @@ public final class ClusterState {
             case DECLARE -> cluster.declare(command.getDeclare());
             case SET_MODE -> cluster.judge.setMode(command.getSetMode().getAdvise());
             case SET_SETTINGS -> cluster.setSettings(command.getSetSettings().getSettingsMap());
-            case RAISE_TOKENS -> cluster.grants.raiseTokens(command.getRaiseTokens().getFloor());
+            case RAISE_TOKENS ->
+                cluster.grants.raiseTokens(command.getRaiseTokens().getFloor());
             case KIND_NOT_SET -> throw Refusal.invalid("the command is empty, or from a newer release");
         }
     }

@@ -11,8 +11,8 @@ import io.evenkeel.proto.internal.Grant;
 import io.evenkeel.proto.internal.GrantState;
 import io.evenkeel.proto.internal.Nominate;
 import io.evenkeel.proto.internal.Outcome;
-import io.evenkeel.proto.internal.RaiseTokens;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.RaiseTokens;
 import io.evenkeel.proto.internal.Renew;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -174,7 +174,8 @@ class GrantTest {
     }
 
     private Outcome raiseTokens(long floor) {
-        return log.apply(Command.newBuilder().setRaiseTokens(RaiseTokens.newBuilder().setFloor(floor)));
+        return log.apply(
+                Command.newBuilder().setRaiseTokens(RaiseTokens.newBuilder().setFloor(floor)));
     }
 
     private Outcome nominate(String node, long stamp) {

@@ -48,6 +48,16 @@ public final class NodeConfig {
         return members;
     }
 
+    /** Empty for the default, which unrelated clusters share. */
+    public String clusterName() {
+        String name = settings.get(NodeSettings.CLUSTER);
+        return name.equals(NodeSettings.DEFAULT_CLUSTER) ? "" : name;
+    }
+
+    public boolean mayFound() {
+        return !settings.get(NodeSettings.BOOTSTRAP).equals("never");
+    }
+
     /** Where the others reach this node. */
     public Address address() {
         return Objects.requireNonNull(members.get(id));

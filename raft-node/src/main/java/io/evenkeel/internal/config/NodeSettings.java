@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** The declarations of the settings that are a node's own. The replicated ones are in {@link PolicySettings}. */
 public final class NodeSettings {
     static final String OFF = "off";
+    static final String DEFAULT_CLUSTER = "default";
 
     public static final Setting<String> ID =
             text("id", MemberList.ID_FORM, "This node's name in `members`. Required.", MemberList::parseId);
@@ -25,6 +26,18 @@ public final class NodeSettings {
             "Every founding member or, to join, this node and at least one running member. Required.",
             MemberList::parse,
             MemberList::format);
+    public static final Setting<String> CLUSTER = new Setting<>(
+            "cluster",
+            DEFAULT_CLUSTER,
+            MemberList.ID_FORM,
+            "The cluster's name, the same on every node. Clusters of different names leave each other alone.",
+            NodeSettings::parseClusterName,
+            Function.identity());
+    public static final Setting<String> BOOTSTRAP = Setting.choice(
+            "bootstrap",
+            "auto",
+            List.of("auto", "never"),
+            "Whether this node, when empty, may found a cluster. With `never` it only joins one.");
     public static final Setting<Path> DATA_DIR =
             path("data-dir", "Where this node keeps its log and identity. Required.");
     public static final Setting<String> BIND = text(
@@ -95,6 +108,8 @@ public final class NodeSettings {
     public static final List<Setting<?>> OWN = List.of(
             ID,
             MEMBERS,
+            CLUSTER,
+            BOOTSTRAP,
             DATA_DIR,
             BIND,
             APP_ADDRESS,
@@ -133,6 +148,13 @@ public final class NodeSettings {
             throw new IllegalArgumentException("'" + text + "' holds a variable, which is not expanded here");
         }
         return text.startsWith("~/") ? Path.of(System.getProperty("user.home"), text.substring(2)) : Path.of(text);
+    }
+
+    private static String parseClusterName(String text) {
+        if (!Limits.isValidId(text)) {
+            throw new IllegalArgumentException("takes " + MemberList.ID_FORM + ", not '" + Limits.clip(text) + "'");
+        }
+        return text;
     }
 
     private static String parseHttpHost(String text) {

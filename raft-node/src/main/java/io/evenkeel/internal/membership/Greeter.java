@@ -10,55 +10,53 @@ import io.evenkeel.state.Limits;
 import io.grpc.Status;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 
-/** Says hello to other nodes, all at once. */
-public final class Greeter {
+/** Says hello to other nodes. */
+final class Greeter {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
     private static final Duration PATIENCE_PER_PEER = Duration.ofMillis(300);
 
-    /**
-     * What one round of hellos brought.
-     *
-     * @param answers by the id that was asked for
-     * @param refusals for nodes that are there but would not talk, such as over TLS, the cause
-     */
-    public record Round(SortedMap<String, HelloReply> answers, SortedMap<String, String> refusals) {}
-
     private final Links links;
 
-    public Greeter(Links links) {
+    Greeter(Links links) {
         this.links = links;
     }
 
-    public Round greet(Collection<Peer> peers) throws InterruptedException {
-        Map<Peer, CompletableFuture<HelloReply>> calls = new LinkedHashMap<>();
-        for (Peer peer : peers) {
-            PeerServiceGrpc.PeerServiceStub stub = PeerServiceGrpc.newStub(links.at(peer))
-                    .withDeadlineAfter(
-                            PATIENCE.plus(PATIENCE_PER_PEER.multipliedBy(peers.size()))
-                                    .toNanos(),
-                            TimeUnit.NANOSECONDS);
-            calls.put(peer, Replies.of(answer -> stub.hello(HelloRequest.getDefaultInstance(), answer)));
-        }
-        Round round = new Round(new TreeMap<>(), new TreeMap<>());
-        for (Map.Entry<Peer, CompletableFuture<HelloReply>> call : calls.entrySet()) {
-            String id = call.getKey().getId();
+    /** The answers of those that give one. They learn nothing of this node's cluster. */
+    List<HelloReply> greet(Collection<Peer> peers) throws InterruptedException {
+        List<CompletableFuture<HelloReply>> calls = peers.stream()
+                .map(peer -> greet(peer, HelloRequest.getDefaultInstance(), peers.size()))
+                .toList();
+        List<HelloReply> answers = new ArrayList<>();
+        for (CompletableFuture<HelloReply> call : calls) {
             try {
-                round.answers().put(id, call.getValue().get());
+                answers.add(call.get());
             } catch (ExecutionException e) {
-                refusalIn(Replies.statusOf(e)).ifPresent(why -> round.refusals().put(id, Limits.clip(why)));
+                // A node that does not answer is left out.
             }
         }
-        return round;
+        return answers;
+    }
+
+    /** @param crowd how many nodes may be greeting each other at once */
+    CompletableFuture<HelloReply> greet(Peer peer, HelloRequest request, int crowd) {
+        long patienceNanos =
+                PATIENCE.plus(PATIENCE_PER_PEER.multipliedBy(crowd)).toNanos();
+        return Replies.of(answer -> PeerServiceGrpc.newStub(links.at(peer))
+                .withDeadlineAfter(patienceNanos, TimeUnit.NANOSECONDS)
+                .hello(request, answer));
+    }
+
+    /** Why a hello failed, in an operator's words. */
+    static String causeOf(Throwable failure) {
+        return Limits.clip(refusalIn(Replies.statusOf(failure)).orElse("no answer"));
     }
 
     private static Optional<String> refusalIn(Status status) {

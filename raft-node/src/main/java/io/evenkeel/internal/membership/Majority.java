@@ -59,7 +59,7 @@ public final class Majority {
                 .filter(peer -> !peer.getId().equals(config.id()) && !hasAnswered(peer, answers))
                 .distinct()
                 .toList();
-        answers.addAll(greeter.greet(unheard).answers().values());
+        answers.addAll(greeter.greet(unheard));
     }
 
     /** Only a Raft leader lists members. It can outlast its majority for a moment, so they must answer too. */

@@ -22,11 +22,12 @@ final class MemberChanges {
         if (isUp(joiner.getId(), raft)) {
             throw Replies.refusal(
                     Status.ALREADY_EXISTS,
-                    "another running node has the id " + joiner.getId() + "; give this one an id of its own");
+                    "another running node has the id " + joiner.getId()
+                            + "; stop that one, or give this one an id of its own");
         }
         members.removeIf(member -> member.getId().equals(joiner.getId()) && isGone.test(member));
         if (members.stream().anyMatch(member -> member.getId().equals(joiner.getId()))) {
-            throw Replies.refusal(Status.UNAVAILABLE, joiner.getId() + " may only be pausing");
+            throw Replies.refusal(Status.UNAVAILABLE, "the old " + joiner.getId() + " may only be pausing");
         }
         if (members.size() >= Limits.MAX_MEMBERS) {
             throw Replies.refusal(

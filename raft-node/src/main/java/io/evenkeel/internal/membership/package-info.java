@@ -1,4 +1,4 @@
-/** Founding, joining, leaving and being told to go. The decisions are pure; one thread asks the other nodes and acts. */
+/** Carries out what {@code protocol.membership} decides, and changes the members on the Raft leader. */
 @NullMarked
 package io.evenkeel.internal.membership;
 

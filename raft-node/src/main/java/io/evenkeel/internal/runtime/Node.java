@@ -102,7 +102,7 @@ public final class Node implements Evenkeel {
 
     private void runAdmission() {
         try {
-            parts.admission.run(() -> parts.view.state().isInTouch(System.nanoTime()));
+            parts.admission.run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (EvenkeelException e) {

@@ -12,11 +12,11 @@ import io.evenkeel.internal.membership.Majority;
 import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.internal.storage.DataDirectory;
-import io.evenkeel.internal.storage.NodeRecord;
 import io.evenkeel.internal.storage.Startup;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
@@ -82,11 +82,12 @@ final class NodeParts {
             startup.setAside();
         }
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
-        this.members = new Reconfiguration(self, raft);
+        this.members = new Reconfiguration(self, raft, links);
         this.route = new RaftLeaderRoute(self, raft, members, links, config.failoverTimeout());
-        this.admission = new Admission(config, directory, record, raft, links, book);
         this.view = new LocalView(
                 new NodeState(id, timing, mailbox.latest().replica(), null, null, "starting"), this::addRaftDetails);
+        this.admission = new Admission(
+                config, directory, record, raft, members, links, book, new MembershipReplica(view, route));
         this.metrics = closers.add(
                 new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
     }

@@ -42,7 +42,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     @Override
     public void hello(HelloRequest request, StreamObserver<HelloReply> answer) {
         // A node that has failed refuses, which gRPC would log with a stack trace if it were thrown.
-        Replies.send(Replies.from(Runnable::run, () -> admission.answer(PeerGuard.caller())), answer);
+        Replies.send(Replies.from(Runnable::run, () -> admission.answer(PeerGuard.caller(), request)), answer);
     }
 
     @Override

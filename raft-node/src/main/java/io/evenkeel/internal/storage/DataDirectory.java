@@ -1,6 +1,7 @@
 package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.files.Damage;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.files.Damage;
 import io.evenkeel.state.Limits;
 import java.io.ByteArrayOutputStream;
@@ -43,14 +44,14 @@ final class RecordFile {
             if (!checksum(fields).equals(fields.getProperty("checksum"))) {
                 throw new Damage(file, "does not match its checksum");
             }
-            return NodeRecord.of(fields);
+            return RecordFields.read(fields);
         } catch (IllegalArgumentException e) {
             throw new Damage(file, "is malformed (" + Limits.clip(String.valueOf(e.getMessage())) + ")");
         }
     }
 
     static void write(Path file, NodeRecord record) throws IOException {
-        Properties fields = record.toProperties();
+        Properties fields = RecordFields.of(record);
         fields.setProperty("format", String.valueOf(FORMAT));
         fields.setProperty("checksum", checksum(fields));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

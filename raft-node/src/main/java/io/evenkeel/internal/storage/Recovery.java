@@ -2,6 +2,7 @@ package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.files.Damage;
 import io.evenkeel.internal.ratis.files.Inspection;
 import io.evenkeel.internal.ratis.files.RaftFiles;
@@ -12,10 +13,7 @@ import io.evenkeel.state.ClusterView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * A new one-member cluster, founded on a stopped survivor's state.
@@ -56,10 +54,8 @@ public record Recovery(Peer survivor, Path copy, ClusterView before, long token,
         }
         Path copy = new SetAside(directory).copyBeforeRecovery();
 
-        NodeRecord fresh = NodeRecord.fresh(old.peer().getId(), old.peer().getAddress());
-        List<String> predecessors = Stream.concat(old.predecessors().stream(), Stream.of(old.cluster()))
-                .toList();
-        NodeRecord record = fresh.in(UUID.randomUUID().toString(), List.of(fresh.peer()), predecessors);
+        NodeRecord record = old.recovered(
+                before.members().stream().map(ClusterView.Member::peer).toList(), wallMillis);
         state.recover(record.peer(), wallMillis);
         new RaftFiles(directory.root().resolve(STAGE), record.cluster()).found(record.peer(), state);
         directory.write(record);

@@ -2,6 +2,7 @@ package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.files.Damage;
 import io.evenkeel.internal.ratis.files.Inspection;
 import io.evenkeel.internal.ratis.files.RaftFiles;

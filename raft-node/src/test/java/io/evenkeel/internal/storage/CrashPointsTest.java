@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.protobuf.ByteString;
 import io.evenkeel.StoredFiles;
 import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.server.LoneMember;
 import java.io.IOException;
 import java.nio.file.Files;

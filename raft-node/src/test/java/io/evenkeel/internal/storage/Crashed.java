@@ -4,9 +4,9 @@ import static io.evenkeel.Clusters.eventually;
 
 import io.evenkeel.StoredFiles;
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.ratis.server.LoneMember;
 import io.evenkeel.internal.ratis.files.RaftFiles;
 import io.evenkeel.internal.ratis.files.Salvage;
+import io.evenkeel.internal.ratis.server.LoneMember;
 import java.io.IOException;
 import java.nio.file.Path;
 

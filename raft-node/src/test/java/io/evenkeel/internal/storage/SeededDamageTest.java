@@ -7,6 +7,7 @@ import io.evenkeel.EvenkeelException;
 import io.evenkeel.StoredFiles;
 import io.evenkeel.StoredFiles.Span;
 import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Replica;
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.storage.DataDirectory;
-import io.evenkeel.internal.storage.NodeRecord;
 import io.evenkeel.internal.storage.Startup;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
@@ -73,7 +73,7 @@ public final class LoneMember implements AutoCloseable {
 
     private static NodeRecord founder() {
         NodeRecord fresh = NodeRecord.fresh("n1", "127.0.0.1:1");
-        return fresh.in(UUID.randomUUID().toString(), List.of(fresh.peer()), List.of());
+        return fresh.in(UUID.randomUUID().toString(), List.of(fresh.peer()), fresh.origin());
     }
 
     public ClusterView view() {

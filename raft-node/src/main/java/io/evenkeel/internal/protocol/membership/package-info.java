@@ -1,0 +1,8 @@
+/**
+ * Founding, joining, being put out, and the meeting of two clusters, as decisions with time as an input. It depends on
+ * no thread, clock, file or socket.
+ */
+@NullMarked
+package io.evenkeel.internal.protocol.membership;
+
+import org.jspecify.annotations.NullMarked;
