@@ -20,12 +20,12 @@
   <dependencies>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>evenkeel-raft-node</artifactId>
+      <artifactId>evenkeel-raft-node-unshaded</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>evenkeel-client</artifactId>
+      <artifactId>evenkeel-client-unshaded</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -58,7 +58,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
         <executions>
           <execution>
             <goals>

@@ -7,11 +7,13 @@
     <artifactId>evenkeel-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
-  <artifactId>evenkeel-client</artifactId>
+  <artifactId>evenkeel-client-unshaded</artifactId>
   <description>Reads and watches the leader over gRPC.</description>
 
   <properties>
     <module.name>io.evenkeel.client</module.name>
+    <!-- Published inside shaded/client. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -19,6 +21,18 @@
       <groupId>io.evenkeel</groupId>
       <artifactId>evenkeel-proto</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-protobuf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

@@ -8,27 +8,32 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>evenkeel-proto</artifactId>
+  <name>Evenkeel proto</name>
   <description>The public gRPC API, node-to-node calls, log entries and snapshots.</description>
 
   <properties>
     <module.name>io.evenkeel.proto</module.name>
-    <!-- Generated code runs on the protobuf that it was made for, and on later ones. -->
-    <protobuf.oldest>3.25.0</protobuf.oldest>
+    <!-- Generated code runs on the protobuf that it was made for, and on later ones. gRPC 1.60 brings this one. -->
+    <protobuf.oldest>3.24.0</protobuf.oldest>
   </properties>
 
+  <!-- Provided, because a second choice of versions would mix with that of an application that calls these classes. -->
   <dependencies>
     <dependency>
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
       <version>${protobuf.oldest}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-protobuf</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-stub</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

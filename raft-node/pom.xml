@@ -7,11 +7,13 @@
     <artifactId>evenkeel-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
-  <artifactId>evenkeel-raft-node</artifactId>
+  <artifactId>evenkeel-raft-node-unshaded</artifactId>
   <description>The node that applications embed.</description>
 
   <properties>
     <module.name>io.evenkeel</module.name>
+    <!-- Published inside shaded/raft-node. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
     <!-- These tests mostly wait for leases and cycles, so two can run side by side. -->
     <forkCount>2</forkCount>
   </properties>
@@ -19,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>evenkeel-client</artifactId>
+      <artifactId>evenkeel-client-unshaded</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -53,7 +55,6 @@
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
-      <version>4.2.39</version>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
@@ -74,7 +75,6 @@
     <dependency>
       <groupId>com.github.oshi</groupId>
       <artifactId>oshi-core</artifactId>
-      <version>7.5.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

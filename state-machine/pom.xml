@@ -12,6 +12,8 @@
 
   <properties>
     <module.name>io.evenkeel.state</module.name>
+    <!-- Published inside shaded/raft-node. -->
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -19,6 +21,10 @@
       <groupId>io.evenkeel</groupId>
       <artifactId>evenkeel-proto</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

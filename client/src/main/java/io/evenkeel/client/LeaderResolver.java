@@ -5,7 +5,6 @@ import io.grpc.Attributes;
 import io.grpc.EquivalentAddressGroup;
 import io.grpc.NameResolver;
 import io.grpc.Status;
-import io.grpc.StatusOr;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -16,15 +15,24 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves to the leader's application, or to UNAVAILABLE while there is none. Lives in the channel's sync context. */
+/**
+ * Resolves to the leader's application, or to UNAVAILABLE while there is none. Lives in the channel's sync context.
+ *
+ * <p>It runs on the application's gRPC, which may be as old as 1.60, while the rest of the client runs on a renamed
+ * copy. So it uses nothing newer, and passes no gRPC type to the rest.
+ */
 final class LeaderResolver extends NameResolver implements LeaderWatcher {
+    private interface Outcome {
+        void tell(Listener channel);
+    }
+
     private final LeaderClient.Builder builder;
     private final String authority;
     private final Args args;
     private final Executor blocking;
     private @Nullable Listener2 listener;
     private @Nullable LeaderClient client;
-    private @Nullable Supplier<StatusOr<List<EquivalentAddressGroup>>> lookUp;
+    private @Nullable Supplier<Outcome> lookUp;
     private long generation;
 
     LeaderResolver(LeaderClient.Builder builder, String authority, Args args) {
@@ -83,31 +91,25 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
         args.getSynchronizationContext().execute(() -> resolve(() -> unavailable(String.valueOf(cause.getMessage()))));
     }
 
-    private void resolve(Supplier<StatusOr<List<EquivalentAddressGroup>>> latest) {
+    private void resolve(Supplier<Outcome> latest) {
         if (listener == null) {
             return;
         }
         lookUp = latest;
         long begun = ++generation;
         blocking.execute(() -> {
-            StatusOr<List<EquivalentAddressGroup>> result = latest.get();
+            Outcome result = latest.get();
             args.getSynchronizationContext().execute(() -> publish(begun, result));
         });
     }
 
-    private void publish(long begun, StatusOr<List<EquivalentAddressGroup>> result) {
-        if (listener == null || begun != generation) {
-            return;
-        }
-        if (result.hasValue()) {
-            listener.onResult2(
-                    ResolutionResult.newBuilder().setAddressesOrError(result).build());
-        } else {
-            listener.onError(result.getStatus());
+    private void publish(long begun, Outcome result) {
+        if (listener != null && begun == generation) {
+            result.tell(listener);
         }
     }
 
-    private static StatusOr<List<EquivalentAddressGroup>> addressesOf(KnownLeader leader) {
+    private static Outcome addressesOf(KnownLeader leader) {
         if (leader.appAddress().isEmpty()) {
             return unavailable(leader.id() + " leads but has no app-address");
         }
@@ -117,15 +119,16 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
             Attributes name = Attributes.newBuilder()
                     .set(EquivalentAddressGroup.ATTR_AUTHORITY_OVERRIDE, address.toString())
                     .build();
-            return StatusOr.fromValue(Arrays.stream(InetAddress.getAllByName(address.host()))
+            List<EquivalentAddressGroup> found = Arrays.stream(InetAddress.getAllByName(address.host()))
                     .map(ip -> new EquivalentAddressGroup(new InetSocketAddress(ip, address.port()), name))
-                    .toList());
+                    .toList();
+            return channel -> channel.onAddresses(found, Attributes.EMPTY);
         } catch (IllegalArgumentException | UnknownHostException e) {
             return unavailable("the app-address of " + leader.id() + " is unusable: " + e.getMessage());
         }
     }
 
-    private static StatusOr<List<EquivalentAddressGroup>> unavailable(String why) {
-        return StatusOr.fromStatus(Status.UNAVAILABLE.withDescription("evenkeel: " + why));
+    private static Outcome unavailable(String why) {
+        return channel -> channel.onError(Status.UNAVAILABLE.withDescription("evenkeel: " + why));
     }
 }
