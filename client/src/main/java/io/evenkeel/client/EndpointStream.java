@@ -31,6 +31,7 @@ final class EndpointStream {
     private @Nullable ClientCall<WatchLeaderRequest, LeaderInfo> call;
     private boolean answering;
     private @Nullable String failure;
+    private @Nullable LinkageError linkageError;
 
     EndpointStream(Endpoint endpoint, ScheduledExecutorService loop, Timing timing, Reader reader) {
         this.endpoint = endpoint;
@@ -54,7 +55,32 @@ final class EndpointStream {
         return failure;
     }
 
+    /** The cause of that failure, if it lay in this JVM's class path and not in the endpoint. */
+    @Nullable
+    LinkageError linkageError() {
+        return linkageError;
+    }
+
     void start() {
+        try {
+            open();
+        } catch (LinkageError e) {
+            fail(Status.INTERNAL.withCause(e));
+        }
+    }
+
+    void stop() {
+        timer.clear();
+        answering = false;
+        failure = null;
+        linkageError = null;
+        if (call != null) {
+            call.cancel("no longer needed", null);
+            call = null;
+        }
+    }
+
+    private void open() {
         ClientCall<WatchLeaderRequest, LeaderInfo> opened =
                 endpoint.channel().newCall(LeaderServiceGrpc.getWatchLeaderMethod(), CallOptions.DEFAULT);
         call = opened;
@@ -65,16 +91,6 @@ final class EndpointStream {
                 .setRepeatMillis((int) (timing.patience().toMillis() / REPEATS_PER_PATIENCE))
                 .build());
         opened.halfClose();
-    }
-
-    void stop() {
-        timer.clear();
-        answering = false;
-        failure = null;
-        if (call != null) {
-            call.cancel("no longer needed", null);
-            call = null;
-        }
     }
 
     private ClientCall.Listener<LeaderInfo> listenerFor(ClientCall<?, ?> opened) {
@@ -102,6 +118,7 @@ final class EndpointStream {
     private void hear(LeaderInfo answer) {
         answering = true;
         failure = null;
+        linkageError = null;
         timer.set(timing.patience(), () -> fail(Status.DEADLINE_EXCEEDED));
         reader.answered(this, answer);
     }
@@ -109,6 +126,9 @@ final class EndpointStream {
     private void fail(Status status) {
         stop();
         failure = endpoint.failed(status);
+        for (Throwable cause = status.getCause(); cause != null && linkageError == null; cause = cause.getCause()) {
+            linkageError = cause instanceof LinkageError error ? error : null;
+        }
         // Spread out, so that a crowd of clients does not return to a restarted node all at once.
         long patienceNanos = timing.patience().toNanos();
         timer.set(

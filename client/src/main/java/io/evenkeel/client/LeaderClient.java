@@ -79,7 +79,20 @@ public final class LeaderClient implements AutoCloseable {
     /** Waits until there is a leader, through any outage. */
     public KnownLeader awaitLeader(Duration timeout) throws InterruptedException, TimeoutException {
         CompletableFuture<KnownLeader> found = new CompletableFuture<>();
-        return await(found, leader -> leader.ifPresent(found::complete), timeout);
+        LeaderWatcher watcher = new LeaderWatcher() {
+            @Override
+            public void onLeader(Optional<KnownLeader> leader) {
+                leader.ifPresent(found::complete);
+            }
+
+            @Override
+            public void onUnreachable(UnreachableException cause) {
+                if (cause.getCause() instanceof LinkageError) {
+                    found.completeExceptionally(cause);
+                }
+            }
+        };
+        return await(found, watcher, timeout);
     }
 
     /** Tells the watcher who leads, now and at each change, until the watch or this client is closed. */
@@ -143,6 +156,10 @@ public final class LeaderClient implements AutoCloseable {
         try (Watch ignored = watch(watcher)) {
             return result.get(NANOSECONDS.convert(timeout), NANOSECONDS);
         } catch (ExecutionException e) {
+            if (e.getCause() instanceof UnreachableException failure
+                    && failure.getCause() instanceof LinkageError error) {
+                throw error;
+            }
             throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
         } finally {
             readerAborts.remove(abort);

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Follows one endpoint for as long as it knows the leader, and otherwise listens to them all until one does. One
@@ -32,7 +33,8 @@ final class LeaderTracker implements EndpointStream.Reader {
         NOTHING_YET,
         LEADER,
         NO_LEADER,
-        UNREACHABLE
+        UNREACHABLE,
+        BROKEN_CLASS_PATH
     }
 
     LeaderTracker(
@@ -100,6 +102,14 @@ final class LeaderTracker implements EndpointStream.Reader {
 
     private void concede() {
         stragglers.clear();
+        Optional<LinkageError> broken = streams.stream()
+                .map(EndpointStream::linkageError)
+                .filter(Objects::nonNull)
+                .findFirst();
+        if (broken.isPresent()) {
+            reportOnce(broken.get());
+            return;
+        }
         News now = streams.stream().allMatch(stream -> stream.failure() != null) ? News.UNREACHABLE : News.NO_LEADER;
         if (now == news) {
             return;
@@ -113,6 +123,18 @@ final class LeaderTracker implements EndpointStream.Reader {
                     .map(Objects::toString)
                     .collect(joining("; "));
             callbacks.post(() -> watcher.onUnreachable(new UnreachableException("cannot reach " + failures)));
+        }
+    }
+
+    private void reportOnce(LinkageError error) {
+        if (news != News.BROKEN_CLASS_PATH) {
+            news = News.BROKEN_CLASS_PATH;
+            UnreachableException cause = new UnreachableException(error);
+            callbacks.post(() -> {
+                // Most watchers hear only "no leader", and waiting will not mend this.
+                LoggerFactory.getLogger(LeaderClient.class).error(cause.getMessage(), error);
+                watcher.onUnreachable(cause);
+            });
         }
     }
 
