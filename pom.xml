@@ -17,11 +17,13 @@
     <module>bom</module>
     <module>proto</module>
     <module>state-machine</module>
+    <module>test-certificates</module>
     <module>client</module>
     <module>raft-node</module>
     <module>shaded</module>
     <module>cli</module>
     <module>examples</module>
+    <module>compatibility</module>
     <module>chaos-tests</module>
     <module>benchmarks</module>
   </modules>
@@ -145,6 +147,11 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -44,6 +44,11 @@
       <version>1.14.1</version>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.84</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>
@@ -90,6 +95,17 @@
                     <include>META-INF/NOTICE*</include>
                   </includes>
                 </filter>
+                <!-- Only its encodings are used, and none of its 8 MB of ciphers. -->
+                <filter>
+                  <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
+                  <includes>
+                    <include>org/bouncycastle/asn1/**</include>
+                    <include>org/bouncycastle/crypto/*.class</include>
+                    <include>org/bouncycastle/internal/asn1/**</include>
+                    <include>org/bouncycastle/util/**</include>
+                    <include>org/bouncycastle/LICENSE*</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -104,7 +120,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
           <execution>
             <id>class-archive</id>

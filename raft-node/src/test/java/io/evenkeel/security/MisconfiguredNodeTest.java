@@ -5,12 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.evenkeel.Evenkeel;
-import io.evenkeel.client.internal.tls.CertificateSet;
+import io.evenkeel.testcertificates.TestAuthority;
+import io.evenkeel.testcertificates.TestAuthority.Validity;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,8 +19,7 @@ class MisconfiguredNodeTest {
 
     @Test
     void aNodeWithAnExpiredOrAnothersCertificateDoesNotStartOrTouchItsDirectory() throws IOException {
-        new CertificateSet(dir.resolve("old"), Instant.now().minus(Duration.ofDays(2)), Duration.ofDays(1))
-                .add(SecuredCluster.HOSTS);
+        new TestAuthority().writeSet(dir.resolve("old"), Validity.EXPIRED);
         SecuredCluster.certificatesIn(dir.resolve("good"));
         assertDoesNotStart("old", "tls.crt expired at");
         assertDoesNotStart("good/nodes/n2", "belongs to node 'n2'");

@@ -13,12 +13,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.Clusters;
 import io.evenkeel.Leader;
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.client.internal.tls.Authority;
-import io.evenkeel.client.internal.tls.CertifiedKey;
-import io.evenkeel.client.internal.tls.Identity;
-import io.evenkeel.client.internal.tls.Pem;
-import io.evenkeel.client.internal.tls.Role;
-import io.evenkeel.client.internal.tls.TlsFolder;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Declare;
@@ -32,6 +26,8 @@ import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.GetLeaderRequest;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.evenkeel.proto.v1.SetSettingsRequest;
+import io.evenkeel.testcertificates.TestAuthority;
+import io.evenkeel.testcertificates.TestAuthority.Validity;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
@@ -39,10 +35,9 @@ import io.grpc.Status;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.NettySslContextChannelCredentials;
+import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -90,7 +85,7 @@ class RefusalTest {
 
     @Test
     void aNodesOwnCertificateOpensBothPorts() throws IOException {
-        assertBothPorts(certifiedFor(Duration.ofDays(1)), OK);
+        assertBothPorts(certifiedFor(Validity.CURRENT), OK);
     }
 
     @Test
@@ -110,20 +105,17 @@ class RefusalTest {
     @Test
     void aCertificateFromAForeignCaIsRefused() throws IOException {
         // A stock client would hold such a certificate back, on seeing which CAs the server accepts. Ours shows it.
-        Authority foreign = Authority.create(validUntil(Duration.ofDays(1)));
-        new TlsFolder(cluster.dir().resolve("foreign"))
-                .write(
-                        foreign.issue(
-                                new Identity(Role.NODE, caller.getId()), List.of(), validUntil(Duration.ofDays(1))),
-                        List.of(
-                                foreign.own().certificate(),
-                                ourAuthority().own().certificate()));
+        TestAuthority foreign = new TestAuthority();
+        TestAuthority.writeFolder(
+                cluster.dir().resolve("foreign"),
+                foreign.issue("node", caller.getId(), Validity.CURRENT),
+                TestAuthority.pemOf(foreign, cluster.authority()));
         assertBothPorts(cluster.as("foreign"), UNAVAILABLE);
     }
 
     @Test
     void anExpiredCertificateIsRefused() throws IOException {
-        assertBothPorts(certifiedFor(Duration.ofMinutes(-1)), UNAVAILABLE);
+        assertBothPorts(certifiedFor(Validity.EXPIRED), UNAVAILABLE);
     }
 
     @Test
@@ -222,24 +214,13 @@ class RefusalTest {
         return PeerCalls.between(claimed, target, clusterId, call);
     }
 
-    private static Authority ourAuthority() {
-        return new Authority(CertifiedKey.of(
-                Pem.read(cluster.dir().resolve("ca.crt")),
-                Pem.read(cluster.dir().resolve("ca.key"))));
-    }
-
     /** A certificate in the caller's name, in a stock client that does not check it first as ours would. */
-    private static ChannelCredentials certifiedFor(Duration left) throws IOException {
-        CertifiedKey own = ourAuthority().issue(new Identity(Role.NODE, caller.getId()), List.of(), validUntil(left));
+    private static ChannelCredentials certifiedFor(Validity validity) throws IOException {
+        X509Bundle own = cluster.authority().issue("node", caller.getId(), validity);
         return NettySslContextChannelCredentials.create(GrpcSslContexts.forClient()
-                .keyManager(own.key(), own.chain())
+                .keyManager(own.getKeyPair().getPrivate(), own.getCertificate())
                 .trustManager(cluster.dir().resolve("ca.crt").toFile())
                 .build());
-    }
-
-    private static Authority.Validity validUntil(Duration left) {
-        Instant now = Instant.now();
-        return new Authority.Validity(now.minus(Duration.ofDays(1)), now.plus(left));
     }
 
     private static Peer whoIs(String id, String askerId) {

@@ -3,6 +3,7 @@ package io.evenkeel.security;
 import static io.evenkeel.Clusters.eventually;
 import static io.evenkeel.security.SecuredCluster.GET_STATUS;
 import static io.evenkeel.security.SecuredCluster.outcome;
+import static io.evenkeel.testcertificates.TestAuthority.Validity.CURRENT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.Clusters;
@@ -11,6 +12,7 @@ import io.evenkeel.client.internal.tls.Pem;
 import io.evenkeel.client.internal.tls.TlsFolder;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.GetStatusRequest;
+import io.evenkeel.testcertificates.TestAuthority;
 import io.grpc.CallOptions;
 import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
@@ -21,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.Certificate;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLSession;
 import org.junit.jupiter.api.AfterEach;
@@ -57,7 +58,7 @@ class RotationTest {
         Files.writeString(leadersFiles.key(), Files.readString(dir.resolve("reader/tls.key")));
         assertThat(shownByLeader()).isEqualTo(first);
 
-        cluster.certificates().renew(Map.of());
+        cluster.authority().writeSet(dir, CURRENT);
 
         assertThat(shownByLeader())
                 .isNotEqualTo(first)
@@ -67,15 +68,16 @@ class RotationTest {
 
     @Test
     void theCaIsReplacedWithNoRestartAndNoChangeOfLeader() throws IOException {
-        cluster.certificates().trustNextAuthority();
+        TestAuthority next = new TestAuthority();
+        cluster.authority().writeSet(dir, CURRENT, next);
         ChannelCredentials oldAdmin = copyOfAdmin();
         assertAFollowerReconnectsUnderTheSameLeader();
 
-        cluster.certificates().switchAuthority(Map.of());
+        next.writeSet(dir, CURRENT, cluster.authority());
         assertThat(statusFromLeader(oldAdmin)).isEqualTo(Status.Code.OK);
         assertAFollowerReconnectsUnderTheSameLeader();
 
-        cluster.certificates().dropOldAuthorities();
+        next.writeSet(dir, CURRENT);
         assertThat(statusFromLeader(oldAdmin)).isEqualTo(Status.Code.UNAVAILABLE);
         assertThat(statusFromLeader(cluster.as("admin"))).isEqualTo(Status.Code.OK);
         assertAFollowerReconnectsUnderTheSameLeader();

@@ -1,10 +1,11 @@
 package io.evenkeel.security;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.client.internal.tls.CertificateSet;
 import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.GetStatusRequest;
+import io.evenkeel.testcertificates.TestAuthority;
+import io.evenkeel.testcertificates.TestAuthority.Validity;
 import io.evenkeel.testing.TestCluster;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
@@ -14,14 +15,10 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Three real nodes under mutual TLS, and calls to them that each use a new connection. */
-record SecuredCluster(Path dir, CertificateSet certificates, TestCluster nodes) implements AutoCloseable {
-    static final Map<String, String> HOSTS = Map.of("n1", "127.0.0.1", "n2", "127.0.0.1", "n3", "127.0.0.1");
+record SecuredCluster(Path dir, TestAuthority authority, TestCluster nodes) implements AutoCloseable {
     static final Consumer<Channel> GET_STATUS =
             channel -> AdminServiceGrpc.newBlockingStub(channel).getStatus(GetStatusRequest.getDefaultInstance());
 
@@ -34,10 +31,10 @@ record SecuredCluster(Path dir, CertificateSet certificates, TestCluster nodes) 
                         3, (id, node) -> node.set("tls.dir", dir.toString()).set("failover-timeout", "4s")));
     }
 
-    static CertificateSet certificatesIn(Path dir) throws IOException {
-        CertificateSet certificates = new CertificateSet(dir, Instant.now(), Duration.ofDays(1));
-        certificates.add(HOSTS);
-        return certificates;
+    static TestAuthority certificatesIn(Path dir) throws IOException {
+        TestAuthority authority = new TestAuthority();
+        authority.writeSet(dir, Validity.CURRENT);
+        return authority;
     }
 
     /** The credentials in one folder of the set, such as {@code reader} or {@code nodes/n2}. */

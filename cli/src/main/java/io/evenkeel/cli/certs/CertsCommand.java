@@ -1,7 +1,6 @@
 package io.evenkeel.cli.certs;
 
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.client.internal.tls.CertificateSet;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.Settings;
 import java.io.IOException;

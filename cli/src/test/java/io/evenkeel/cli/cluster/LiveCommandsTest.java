@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.Leader;
 import io.evenkeel.cli.Invocation;
-import io.evenkeel.client.internal.tls.CertificateSet;
+import io.evenkeel.cli.certs.CertificateSet;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;

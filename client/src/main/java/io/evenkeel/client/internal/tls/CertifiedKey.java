@@ -22,7 +22,7 @@ public record CertifiedKey(PrivateKey key, List<X509Certificate> chain) {
                         () -> new IllegalArgumentException(key.file() + " is not the key of " + certificates.file()));
     }
 
-    static Optional<CertifiedKey> match(List<X509Certificate> chain, Pem key) {
+    public static Optional<CertifiedKey> match(List<X509Certificate> chain, Pem key) {
         PublicKey publicHalf = chain.get(0).getPublicKey();
         try {
             PrivateKey privateHalf = key.privateKey(publicHalf);

@@ -47,10 +47,6 @@ public record Identity(Role role, String name) {
         return new Identity(role, String.join(",", names).replaceAll("\\p{Cntrl}", "?"));
     }
 
-    public X500Principal subject() {
-        return new X500Principal("CN=" + Rdn.escapeValue(name) + ",OU=" + role.unit());
-    }
-
     @Override
     public String toString() {
         String holder = switch (role) {

@@ -5,21 +5,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigInteger;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.AlgorithmParameters;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
-import java.security.cert.CertificateEncodingException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
-import java.security.interfaces.ECPublicKey;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -50,22 +46,6 @@ public record Pem(Path file, String text) {
         }
     }
 
-    public static String of(PrivateKey key) {
-        return encode("PRIVATE KEY", key.getEncoded());
-    }
-
-    public static String of(List<X509Certificate> certificates) {
-        try {
-            StringBuilder text = new StringBuilder();
-            for (X509Certificate certificate : certificates) {
-                text.append(encode("CERTIFICATE", certificate.getEncoded()));
-            }
-            return text.toString();
-        } catch (CertificateEncodingException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     /** At least one, in the file's order. */
     public List<X509Certificate> certificates() {
         List<X509Certificate> certificates = new ArrayList<>();
@@ -88,8 +68,7 @@ public record Pem(Path file, String text) {
         }
         byte[] encoded = bytes(block);
         if (!block.label().equals("PRIVATE KEY")) {
-            // The older forms are what PKCS#8 wraps, and the JDK reads only the wrapped one.
-            encoded = Der.sequence(Der.integer(BigInteger.ZERO), algorithmOf(publicHalf), Der.octets(encoded));
+            encoded = Pkcs8.wrap(encoded, publicHalf);
         }
         return KeyFactory.getInstance(publicHalf.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(encoded));
     }
@@ -126,19 +105,5 @@ public record Pem(Path file, String text) {
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file + " holds a damaged " + block.label() + " block", e);
         }
-    }
-
-    private static byte[] algorithmOf(PublicKey key) throws GeneralSecurityException, IOException {
-        if (key instanceof ECPublicKey ec) {
-            AlgorithmParameters curve = AlgorithmParameters.getInstance("EC");
-            curve.init(ec.getParams());
-            return Der.sequence(Der.oid(1, 2, 840, 10045, 2, 1), curve.getEncoded());
-        }
-        return Der.sequence(Der.oid(1, 2, 840, 113549, 1, 1, 1), Der.tagged(0x05));
-    }
-
-    private static String encode(String label, byte[] bytes) {
-        String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(bytes);
-        return "-----BEGIN " + label + "-----\n" + body + "\n-----END " + label + "-----\n";
     }
 }

@@ -1,10 +1,7 @@
 package io.evenkeel.client.internal.tls;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.cert.X509Certificate;
-import java.util.List;
 
 /**
  * One holder's three files, named as in a cert-manager secret. A set made by {@code evenkeel certs} has one such folder
@@ -62,13 +59,6 @@ public record TlsFolder(Path dir) {
 
     public Path key() {
         return dir.resolve("tls.key");
-    }
-
-    /** Replaces each file whole. Until the last is written the pair does not match, and a running node keeps its own. */
-    public void write(CertifiedKey own, List<X509Certificate> trusted) throws IOException {
-        WholeFile.writePublic(authorities(), Pem.of(trusted));
-        WholeFile.writeSecret(key(), Pem.of(own.key()));
-        WholeFile.writePublic(certificate(), Pem.of(own.chain()));
     }
 
     private static TlsFolder existing(Path dir) {

@@ -3,7 +3,6 @@ package io.evenkeel.client.internal.tls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import javax.security.auth.x500.X500Principal;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,11 +22,5 @@ class IdentityTest {
             """)
     void onlyOneUnambiguousRoleGrantsMoreThanReading(String subject, Role role, String name) {
         assertThat(Identity.of(new X500Principal(subject))).isEqualTo(new Identity(role, name));
-    }
-
-    @Test
-    void aNameThatLooksLikeASubjectStaysAName() {
-        Identity odd = new Identity(Role.READER, "x,OU=evenkeel-admin");
-        assertThat(Identity.of(odd.subject())).isEqualTo(odd);
     }
 }

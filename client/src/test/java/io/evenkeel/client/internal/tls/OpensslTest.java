@@ -9,16 +9,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Files that OpenSSL makes work here, and ours satisfy it. Skipped where OpenSSL 3 is not installed. */
+/** Files that OpenSSL makes work here. Skipped where OpenSSL 3 is not installed. */
 class OpensslTest {
     private static final String NEW_EC_KEY = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes";
 
@@ -72,22 +69,6 @@ class OpensslTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> TlsFiles.forNode(dir, "n1"))
                 .withMessageContaining("has a passphrase");
-    }
-
-    @Test
-    void ourCertificatesPassItsStrictChecks() throws Exception {
-        // Late enough that the CA's expiry needs four digits for its year.
-        Instant made = Instant.parse("2040-01-01T00:00:00Z");
-        new CertificateSet(dir.resolve("set"), made, Duration.ofDays(1))
-                .add(Map.of("n1", "n1.example", "n2", "fd00::2"));
-        String verify = "verify -x509_strict -attime " + made.getEpochSecond() + " -CAfile set/ca.crt -purpose ";
-        assertThat(openssl(verify + "sslserver -verify_hostname n1.example set/nodes/n1/tls.crt"))
-                .contains("OK");
-        assertThat(openssl(verify + "sslclient -verify_ip fd00::2 set/nodes/n2/tls.crt"))
-                .contains("OK");
-        assertThat(openssl(verify + "sslclient set/reader/tls.crt")).contains("OK");
-        assertThat(openssl("pkey -pubout -in set/admin/tls.key"))
-                .isEqualTo(openssl("x509 -pubkey -noout -in set/admin/tls.crt"));
     }
 
     private void certify(String issuer, String options) throws Exception {

@@ -1,22 +1,26 @@
 package io.evenkeel.client.internal.tls;
 
-import static java.time.temporal.ChronoUnit.DAYS;
+import static io.evenkeel.testcertificates.TestAuthority.Validity.CURRENT;
+import static io.evenkeel.testcertificates.TestAuthority.Validity.EXPIRED;
+import static io.evenkeel.testcertificates.TestAuthority.Validity.NOT_YET;
+import static io.evenkeel.testcertificates.TestAuthority.pemOf;
+import static io.evenkeel.testcertificates.TestAuthority.writeFolder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import io.evenkeel.client.internal.tls.Authority.Validity;
+import io.evenkeel.testcertificates.TestAuthority;
+import io.evenkeel.testcertificates.TestAuthority.Validity;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.NettySslContextChannelCredentials;
+import io.netty.pkitesting.X509Bundle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.cert.X509Certificate;
-import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,11 +28,8 @@ class TlsFilesTest {
     private static final Identity N1 = new Identity(Role.NODE, "n1");
     private static final Identity ADMIN = new Identity(Role.ADMIN, "ops");
 
-    private final Instant now = Instant.now();
-    private final Validity valid = new Validity(now.minus(9, DAYS), now.plus(9, DAYS));
-    private final Validity expired = new Validity(now.minus(9, DAYS), now.minus(1, DAYS));
-    private final Authority ours = Authority.create(valid);
-    private final Authority other = Authority.create(valid);
+    private final TestAuthority ours = new TestAuthority();
+    private final TestAuthority other = new TestAuthority();
 
     @TempDir
     Path dir;
@@ -36,8 +37,8 @@ class TlsFilesTest {
     @Test
     void aNodeIsKnownByItsIdWhateverAddressItHasMovedTo() throws IOException {
         TlsFolder node = new TlsFolder(dir.resolve("n1"));
-        node.write(ours.issue(N1, List.of("10.0.0.1"), valid), bundle(ours));
-        TlsFiles admin = TlsFiles.forClient(write(ADMIN, ours, valid, ours).dir());
+        writeFolder(node.dir(), ours.issue("node", "n1", "10.0.0.1", CURRENT), pemOf(ours));
+        TlsFiles admin = TlsFiles.forClient(write(ADMIN, ours, CURRENT, ours).dir());
         try (EchoServer server = new EchoServer(TlsFiles.forNode(node.dir(), "n1"))) {
             assertThat(server.call(admin.channelCredentials("n1"))).isEqualTo("administrator 'ops'");
             assertThat(server.call(admin.channelCredentials())).isEqualTo("administrator 'ops'");
@@ -49,7 +50,7 @@ class TlsFilesTest {
     @Test
     void aClientThatChecksHostNamesConnectsToo() throws IOException {
         try (EchoServer server = serve(ours)) {
-            assertThat(server.call(stock(write(ADMIN, ours, valid, ours)))).isEqualTo("administrator 'ops'");
+            assertThat(server.call(stock(write(ADMIN, ours, CURRENT, ours)))).isEqualTo("administrator 'ops'");
         }
     }
 
@@ -61,18 +62,18 @@ class TlsFilesTest {
                             .trustManager(dir.resolve("n1/ca.crt").toFile())
                             .build()))
                     .startsWith("refused");
-            assertThat(server.call(stock(write(ADMIN, ours, expired, ours)))).startsWith("refused");
+            assertThat(server.call(stock(write(ADMIN, ours, EXPIRED, ours)))).startsWith("refused");
             TlsFiles foreign =
-                    TlsFiles.forClient(write(ADMIN, other, valid, ours, other).dir());
+                    TlsFiles.forClient(write(ADMIN, other, CURRENT, ours, other).dir());
             assertThat(server.call(foreign.channelCredentials())).startsWith("refused");
         }
     }
 
     @Test
     void aClientRefusesAServerOfAnotherCaOrOneThatIsNoNode() throws IOException {
-        TlsFiles admin = TlsFiles.forClient(write(ADMIN, ours, valid, ours).dir());
+        TlsFiles admin = TlsFiles.forClient(write(ADMIN, ours, CURRENT, ours).dir());
         try (EchoServer foreign = new EchoServer(
-                        TlsFiles.forNode(write(N1, other, valid, ours, other).dir(), "n1"));
+                        TlsFiles.forNode(write(N1, other, CURRENT, ours, other).dir(), "n1"));
                 EchoServer impostor = new EchoServer(admin)) {
             assertThat(foreign.call(admin.channelCredentials())).contains("refused", "another CA");
             assertThat(impostor.call(admin.channelCredentials())).startsWith("refused");
@@ -83,17 +84,17 @@ class TlsFilesTest {
     void startUpNamesWhatIsWrongWithTheFiles() throws IOException {
         Path node = dir.resolve("n1");
         assertRefused(node, "is not a directory");
-        write(N1, ours, expired, ours);
+        write(N1, ours, EXPIRED, ours);
         assertRefused(node, "tls.crt expired at");
-        write(N1, ours, new Validity(now.plus(1, DAYS), now.plus(2, DAYS)), ours);
+        write(N1, ours, NOT_YET, ours);
         assertRefused(node, "is not valid until");
-        write(N1, ours, valid, other);
+        write(N1, ours, CURRENT, other);
         assertRefused(node, "is not accepted by any CA in");
-        assertRefused(write(new Identity(Role.NODE, "n2"), ours, valid, ours).dir(), "belongs to node 'n2'");
-        assertRefused(write(ADMIN, ours, valid, ours).dir(), "needs OU=evenkeel-node and CN=n1");
+        assertRefused(write(new Identity(Role.NODE, "n2"), ours, CURRENT, ours).dir(), "belongs to node 'n2'");
+        assertRefused(write(ADMIN, ours, CURRENT, ours).dir(), "needs OU=evenkeel-node and CN=n1");
 
-        TlsFolder folder = write(N1, ours, valid, ours);
-        Files.writeString(folder.key(), Pem.of(other.own().key()));
+        TlsFolder folder = write(N1, ours, CURRENT, ours);
+        Files.writeString(folder.key(), other.issue("node", "n1", CURRENT).getPrivateKeyPEM());
         assertRefused(node, "tls.key is not the key of");
         Files.writeString(folder.key(), "hello");
         assertRefused(node, "holds no PEM block");
@@ -105,7 +106,7 @@ class TlsFilesTest {
 
     @Test
     void filesFromWindowsOrWithNotesAroundTheBlocksWork() throws IOException {
-        TlsFolder folder = write(N1, ours, valid, other, ours);
+        TlsFolder folder = write(N1, ours, CURRENT, other, ours);
         for (Path file : List.of(folder.authorities(), folder.certificate(), folder.key())) {
             String noted = Files.readString(file).replace("-----BEGIN", "subject=someone\n-----BEGIN");
             Files.writeString(file, "\uFEFF" + noted.replace("\n", "\r\n").strip());
@@ -118,28 +119,28 @@ class TlsFilesTest {
 
     @Test
     void bothEndsUseNewFilesForTheNextConnection() throws IOException {
-        TlsFolder client = write(ADMIN, ours, valid, ours);
+        TlsFolder client = write(ADMIN, ours, CURRENT, ours);
         ChannelCredentials credentials = TlsFiles.forClient(client.dir()).channelCredentials();
         try (EchoServer server = serve(ours)) {
             assertThat(server.call(credentials)).isEqualTo("administrator 'ops'");
-            write(N1, other, valid, other);
+            write(N1, other, CURRENT, other);
             assertThat(server.call(credentials)).startsWith("refused");
-            client.write(other.issue(new Identity(Role.READER, "web"), List.of(), valid), bundle(other));
+            writeFolder(client.dir(), other.issue("reader", "web", CURRENT), pemOf(other));
             assertThat(server.call(credentials)).isEqualTo("reader 'web'");
         }
     }
 
     @Test
     void aHalfWrittenMismatchedOrMissingFileKeepsTheOldOnes() throws IOException {
-        ChannelCredentials client = stock(write(ADMIN, ours, valid, ours));
+        ChannelCredentials client = stock(write(ADMIN, ours, CURRENT, ours));
         try (EchoServer server = serve(ours)) {
             TlsFolder node = new TlsFolder(dir.resolve("n1"));
-            CertifiedKey next = ours.issue(N1, List.of("127.0.0.1"), valid);
-            Files.writeString(node.key(), Pem.of(next.key()));
+            X509Bundle next = ours.issue("node", "n1", CURRENT);
+            Files.writeString(node.key(), next.getPrivateKeyPEM());
             assertThat(server.call(client)).isEqualTo("administrator 'ops'");
-            Files.writeString(node.certificate(), Pem.of(next.chain()).substring(0, 300));
+            Files.writeString(node.certificate(), next.getCertificatePEM().substring(0, 300));
             assertThat(server.call(client)).isEqualTo("administrator 'ops'");
-            String both = Pem.of(bundle(other, ours));
+            String both = pemOf(other, ours);
             Files.writeString(node.authorities(), both.substring(0, both.length() - 200));
             assertThat(server.call(client)).isEqualTo("administrator 'ops'");
             Files.delete(node.authorities());
@@ -149,18 +150,18 @@ class TlsFilesTest {
 
     @Test
     void aWithdrawnCaIsDistrustedEvenWhileThePairIsBroken() throws IOException {
-        ChannelCredentials client = stock(write(ADMIN, other, valid, ours));
+        ChannelCredentials client = stock(write(ADMIN, other, CURRENT, ours));
         try (EchoServer server = serve(ours, other)) {
             assertThat(server.call(client)).isEqualTo("administrator 'ops'");
             Files.writeString(dir.resolve("n1/tls.key"), "");
-            Files.writeString(dir.resolve("n1/ca.crt"), Pem.of(bundle(ours)));
+            Files.writeString(dir.resolve("n1/ca.crt"), pemOf(ours));
             assertThat(server.call(client)).startsWith("refused");
         }
     }
 
     @Test
     void aClientCannotResumeItsWayPastAWithdrawnCa() throws IOException {
-        TlsFolder client = write(ADMIN, other, valid, ours);
+        TlsFolder client = write(ADMIN, other, CURRENT, ours);
         // One context for every connection, so it keeps whatever ticket it is given.
         ChannelCredentials resuming = NettySslContextChannelCredentials.create(GrpcSslContexts.forClient()
                 .keyManager(client.certificate().toFile(), client.key().toFile())
@@ -168,19 +169,20 @@ class TlsFilesTest {
                 .build());
         try (EchoServer server = serve(ours, other)) {
             assertThat(server.call(resuming)).isEqualTo("administrator 'ops'");
-            Files.writeString(dir.resolve("n1/ca.crt"), Pem.of(bundle(ours)));
+            Files.writeString(dir.resolve("n1/ca.crt"), pemOf(ours));
             assertThat(server.call(resuming)).startsWith("refused");
         }
     }
 
-    private EchoServer serve(Authority... trusted) throws IOException {
-        return new EchoServer(TlsFiles.forNode(write(N1, ours, valid, trusted).dir(), "n1"));
+    private EchoServer serve(TestAuthority... trusted) throws IOException {
+        return new EchoServer(TlsFiles.forNode(write(N1, ours, CURRENT, trusted).dir(), "n1"));
     }
 
-    private TlsFolder write(Identity holder, Authority issuer, Validity validity, Authority... trusted)
+    private TlsFolder write(Identity holder, TestAuthority issuer, Validity validity, TestAuthority... trusted)
             throws IOException {
         TlsFolder folder = new TlsFolder(dir.resolve(holder.name()));
-        folder.write(issuer.issue(holder, List.of("127.0.0.1"), validity), bundle(trusted));
+        String role = holder.role().name().toLowerCase(Locale.ROOT);
+        writeFolder(folder.dir(), issuer.issue(role, holder.name(), validity), pemOf(trusted));
         return folder;
     }
 
@@ -190,10 +192,6 @@ class TlsFilesTest {
                 .keyManager(folder.certificate().toFile(), folder.key().toFile())
                 .trustManager(folder.authorities().toFile())
                 .build();
-    }
-
-    private static List<X509Certificate> bundle(Authority... authorities) {
-        return Arrays.stream(authorities).map(each -> each.own().certificate()).toList();
     }
 
     private static void assertRefused(Path folder, String cause) {

@@ -1,5 +1,10 @@
-package io.evenkeel.client.internal.tls;
+package io.evenkeel.cli.certs;
 
+import io.evenkeel.client.internal.tls.CertifiedKey;
+import io.evenkeel.client.internal.tls.Identity;
+import io.evenkeel.client.internal.tls.Pem;
+import io.evenkeel.client.internal.tls.Role;
+import io.evenkeel.client.internal.tls.TlsFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,7 +114,7 @@ public final class CertificateSet {
             if (isNew) {
                 String host = holder.role() == Role.NODE ? hosts.get(holder.name()) : null;
                 List<String> names = host == null ? hostsIn(folder) : List.of(host);
-                folder.write(authority.issue(holder, names, validFor(lifetime)), trusted());
+                PemFiles.writeFolder(folder, authority.issue(holder, names, validFor(lifetime)), trusted());
             }
             entries.add(new Entry(
                     folder, holder, certificateIn(folder).getNotAfter().toInstant(), isNew));
@@ -137,15 +142,15 @@ public final class CertificateSet {
         CertifiedKey created = Authority.create(validFor(AUTHORITY_LIFETIME)).own();
         List<X509Certificate> all = new ArrayList<>(alreadyTrusted);
         all.add(created.certificate());
-        WholeFile.writePublic(bundle, Pem.of(all));
-        WholeFile.writeSecret(keyFile, Pem.of(created.key()));
+        PemFiles.writeCertificates(bundle, all);
+        PemFiles.writeKey(keyFile, created.key());
     }
 
     private void publish(List<X509Certificate> authorities) throws IOException {
-        WholeFile.writePublic(bundle, Pem.of(authorities));
+        PemFiles.writeCertificates(bundle, authorities);
         for (TlsFolder folder : holders(Map.of()).values()) {
             if (Files.exists(folder.certificate())) {
-                WholeFile.writePublic(folder.authorities(), Pem.of(authorities));
+                PemFiles.writeCertificates(folder.authorities(), authorities);
             }
         }
     }
