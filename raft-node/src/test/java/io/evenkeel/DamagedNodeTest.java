@@ -45,6 +45,7 @@ class DamagedNodeTest {
         String name = nameOf(id);
         cluster.kill(id);
         Path segment = StoredFiles.openSegment(cluster.dataDir(id));
+        StoredFiles.unapplyLastEntry(cluster.dataDir(id));
         StoredFiles.truncate(segment, StoredFiles.lastEntry(segment).end() - 10);
 
         cluster.restart(id);
@@ -66,6 +67,7 @@ class DamagedNodeTest {
             cluster.kill(id);
             Path segment = StoredFiles.openSegment(StoredFiles.copy(image, cluster.dataDir(id)));
             Span last = StoredFiles.lastEntry(segment);
+            StoredFiles.unapplyLastEntry(cluster.dataDir(id));
             StoredFiles.zero(segment, last.start() + 20, last.end());
         }
         cluster.heal();

@@ -5,6 +5,7 @@ import com.google.protobuf.CodedInputStream;
 import io.evenkeel.internal.disk.Disk;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -96,6 +97,15 @@ public final class StoredFiles {
     public static Span lastEntry(Path segment) throws IOException {
         List<Span> entries = entries(segment);
         return entries.get(entries.size() - 1);
+    }
+
+    /** Sets the mark back to before the last entry, as it is while that entry is being written. */
+    public static void unapplyLastEntry(Path directory) throws IOException {
+        Path segment = openSegment(directory);
+        long before = lastNumber(segment) + entries(segment).size() - 2;
+        Files.write(
+                newest(directory, "applied"),
+                ByteBuffer.allocate(16).putLong(before).putLong(~before).array());
     }
 
     public static void flip(Path file, int offset, int bit) throws IOException {

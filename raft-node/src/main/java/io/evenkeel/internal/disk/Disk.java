@@ -40,8 +40,11 @@ public final class Disk {
     public static void createDirectories(Path directory) throws IOException {
         if (!Files.isDirectory(directory)) {
             Path parent = directory.toAbsolutePath().resolveSibling("");
-            createDirectories(parent);
-            Files.createDirectory(directory);
+            if (!Files.exists(parent)) {
+                createDirectories(parent);
+            }
+            // Unlike createDirectory, this lets several nodes make the same parent at once.
+            Files.createDirectories(directory);
             sync(parent);
         }
     }
@@ -66,6 +69,13 @@ public final class Disk {
             }
         }
         Files.deleteIfExists(tree);
+    }
+
+    public static void syncTree(Path tree) throws IOException {
+        for (Path child : list(tree)) {
+            syncTree(child);
+        }
+        sync(tree);
     }
 
     public static void sync(Path path) throws IOException {

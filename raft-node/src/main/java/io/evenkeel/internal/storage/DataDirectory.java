@@ -1,6 +1,7 @@
 package io.evenkeel.internal.storage;
 
 import io.evenkeel.EvenkeelException;
+import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.files.Damage;
 import java.io.IOException;
@@ -32,7 +33,8 @@ public final class DataDirectory implements AutoCloseable {
     public static DataDirectory open(Path path) {
         try {
             refuseNewer(path);
-            Path root = Files.createDirectories(path).toRealPath();
+            Disk.createDirectories(path);
+            Path root = path.toRealPath();
             if (!OPEN_IN_THIS_JVM.add(root)) {
                 throw inUse(path);
             }

@@ -120,6 +120,8 @@ public final class Startup {
                     .orElse("no copy is kept, since " + aside.root() + " has " + SetAside.MAX_TORN + " already");
             LOG.warn("{}: cutting a torn last entry off {}; {}", id, torn, copy);
         }
+        repairs.rewritten()
+                .forEach(file -> LOG.warn("{}: restoring {}, which a full disk or a crash spoilt", id, file));
         repairs.make();
     }
 }

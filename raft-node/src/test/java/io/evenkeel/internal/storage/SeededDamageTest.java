@@ -43,6 +43,7 @@ class SeededDamageTest {
             Path segment = StoredFiles.openSegment(directory);
             Span last = StoredFiles.lastEntry(segment);
             int at = random.nextInt(last.start() + 1, last.end() - Integer.BYTES);
+            StoredFiles.unapplyLastEntry(directory);
             switch (trial % 4) {
                 case 0 -> StoredFiles.zero(segment, at, last.end());
                 case 1 -> StoredFiles.truncate(segment, at);
@@ -138,7 +139,7 @@ class SeededDamageTest {
                 assertThat(StoredFiles.contents(directory)).isEqualTo(before);
             } else {
                 assertThat(startup.record()).contains(self);
-                assertThat(Crashed.cyclesIn(directory)).as("%s", file).isGreaterThanOrEqualTo(Crashed.CYCLES - 1);
+                assertThat(Crashed.cyclesIn(directory)).as("%s", file).isEqualTo(Crashed.CYCLES);
             }
         }
     }

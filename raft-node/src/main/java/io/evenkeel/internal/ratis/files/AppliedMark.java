@@ -1,43 +1,39 @@
 package io.evenkeel.internal.ratis.files;
 
+import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * An index that the log is known to have reached. Without it, a log that has lost its end looks whole. Only flushed
- * entries are applied, so the mark is never synced: a stale or unreadable one is merely a weaker check.
+ * An index that is committed, and that the log has reached. Without it, a log that has lost its end looks whole. Only
+ * flushed entries are applied, so a stale or unreadable mark is merely a weaker check, and it is seldom synced.
  */
 public final class AppliedMark implements AutoCloseable {
-    static final long NONE = -1;
-
     private static final String NAME = "applied";
-    private static final int BYTES = 2 * Long.BYTES;
 
     // Not a channel, which an interrupt would close.
     private final RandomAccessFile file;
+    private final Path path;
     private long index;
 
     public AppliedMark(Path group) throws IOException {
         this.index = read(group);
-        this.file = new RandomAccessFile(group.resolve(NAME).toFile(), "rw");
+        this.path = group.resolve(NAME);
+        this.file = new RandomAccessFile(path.toFile(), "rw");
     }
 
     static long read(Path group) throws IOException {
-        Path path = group.resolve(NAME);
-        if (!Files.isRegularFile(path) || Files.size(path) != BYTES) {
-            return NONE;
-        }
-        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(path));
-        long index = bytes.getLong();
-        return bytes.getLong() == ~index ? index : NONE;
+        return CheckedNumber.read(group.resolve(NAME));
     }
 
-    public void raiseTo(long applied) throws IOException {
+    /** @param durably whether the mark must outlast a power cut, at the cost of a sync */
+    public void raiseTo(long applied, boolean durably) throws IOException {
         if (applied > index) {
             write(applied);
+            if (durably) {
+                Disk.sync(path);
+            }
         }
     }
 
@@ -50,7 +46,7 @@ public final class AppliedMark implements AutoCloseable {
 
     private void write(long value) throws IOException {
         file.seek(0);
-        file.write(ByteBuffer.allocate(BYTES).putLong(value).putLong(~value).array());
+        file.write(CheckedNumber.bytes(value));
         index = value;
     }
 

@@ -4,7 +4,9 @@ import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.protocol.TermIndex;
 
@@ -30,11 +32,13 @@ public final class Inspection {
         List<LogEntryProto> entries =
                 log.stream().flatMap(segment -> segment.entries().stream()).toList();
         long lastTerm = entries.stream().mapToLong(LogEntryProto::getTerm).reduce(snapshot.getTerm(), Math::max);
-        MetaFiles.checkVote(files.vote(), lastTerm);
-        MetaFiles.checkConfiguration(
-                files.configuration(), snapshot.getIndex() >= 0, entries, Math.max(last, snapshot.getIndex()));
         // Ratis would append to a log that ends before the snapshot, and leave a gap in it.
-        return new Repairs(files, all, last < snapshot.getIndex() ? List.of() : log);
+        boolean superseded = last < snapshot.getIndex();
+        Map<Path, byte[]> rewrites = new LinkedHashMap<>();
+        MetaFiles.checkVote(files, lastTerm).ifPresent(bytes -> rewrites.put(files.vote(), bytes));
+        MetaFiles.checkConfiguration(files, snapshot.getIndex(), superseded ? List.of() : entries)
+                .ifPresent(bytes -> rewrites.put(files.configuration(), bytes));
+        return new Repairs(files, all, superseded ? List.of() : log, rewrites);
     }
 
     /** Looks for a newer release's snapshot whatever else is wrong, since its files must not be set aside. */
@@ -95,17 +99,18 @@ public final class Inspection {
         return all.subList(start, all.size());
     }
 
-    /** One lost entry at the end of an open segment counts as torn, whatever the mark says. More is damage. */
+    /** An entry that the mark covers was synced and committed, so it cannot have been torn. */
     private static void checkEnd(RaftFiles files, List<Segment> log, long last, long snapshot)
             throws IOException, Damage {
         long applied = AppliedMark.read(files.group());
         boolean open = !log.isEmpty() && log.get(log.size() - 1).open();
         // A mark below the snapshot is from before that was installed, and the log then emptied.
-        if (applied < snapshot || applied <= last + (open ? 1 : 0)) {
+        if (applied < snapshot || applied <= last || (open && applied == snapshot)) {
             return;
         }
         throw open
-                ? new Damage(log.get(log.size() - 1).file(), "has lost entries " + (last + 1) + " to " + applied)
+                ? new Damage(
+                        log.get(log.size() - 1).file(), "has lost committed entries " + (last + 1) + " to " + applied)
                 : new Damage(files.current(), "lacks the segment with entry " + applied);
     }
 }

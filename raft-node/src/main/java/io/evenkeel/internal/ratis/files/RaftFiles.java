@@ -6,7 +6,6 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.ClusterState;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.List;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 
 /** Where Ratis keeps one cluster's files, for use while it is not running. */
@@ -50,7 +50,17 @@ public record RaftFiles(Path raft, String cluster) {
                         .addPeers(RaftPeers.toRatis(List.of(founder)).get(0).getRaftPeerProto()))
                 .build();
         Disk.write(configuration(), configuration.toByteArray());
-        Disk.write(vote(), ("term=" + start.getTerm() + "\nvotedFor=\n").getBytes(StandardCharsets.UTF_8));
+        Disk.write(vote(), MetaFiles.noVoteIn(start.getTerm()));
+    }
+
+    static RaftFiles of(RaftStorage storage) {
+        Path group = storage.getStorageDir().getRoot().toPath().toAbsolutePath();
+        return new RaftFiles(group.resolveSibling(""), group.getFileName().toString());
+    }
+
+    /** The newest configuration that a running server knows to be committed. */
+    public static LogEntryProto committedConfiguration(RaftStorage storage) throws IOException {
+        return LogEntryProto.parseFrom(contents(of(storage).configuration()));
     }
 
     Path group() {
@@ -67,6 +77,16 @@ public record RaftFiles(Path raft, String cluster) {
 
     Path configuration() {
         return current().resolve("raft-meta.conf");
+    }
+
+    /** The members that came with the last snapshot, written before it was installed. */
+    Path receivedConfiguration() {
+        return group().resolve("received-members");
+    }
+
+    /** Where Ratis gathers the chunks of a snapshot. */
+    Path incomingSnapshots() {
+        return group().resolve("tmp");
     }
 
     /** To install a snapshot, Ratis renames this directory and then another to its name, and may die in between. */

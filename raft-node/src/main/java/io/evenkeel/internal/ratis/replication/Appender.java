@@ -2,6 +2,7 @@ package io.evenkeel.internal.ratis.replication;
 
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.internal.ratis.files.RaftFiles;
 import io.evenkeel.proto.internal.Peer;
 import java.io.IOException;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.FollowerInfo;
@@ -33,9 +35,18 @@ public final class Appender extends LogAppenderBase {
     private static final int MAX_LAG_ENTRIES = 16;
     private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
 
+    /** The way to the follower, for this appender's thread alone. */
+    interface Calls {
+        AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException;
+
+        InstallSnapshotReplyProto install(InstallSnapshotRequestProto chunk) throws IOException;
+
+        void close();
+    }
+
     private final Peer peer;
     private final long term;
-    private final Transport transport;
+    private final Calls calls;
     private final Timing timing;
     private final Runnable livenessChanged;
     private final Semaphore wakeUps = new Semaphore(0);
@@ -45,19 +56,18 @@ public final class Appender extends LogAppenderBase {
     private volatile boolean answering;
     private volatile boolean ended;
     private long announcedCommit = RaftLog.INVALID_LOG_INDEX;
-    private @Nullable AppendStream stream;
 
     Appender(
             RaftServer.Division server,
             LeaderState state,
             FollowerInfo follower,
-            Transport transport,
+            Calls calls,
             Timing timing,
             Runnable livenessChanged) {
         super(server, state, follower);
         this.peer = RaftPeers.fromRatis(follower.getPeer());
         this.term = server.getInfo().getCurrentTerm();
-        this.transport = transport;
+        this.calls = calls;
         this.timing = timing;
         this.livenessChanged = livenessChanged;
     }
@@ -120,7 +130,7 @@ public final class Appender extends LogAppenderBase {
             }
         } finally {
             ended = true;
-            closeStream();
+            calls.close();
         }
     }
 
@@ -197,7 +207,7 @@ public final class Appender extends LogAppenderBase {
         }
         int count = request.getEntriesCount();
         follower.updateLastRpcSendTime(count == 0);
-        AppendEntriesReplyProto reply = exchange(request);
+        AppendEntriesReplyProto reply = calls.append(request);
         follower.updateLastRpcResponseTime();
         announcedCommit = request.getLeaderCommit();
         switch (reply.getResult()) {
@@ -216,25 +226,6 @@ public final class Appender extends LogAppenderBase {
         }
     }
 
-    private AppendEntriesReplyProto exchange(AppendEntriesRequestProto request) throws IOException {
-        if (stream == null) {
-            stream = transport.appendsTo(peer);
-        }
-        try {
-            return stream.exchange(request, timing.leaseNanos() / 2);
-        } catch (IOException e) {
-            closeStream();
-            throw e;
-        }
-    }
-
-    private void closeStream() {
-        if (stream != null) {
-            stream.close();
-            stream = null;
-        }
-    }
-
     private void matched(long index) {
         getFollower().updateMatchIndex(index);
         getFollower().updateNextIndex(index + 1);
@@ -242,10 +233,15 @@ public final class Appender extends LogAppenderBase {
     }
 
     private void install(SnapshotInfo snapshot) throws IOException {
+        LogEntryProto members = membersFor(snapshot);
         for (InstallSnapshotRequestProto chunk :
                 newInstallSnapshotRequests(UUID.randomUUID().toString(), snapshot)) {
             getFollower().updateLastRpcSendTime(false);
-            InstallSnapshotReplyProto reply = transport.installSnapshot(chunk);
+            // Ratis would give the server's present term, in which a deposed sender would pass for the leader.
+            InstallSnapshotReplyProto reply = calls.install(chunk.toBuilder()
+                    .setLeaderTerm(term)
+                    .setLastRaftConfigurationLogEntryProto(members)
+                    .build());
             getFollower().updateLastRpcResponseTime();
             switch (reply.getResult()) {
                 case SUCCESS, ALREADY_INSTALLED -> {}
@@ -255,6 +251,17 @@ public final class Appender extends LogAppenderBase {
         }
         getFollower().setSnapshotIndex(snapshot.getIndex());
         getFollower().setAttemptedToInstallSnapshot();
+    }
+
+    /**
+     * Ratis would send its newest members under their own index. If that lies beyond the snapshot, the next append makes
+     * the follower drop them for those that it knew before. Committed members are safe to hold from the snapshot on.
+     */
+    private LogEntryProto membersFor(SnapshotInfo snapshot) throws IOException {
+        return RaftFiles.committedConfiguration(getServer().getRaftStorage()).toBuilder()
+                .clearTerm()
+                .setIndex(snapshot.getIndex())
+                .build();
     }
 
     private void deposed(long laterTerm) throws IOException {

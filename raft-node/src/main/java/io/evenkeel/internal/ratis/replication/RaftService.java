@@ -1,5 +1,6 @@
 package io.evenkeel.internal.ratis.replication;
 
+import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.transport.PeerGuard;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
@@ -16,7 +17,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
-import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
@@ -27,21 +27,24 @@ import org.apache.ratis.server.RaftServer;
 /** Serves Raft's calls from the other members. Nothing of Ratis's client or admin protocol is exposed. */
 public final class RaftService {
     private interface Handler<Q, A> {
-        A handle(RaftServer server, Q request) throws IOException;
+        A handle(RaftServer.Division raft, Q request) throws IOException;
     }
 
-    private final Supplier<RaftServer> server;
+    private final Supplier<RaftServer.Division> server;
+    private final RequestGuard guard;
     private final Arrivals arrivals;
     private final PreVoteThrottle preVotes;
     private final Executor pool;
 
-    // A call that the leader gave up on can overlap its repeat. Ratis then takes the repeat as already written: it
-    // acknowledges entries that it lacks, and commits the stale ones that they were to replace.
-    private final Object logLock = new Object();
-
-    public RaftService(Supplier<RaftServer> server, Arrivals arrivals, PreVoteThrottle preVotes, Executor pool) {
+    public RaftService(
+            Supplier<RaftServer.Division> server,
+            Durability durability,
+            Arrivals arrivals,
+            PreVoteThrottle preVotes,
+            Executor pool) {
         this.preVotes = preVotes;
         this.server = server;
+        this.guard = new RequestGuard(durability);
         this.arrivals = arrivals;
         this.pool = pool;
     }
@@ -50,36 +53,31 @@ public final class RaftService {
         return ServerServiceDefinition.builder(RaftMethods.SERVICE)
                 .addMethod(RaftMethods.VOTE, serve(RequestVoteRequestProto::getServerRequest, this::vote))
                 .addMethod(RaftMethods.APPEND, ServerCalls.asyncBidiStreamingCall(Appends::new))
-                .addMethod(RaftMethods.SNAPSHOT, serve(InstallSnapshotRequestProto::getServerRequest, this::install))
+                .addMethod(RaftMethods.SNAPSHOT, serve(InstallSnapshotRequestProto::getServerRequest, guard::install))
                 .addMethod(
                         RaftMethods.ELECT,
-                        serve(StartLeaderElectionRequestProto::getServerRequest, RaftServer::startLeaderElection))
+                        serve(
+                                StartLeaderElectionRequestProto::getServerRequest,
+                                (raft, request) -> raft.getRaftServer().startLeaderElection(request)))
                 .build();
     }
 
-    private RequestVoteReplyProto vote(RaftServer raft, RequestVoteRequestProto request) throws IOException {
-        RequestVoteReplyProto reply = raft.requestVote(request);
+    private RequestVoteReplyProto vote(RaftServer.Division raft, RequestVoteRequestProto request) throws IOException {
+        RequestVoteReplyProto reply = guard.vote(raft, request);
         if (request.getPreVote() && reply.getServerReply().getSuccess()) {
             preVotes.backed(System.nanoTime());
         }
-        // Ratis discounts a voter whose last entry shows an empty log, lest it have been wiped. A wiped node is another
-        // peer here, and a founder that has yet to be sent an entry may be needed for a majority.
-        return reply.toBuilder().clearLastEntry().build();
+        return reply;
     }
 
-    AppendEntriesReplyProto append(RaftServer raft, AppendEntriesRequestProto request) throws IOException {
-        long now = System.nanoTime();
-        arrivals.note(request, now);
-        preVotes.heardFromLeader(now);
-        synchronized (logLock) {
-            return raft.appendEntries(request);
+    private AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request)
+            throws IOException {
+        if (request.getLeaderTerm() >= raft.getInfo().getCurrentTerm()) {
+            long now = System.nanoTime();
+            arrivals.note(request, now);
+            preVotes.heardFromLeader(now);
         }
-    }
-
-    private InstallSnapshotReplyProto install(RaftServer raft, InstallSnapshotRequestProto request) throws IOException {
-        synchronized (logLock) {
-            return raft.installSnapshot(request);
-        }
+        return guard.append(raft, request);
     }
 
     private <Q, A> ServerCallHandler<Q, A> serve(Function<Q, RaftRpcRequestProto> header, Handler<Q, A> handler) {

@@ -2,6 +2,7 @@ package io.evenkeel.internal.ratis.replication;
 
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.proto.internal.Peer;
 import io.grpc.CallOptions;
@@ -16,6 +17,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
@@ -49,12 +51,15 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     private final Links links;
     private final Timing timing;
     private final PreVoteThrottle preVotes;
+    private final Durability durability;
     private final Runnable livenessChanged;
     private final Map<RaftPeerId, Appender> appenders = new ConcurrentHashMap<>();
     private volatile RaftServer.@Nullable Division division;
     private volatile boolean toldToStop;
 
-    public Transport(Links links, Timing timing, PreVoteThrottle preVotes, Runnable livenessChanged) {
+    public Transport(
+            Links links, Timing timing, PreVoteThrottle preVotes, Durability durability, Runnable livenessChanged) {
+        this.durability = durability;
         this.preVotes = preVotes;
         this.links = links;
         this.timing = timing;
@@ -78,7 +83,13 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     @Override
     public LogAppender newLogAppender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
         appenders.values().removeIf(Appender::hasEnded);
-        Appender appender = new Appender(server, state, follower, this, timing, livenessChanged);
+        Appender appender = new Appender(
+                server,
+                state,
+                follower,
+                new FollowerCalls(RaftPeers.fromRatis(follower.getPeer())),
+                timing,
+                livenessChanged);
         appenders.put(follower.getId(), appender);
         return appender;
     }
@@ -89,8 +100,13 @@ public final class Transport implements ServerFactory, RaftServerRpc {
                 && !preVotes.stands(opened().getRaftConf().getCurrentPeers().size(), System.nanoTime())) {
             throw new IOException("not standing in this round");
         }
-        RequestVoteReplyProto reply =
-                call(RaftMethods.VOTE, request.getServerRequest(), request, timing.electionMaxNanos());
+        Future<RequestVoteReplyProto> asked =
+                send(RaftMethods.VOTE, request.getServerRequest(), request, timing.electionMaxNanos());
+        if (!request.getPreVote()) {
+            // Its vote for itself must be on disk before it counts another's, and may get there while they think.
+            durability.syncVote(opened());
+        }
+        RequestVoteReplyProto reply = await(asked);
         if (reply.getShouldShutdown()) {
             toldToStop = true;
         }
@@ -102,38 +118,73 @@ public final class Transport implements ServerFactory, RaftServerRpc {
         throw new UnsupportedOperationException("only Ratis's own appender calls this");
     }
 
-    AppendStream appendsTo(Peer follower) throws IOException {
-        opened();
-        try {
-            return new AppendStream(links.to(follower));
-        } catch (StatusRuntimeException e) {
-            throw new IOException(e.getMessage(), e);
+    private final class FollowerCalls implements Appender.Calls {
+        private final Peer follower;
+        private @Nullable AppendStream stream;
+
+        FollowerCalls(Peer follower) {
+            this.follower = follower;
+        }
+
+        @Override
+        public AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException {
+            opened();
+            try {
+                if (stream == null) {
+                    stream = new AppendStream(links.to(follower));
+                }
+                return stream.exchange(request, timing.leaseNanos() / 2);
+            } catch (IOException | StatusRuntimeException e) {
+                close();
+                throw new IOException(e.getMessage(), e);
+            }
+        }
+
+        @Override
+        public InstallSnapshotReplyProto install(InstallSnapshotRequestProto chunk) throws IOException {
+            return installSnapshot(chunk);
+        }
+
+        @Override
+        public void close() {
+            if (stream != null) {
+                stream.close();
+                stream = null;
+            }
         }
     }
 
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
-        return call(RaftMethods.SNAPSHOT, request.getServerRequest(), request, SNAPSHOT_PATIENCE_NANOS);
+        return await(send(RaftMethods.SNAPSHOT, request.getServerRequest(), request, SNAPSHOT_PATIENCE_NANOS));
     }
 
     @Override
     public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
             throws IOException {
-        return call(RaftMethods.ELECT, request.getServerRequest(), request, timing.transferNanos());
+        return await(send(RaftMethods.ELECT, request.getServerRequest(), request, timing.transferNanos()));
     }
 
-    private <Q, A> A call(MethodDescriptor<Q, A> method, RaftRpcRequestProto header, Q request, long patienceNanos)
+    private <Q, A> Future<A> send(
+            MethodDescriptor<Q, A> method, RaftRpcRequestProto header, Q request, long patienceNanos)
             throws IOException {
         try {
             CallOptions options = CallOptions.DEFAULT.withDeadlineAfter(patienceNanos, TimeUnit.NANOSECONDS);
             // A vote that Ratis stops waiting for is left to run: only its deadline shows that a link has gone dead.
             return ClientCalls.futureUnaryCall(
-                            links.to(peer(header.getReplyId())).newCall(method, options), request)
-                    .get();
+                    links.to(peer(header.getReplyId())).newCall(method, options), request);
+        } catch (StatusRuntimeException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static <A> A await(Future<A> reply) throws IOException {
+        try {
+            return reply.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
-        } catch (ExecutionException | StatusRuntimeException e) {
+        } catch (ExecutionException e) {
             throw new IOException(e.getMessage(), e);
         }
     }

@@ -3,6 +3,7 @@ package io.evenkeel.internal.ratis.server;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.ratis.replication.Appender;
 import io.evenkeel.internal.ratis.replication.Arrivals;
 import io.evenkeel.internal.ratis.replication.GrpcRpcType;
@@ -45,6 +46,7 @@ public final class RaftMember implements AutoCloseable {
     private final Timing timing;
     private final Arrivals arrivals = new Arrivals();
     private final PreVoteThrottle preVotes;
+    private final Durability durability;
     private final Transport transport;
     private final RaftEvents events;
     private final ExecutorService handlers;
@@ -62,14 +64,15 @@ public final class RaftMember implements AutoCloseable {
         this.timing = timing;
         this.events = events;
         this.preVotes = new PreVoteThrottle(timing, new SplittableRandom(), System.nanoTime());
-        this.transport = new Transport(links, timing, preVotes, events::changed);
+        this.durability = new Durability((what, e) -> events.failed("cannot write " + what + ": " + e.getMessage(), e));
+        this.transport = new Transport(links, timing, preVotes, durability, events::changed);
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
         this.writer = threads.serial("raft-write", 256);
         this.requests = new RaftRequests(timing, this::started, writer);
     }
 
     public ServerServiceDefinition service() {
-        return new RaftService(() -> started().getRaftServer(), arrivals, preVotes, handlers).definition();
+        return new RaftService(this::started, durability, arrivals, preVotes, handlers).definition();
     }
 
     /**
@@ -84,8 +87,8 @@ public final class RaftMember implements AutoCloseable {
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(RatisSettings.of(directory, timing))
                 .setParameters(GrpcRpcType.parametersFor(transport))
-                .setStateMachine(
-                        new ReplicaMachine(requests.client(), arrivals, transport, events, requests::askForSnapshot))
+                .setStateMachine(new ReplicaMachine(
+                        requests.client(), arrivals, transport, events, durability, requests::askForSnapshot))
                 // Ratis would make a group of its own, which a JVM never lets go of.
                 .setThreadGroup(Thread.currentThread().getThreadGroup())
                 .build();

@@ -1,10 +1,10 @@
 package io.evenkeel.internal.ratis.server;
 
-import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.protocol.Replica;
 import io.evenkeel.internal.ratis.LogEntries;
 import io.evenkeel.internal.ratis.files.AppliedMark;
 import io.evenkeel.internal.ratis.files.Damage;
+import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.ratis.files.Snapshots;
 import io.evenkeel.internal.ratis.replication.Arrivals;
 import io.evenkeel.internal.ratis.replication.CommitAudience;
@@ -29,15 +29,13 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.TransactionContext;
-import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 import org.apache.ratis.statemachine.impl.SingleFileSnapshotInfo;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
-import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 
 /** Our state as Ratis's state machine. Entries are applied at once, on Ratis's one updater thread. */
-final class ReplicaMachine extends BaseStateMachine {
+final class ReplicaMachine extends DurableMachine {
     // Ratis counts only entries, and a thousand of the largest would be many megabytes.
     private static final long MAX_BYTES_PER_SNAPSHOT = 1 << 20;
 
@@ -55,7 +53,13 @@ final class ReplicaMachine extends BaseStateMachine {
     private long backlogUntil;
 
     ReplicaMachine(
-            ClientId ownClient, Arrivals arrivals, Transport transport, RaftEvents events, Runnable askForSnapshot) {
+            ClientId ownClient,
+            Arrivals arrivals,
+            Transport transport,
+            RaftEvents events,
+            Durability durability,
+            Runnable askForSnapshot) {
+        super(durability);
         this.askForSnapshot = askForSnapshot;
         this.ownClient = ownClient;
         this.arrivals = arrivals;
@@ -71,17 +75,8 @@ final class ReplicaMachine extends BaseStateMachine {
         reinitialize();
     }
 
-    /** Ratis installs a snapshot only into a machine that says it is paused, and closes the node otherwise. */
     @Override
-    public void pause() {
-        if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
-            getLifeCycle().transition(LifeCycle.State.PAUSED);
-        }
-    }
-
-    @Override
-    public void reinitialize() throws IOException {
-        getLifeCycle().transition(LifeCycle.State.STARTING);
+    void loadSnapshot() throws IOException {
         SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
         if (snapshot != null) {
             state = load(snapshot.getFile().getPath());
@@ -89,13 +84,10 @@ final class ReplicaMachine extends BaseStateMachine {
             replica = Replica.loaded(state.view(), System.nanoTime());
             events.applied(replica, false);
         }
-        getLifeCycle().transition(LifeCycle.State.RUNNING);
     }
 
     private ClusterState load(Path snapshot) throws IOException {
         try {
-            // Ratis does not sync one that it has received.
-            Disk.sync(snapshot);
             return Snapshots.read(snapshot);
         } catch (IOException | Damage e) {
             events.failed("cannot load a snapshot: " + e.getMessage(), e);
@@ -108,6 +100,10 @@ final class ReplicaMachine extends BaseStateMachine {
         LogEntryProto logged = transaction.getLogEntry();
         Entry entry = LogEntries.decode(logged);
         List<Outcome> outcomes = state.apply(logged.getIndex(), entry);
+        // Before anyone hears of the entry. A token must not come twice, even if a power cut is followed by rot.
+        noteOnDisk(
+                logged,
+                state.view().grant().getToken() != replica.view().grant().getToken());
         updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
 
         Optional<Arrivals.Arrival> arrival = arrivals.take(logged);
@@ -122,14 +118,13 @@ final class ReplicaMachine extends BaseStateMachine {
                 .appenders()
                 .filter(appender -> CommitAudience.awaits(appender.peer().getId(), entry, replica.view()))
                 .forEach(appender -> appender.announce(logged.getIndex()));
-        noteOnDisk(logged);
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
         return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
     }
 
-    private void noteOnDisk(LogEntryProto applied) {
+    private void noteOnDisk(LogEntryProto applied, boolean durably) {
         try {
-            Objects.requireNonNull(mark).raiseTo(applied.getIndex());
+            Objects.requireNonNull(mark).raiseTo(applied.getIndex(), durably);
         } catch (IOException e) {
             notifyLogFailed(e, applied);
         }
@@ -142,6 +137,8 @@ final class ReplicaMachine extends BaseStateMachine {
 
     @Override
     public long takeSnapshot() throws IOException {
+        // The purge that follows would drop the only record of members that could not be saved.
+        durability.check();
         TermIndex last = getLastAppliedTermIndex();
         Path file = storage.getSnapshotFile(last.getTerm(), last.getIndex()).toPath();
         try {

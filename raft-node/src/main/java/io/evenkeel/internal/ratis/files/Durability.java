@@ -1,0 +1,172 @@
+package io.evenkeel.internal.ratis.files;
+
+import io.evenkeel.internal.disk.Disk;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.server.storage.RaftStorageMetadata;
+import org.apache.ratis.server.storage.RaftStorageMetadataFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The syncs and checks that Ratis leaves out. It syncs no directory, no truncated segment and no snapshot that it
+ * receives, and it carries on after failing to write its term or its members. Here, any failure is the node's last.
+ */
+public final class Durability {
+    private static final long NO_TRUNCATION = -1;
+
+    private interface Step {
+        void run(RaftFiles files) throws IOException;
+    }
+
+    private final BiConsumer<String, IOException> onFailure;
+
+    private volatile @Nullable RaftFiles opened;
+    private volatile @Nullable IOException failure;
+    private volatile long truncatedFrom = NO_TRUNCATION;
+
+    // Only the thread that writes the log uses this.
+    private List<Path> syncedSegments = List.of();
+
+    // Guarded by this.
+    private @Nullable RaftStorageMetadata syncedVote;
+    private @Nullable TermCeiling ceiling;
+
+    /** @param onFailure is told what could not be written, as in "its log", and why */
+    public Durability(BiConsumer<String, IOException> onFailure) {
+        this.onFailure = onFailure;
+    }
+
+    /** Syncs what Ratis has just made, or what a killed process wrote and Ratis now takes to be on disk. */
+    public synchronized void open(RaftStorage storage) throws IOException {
+        RaftFiles files = RaftFiles.of(storage);
+        for (Path segment : RaftFiles.named(files.current(), "log_inprogress_\\d+")) {
+            Disk.sync(segment);
+        }
+        syncedVote = storage.getMetadataFile().getMetadata();
+        ceiling = new TermCeiling(files);
+        ceiling.keepAbove(syncedVote.getTerm());
+        for (Path directory : List.of(
+                files.current(), files.group(), files.raft(), files.raft().resolveSibling(""))) {
+            Disk.sync(directory);
+        }
+        opened = files;
+    }
+
+    /** Must come before another node is told anything that rests on this one's term or vote. */
+    public void syncVote(RaftServer.Division raft) throws IOException {
+        attempt("its vote", files -> {
+            RaftStorageMetadataFile saved = raft.getRaftStorage().getMetadataFile();
+            if (raft.getInfo().getCurrentTerm() > saved.getMetadata().getTerm()) {
+                // Ratis raises the term and saves it under this lock.
+                synchronized (raft) {
+                    if (raft.getInfo().getCurrentTerm() > saved.getMetadata().getTerm()) {
+                        throw notWritten(files.vote());
+                    }
+                }
+            }
+            syncVote(files, saved);
+        });
+    }
+
+    private synchronized void syncVote(RaftFiles files, RaftStorageMetadataFile saved) throws IOException {
+        RaftStorageMetadata vote = saved.getMetadata();
+        if (!vote.equals(syncedVote)) {
+            Objects.requireNonNull(ceiling).keepAbove(vote.getTerm());
+            Disk.sync(files.current());
+            syncedVote = vote;
+        }
+    }
+
+    /** Comes before each flush of the log, and syncs only when its files have changed. */
+    public void syncSegments() throws IOException {
+        attempt("its log", files -> {
+            List<Path> segments = RaftFiles.named(files.current(), Segment.NAME.pattern());
+            long truncated = truncatedFrom;
+            if (truncated != NO_TRUNCATION) {
+                for (Path shortened : RaftFiles.named(files.current(), "log_\\d+-" + (truncated - 1))) {
+                    Disk.sync(shortened);
+                }
+            }
+            // A truncation can delete a segment and make another of the same name.
+            if (truncated != NO_TRUNCATION || !syncedSegments.containsAll(segments)) {
+                Disk.sync(files.current());
+                syncedSegments = segments;
+            }
+        });
+    }
+
+    /** Ratis has queued a truncation, which is done by the time that the append which caused it returns. */
+    public void truncating(long fromIndex) {
+        truncatedFrom = fromIndex;
+    }
+
+    public void appended() {
+        truncatedFrom = NO_TRUNCATION;
+    }
+
+    /** Ratis has just tried to save the configuration at that index. */
+    public void syncConfiguration(long index) throws IOException {
+        attempt("its members", files -> {
+            byte[] bytes =
+                    Files.exists(files.configuration()) ? RaftFiles.contents(files.configuration()) : new byte[0];
+            if (bytes.length == 0 || LogEntryProto.parseFrom(bytes).getIndex() != index) {
+                throw notWritten(files.configuration());
+            }
+            Disk.sync(files.current());
+        });
+    }
+
+    /** Saves a snapshot's members ahead of it, which Ratis does last, and frees what failed transfers have left. */
+    public void expectSnapshot(LogEntryProto configuration) throws IOException {
+        attempt("a snapshot", files -> {
+            Disk.deleteTree(files.incomingSnapshots());
+            Disk.write(files.receivedConfiguration(), configuration.toByteArray());
+        });
+    }
+
+    /** Comes before Ratis puts a received snapshot in place of the old ones. */
+    public void syncReceivedSnapshot() throws IOException {
+        attempt("a snapshot", files -> Disk.syncTree(files.incomingSnapshots()));
+    }
+
+    /** Comes after that, and before the log that it covers is deleted. */
+    public void syncInstalledSnapshot() throws IOException {
+        attempt("a snapshot", files -> Disk.sync(files.group()));
+    }
+
+    /** Throws if anything has failed to be written. */
+    public void check() throws IOException {
+        IOException earlier = failure;
+        if (earlier != null) {
+            throw new IOException("an earlier write failed", earlier);
+        }
+    }
+
+    private void attempt(String what, Step step) throws IOException {
+        check();
+        try {
+            step.run(Objects.requireNonNull(opened));
+        } catch (ClosedByInterruptException e) {
+            // No fault of the disk's: Ratis has ended an election, or is closing.
+            throw e;
+        } catch (IOException e) {
+            failure = e;
+            onFailure.accept(what, e);
+            throw e;
+        }
+    }
+
+    /** Ratis keeps the cause to itself. */
+    private static IOException notWritten(Path file) throws IOException {
+        return new IOException(file + " was not replaced; its disk has "
+                + Files.getFileStore(file.resolveSibling("")).getUsableSpace() + " bytes free");
+    }
+}

@@ -1,0 +1,104 @@
+package io.evenkeel.internal.ratis.replication;
+
+import io.evenkeel.internal.ratis.files.Durability;
+import java.io.IOException;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
+
+/** Passes other members' requests to Ratis, but for those that it would mishandle, and answers only what is on disk. */
+final class RequestGuard {
+    private final Durability durability;
+
+    // A call that the leader gave up on can overlap its repeat. Ratis then takes the repeat as already written: it
+    // acknowledges entries that it lacks, and commits the stale ones that they were to replace.
+    private final Object logLock = new Object();
+
+    RequestGuard(Durability durability) {
+        this.durability = durability;
+    }
+
+    RequestVoteReplyProto vote(RaftServer.Division raft, RequestVoteRequestProto request) throws IOException {
+        RequestVoteReplyProto reply;
+        try {
+            reply = raft.getRaftServer().requestVote(request);
+        } finally {
+            if (!request.getPreVote()) {
+                durability.syncVote(raft);
+            }
+        }
+        // Ratis discounts a voter whose last entry shows an empty log, lest it have been wiped. A wiped node is another
+        // peer here, and a founder that has yet to be sent an entry may be needed for a majority.
+        return reply.toBuilder().clearLastEntry().build();
+    }
+
+    AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request) throws IOException {
+        synchronized (logLock) {
+            AppendEntriesReplyProto reply =
+                    raft.getRaftServer().appendEntries(withoutRepeats(raft.getRaftLog(), request));
+            durability.appended();
+            durability.syncVote(raft);
+            return reply;
+        }
+    }
+
+    /** Given entries that it has already, Ratis keeps those that follow them, but forgets the members that they name. */
+    private static AppendEntriesRequestProto withoutRepeats(RaftLog log, AppendEntriesRequestProto request) {
+        if (request.getEntriesCount() == 0) {
+            return request;
+        }
+        TermIndex last = TermIndex.valueOf(request.getEntries(request.getEntriesCount() - 1));
+        return last.getIndex() > log.getLastCommittedIndex() && holds(log, last)
+                ? request.toBuilder()
+                        .clearEntries()
+                        .setPreviousLog(last.toProto())
+                        .build()
+                : request;
+    }
+
+    /**
+     * Ratis adopts a chunk's members whatever it answers, so it sees no chunk from an old term, and none of a snapshot
+     * that the log has caught up with. Any other chunk's members are newer than this node's.
+     */
+    InstallSnapshotReplyProto install(RaftServer.Division raft, InstallSnapshotRequestProto request)
+            throws IOException {
+        synchronized (logLock) {
+            RaftLog log = raft.getRaftLog();
+            TermIndex end = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());
+            if (request.getLeaderTerm() < raft.getInfo().getCurrentTerm()) {
+                return answer(raft, InstallSnapshotResult.NOT_LEADER);
+            }
+            if (end.getIndex() <= Math.max(log.getLastCommittedIndex(), log.getSnapshotIndex()) || holds(log, end)) {
+                return answer(raft, InstallSnapshotResult.ALREADY_INSTALLED);
+            }
+            if (raft.getInfo().getLastAppliedIndex() < log.getLastCommittedIndex()) {
+                // Or two threads could write the members at once, through one temporary file.
+                throw new IOException("still applying its log");
+            }
+            if (request.getSnapshotChunk().getRequestIndex() == 0) {
+                durability.expectSnapshot(request.getLastRaftConfigurationLogEntryProto());
+            }
+            InstallSnapshotReplyProto reply = raft.getRaftServer().installSnapshot(request);
+            durability.syncVote(raft);
+            return reply;
+        }
+    }
+
+    private static boolean holds(RaftLog log, TermIndex entry) {
+        return entry.getIndex() <= log.getFlushIndex() && log.contains(entry);
+    }
+
+    private static InstallSnapshotReplyProto answer(RaftServer.Division raft, InstallSnapshotResult result) {
+        return InstallSnapshotReplyProto.newBuilder()
+                .setTerm(raft.getInfo().getCurrentTerm())
+                .setResult(result)
+                .build();
+    }
+}

@@ -1,0 +1,94 @@
+package io.evenkeel.internal.ratis.server;
+
+import io.evenkeel.internal.ratis.files.Durability;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotInfo;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.util.LifeCycle;
+import org.jspecify.annotations.Nullable;
+
+/** A state machine's callbacks are the only places where Ratis lets us in between its writes. These make them durable. */
+abstract class DurableMachine extends BaseStateMachine {
+    private interface Sync {
+        void run() throws IOException;
+    }
+
+    final Durability durability;
+
+    DurableMachine(Durability durability) {
+        this.durability = durability;
+    }
+
+    @Override
+    public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage) throws IOException {
+        super.initialize(server, group, storage);
+        durability.open(storage);
+    }
+
+    /** Called on the log's thread, just before it syncs the open segment. */
+    @Override
+    public CompletableFuture<Void> flush(long index) {
+        try {
+            durability.syncSegments();
+            return CompletableFuture.completedFuture(null);
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> truncate(long index) {
+        durability.truncating(index);
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public void notifyConfigurationChanged(long term, long index, RaftConfigurationProto configuration) {
+        unchecked(() -> durability.syncConfiguration(index));
+    }
+
+    /** Ratis installs a snapshot only into a machine that says it is paused, and closes the node otherwise. */
+    @Override
+    public void pause() {
+        unchecked(durability::syncReceivedSnapshot);
+        if (getLifeCycle().compareAndTransition(LifeCycle.State.RUNNING, LifeCycle.State.PAUSING)) {
+            getLifeCycle().transition(LifeCycle.State.PAUSED);
+        }
+    }
+
+    /** Ratis asks this between renaming a received snapshot into place and purging the log. */
+    @Override
+    public @Nullable SnapshotInfo getLatestSnapshot() {
+        if (getLifeCycleState() == LifeCycle.State.PAUSED) {
+            unchecked(durability::syncInstalledSnapshot);
+        }
+        return super.getLatestSnapshot();
+    }
+
+    @Override
+    public final void reinitialize() throws IOException {
+        if (getLifeCycleState() == LifeCycle.State.PAUSED) {
+            durability.syncInstalledSnapshot();
+        }
+        getLifeCycle().transition(LifeCycle.State.STARTING);
+        loadSnapshot();
+        getLifeCycle().transition(LifeCycle.State.RUNNING);
+    }
+
+    /** Takes on the state of the newest snapshot, if there is one. */
+    abstract void loadSnapshot() throws IOException;
+
+    private static void unchecked(Sync sync) {
+        try {
+            sync.run();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
