@@ -1,0 +1,322 @@
+package io.evenkeel.internal.ratis.replication;
+
+import static io.evenkeel.Clusters.eventually;
+import static io.evenkeel.internal.ratis.replication.Requests.append;
+import static io.evenkeel.internal.ratis.replication.Requests.entry;
+import static io.evenkeel.internal.ratis.replication.Requests.members;
+import static io.evenkeel.internal.ratis.replication.Requests.snapshot;
+import static io.evenkeel.internal.ratis.replication.Requests.vote;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.evenkeel.Syncs;
+import io.evenkeel.internal.ratis.replication.Rig.Kind;
+import io.evenkeel.internal.ratis.replication.Rig.Member;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
+import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Each story is told twice: plain Ratis shows the fault, and our workaround cures it. When an upgrade of Ratis fails the
+ * first half, delete the workaround.
+ */
+class WorkaroundsTest {
+    private interface Story<T> {
+        T tell(Rig rig) throws Exception;
+    }
+
+    @TempDir
+    Path scratch;
+
+    @Test
+    void aChunkFromAnOldTermBringsBackOldMembers() throws Exception {
+        compare("abc", "abcde", rig -> {
+            Member b = rig.start("b", "abc");
+            b.receive(append(members(2, 0, "abcde")));
+
+            assertThat(b.receive(snapshot(1, 0, "abc")).getResult()).isEqualTo(InstallSnapshotResult.NOT_LEADER);
+            return b.voters();
+        });
+    }
+
+    @Test
+    void aLateChunkFromThePresentLeaderBringsBackOldMembers() throws Exception {
+        compare("abc", "abcde", rig -> {
+            Member b = rig.start("b", "abc");
+            b.receive(append(members(1, 0, "abc"), entry(1, 1), members(1, 2, "abcde")).toBuilder()
+                    .setLeaderCommit(2)
+                    .build());
+
+            assertThat(b.receive(snapshot(1, 1, "abc")).getResult()).isEqualTo(InstallSnapshotResult.ALREADY_INSTALLED);
+            return b.voters();
+        });
+    }
+
+    @Test
+    void aLateAppendBringsBackOldMembers() throws Exception {
+        compare("abc", "abcde", rig -> {
+            Member b = rig.start("b", "abc");
+            b.receive(append(members(1, 0, "abc"), entry(1, 1), members(1, 2, "abcde")));
+
+            assertThat(b.receive(append(entry(1, 1))).getResult())
+                    .isEqualTo(AppendEntriesReplyProto.AppendResult.SUCCESS);
+            return b.voters();
+        });
+    }
+
+    @Test
+    void aSnapshotsMembersAreWrittenWhileOlderOnesAreStillToBeApplied() throws Exception {
+        compare(true, false, rig -> {
+            Member b = rig.start("b", "abc");
+            CompletableFuture<Void> resume = new CompletableFuture<>();
+            b.machine.onApplied = index -> resume.join();
+            try {
+                b.receive(append(entry(1, 0), members(1, 1, "abc")).toBuilder()
+                        .setLeaderCommit(1)
+                        .build());
+                return catchThrowable(() -> b.receive(snapshot(1, 9, "abcde"))) == null;
+            } finally {
+                resume.complete(null);
+            }
+        });
+    }
+
+    @Test
+    void aDeposedSendersChunkCarriesItsNewTerm() throws Exception {
+        compare(1L, 0L, rig -> {
+            Member a = leaderThatOwesASnapshotToC(rig);
+            RaftServer.Division raft = a.raft();
+            long led = raft.getInfo().getCurrentTerm();
+            Thread sender = heldChunk(rig).sender();
+            // The sender builds each chunk under this lock, so its next one is built after the vote.
+            synchronized (raft) {
+                eventually().until(() -> isBuildingAChunk(sender));
+                rig.calls.clear();
+                Method depose = raft.getClass()
+                        .getDeclaredMethod(
+                                "changeToFollowerAndPersistMetadata", long.class, boolean.class, Object.class);
+                depose.setAccessible(true);
+                depose.invoke(raft, led + 1, false, "a vote");
+            }
+            return heldChunk(rig).request().getLeaderTerm() - led;
+        });
+    }
+
+    @Test
+    void membersFromBeyondASnapshotAreLostWithTheNextAppend() throws Exception {
+        compare("abc", "abcd", rig -> {
+            rig.cutOff.add("c");
+            Member a = rig.found("abc");
+            rig.start("d", "");
+            CompletableFuture<RaftClientReply> change = a.reconfigure("abcd");
+            // Ratis looks at a joiner's progress when it takes an entry.
+            eventually().until(() -> a.commit() > 0 && change.isDone());
+            Rig.succeeded(change);
+            Member b = rig.member("b");
+            long end = a.commit();
+            eventually().until(() -> b.raft().getInfo().getLastAppliedIndex() == end);
+            // The new term closes the segment, so that the snapshot purges it.
+            b.elect().commit();
+            b.snapshot();
+            long next = b.commit();
+            eventually().until(() -> a.raft().getRaftLog().getNextIndex() > next);
+            a.elect();
+            eventually().until(() -> b.raft().getInfo().getLastAppliedIndex() > next);
+            b.elect();
+            rig.calls.clear();
+            holdChunks(rig);
+            InstallSnapshotRequestProto chunk = heldChunk(rig).request();
+            rig.cutOff.add("c");
+
+            Member c = rig.member("c");
+            c.receive(chunk);
+            c.receive(append(b.raft().getRaftLog().get(next)).toBuilder()
+                    .setServerRequest(chunk.getServerRequest())
+                    .setLeaderTerm(chunk.getLeaderTerm())
+                    .build());
+            assertThat(c.raft().getRaftLog().getNextIndex()).isEqualTo(next + 1);
+            return c.voters();
+        });
+    }
+
+    @Test
+    void anAppendThatOverlapsItsRepeatIsAcknowledgedBeforeItIsOnDisk() throws Exception {
+        compare(true, false, rig -> {
+            Member b = rig.start("b", "abc");
+            b.machine.disk = new CompletableFuture<>();
+            AppendEntriesRequestProto request = append(entry(1, 0));
+            FutureTask<?> first = new FutureTask<>(() -> b.receive(request));
+            FutureTask<?> repeat = new FutureTask<>(() -> b.receive(request));
+            Thread repeater = new Thread(repeat);
+            try {
+                new Thread(first).start();
+                eventually().until(() -> b.raft().getRaftLog().getNextIndex() == 1);
+                repeater.start();
+                eventually().until(() -> repeat.isDone() || isBlockedIn(repeater, RequestGuard.class.getName()));
+                return repeat.isDone();
+            } finally {
+                b.machine.disk.complete(null);
+                first.get();
+                repeat.get();
+            }
+        });
+    }
+
+    @Test
+    void aLeaderServesStaleEntriesThatWereLeftUnderAnInstalledSnapshot() throws Exception {
+        compare(Optional.of(TermIndex.valueOf(1, 1)), Optional.empty(), rig -> {
+            Member b = rig.start("b", "abc");
+            b.receive(append(members(1, 0, "abc"), entry(1, 1), entry(1, 2), entry(1, 3), entry(1, 4)));
+            b.receive(snapshot(2, 3, "abc"));
+            b.receive(append(entry(2, 4)));
+            rig.start("c", "abc");
+            rig.drops = call -> !(call.request() instanceof RequestVoteRequestProto);
+            rig.member("c").receive(append(entry(1, 0)));
+            eventually().until(b::stand);
+
+            return Optional.ofNullable(b.appenderTo("c").getPrevious(2));
+        });
+    }
+
+    @Test
+    void aVoterWithAnEmptyLogIsNotCounted() throws Exception {
+        compare(false, true, rig -> {
+            rig.cutOff.add("c");
+            long index = rig.found("abc").commit();
+            Member b = rig.member("b");
+            eventually().until(() -> b.raft().getRaftLog().getLastCommittedIndex() == index);
+            rig.cutOff.add("a");
+            rig.cutOff.remove("c");
+
+            boolean won = b.stand();
+            assertThat(rig.member("c").file("current/raft-meta")).content().contains("votedFor=b");
+            return won;
+        });
+    }
+
+    @Test
+    void entriesAreAcknowledgedInATermThatCouldNotBeSaved() throws Exception {
+        compare(List.of(), List.of("its vote"), rig -> {
+            Member b = rig.start("b", "abc");
+            Files.createDirectory(b.file("current/raft-meta.tmp"));
+            assertThatThrownBy(() -> b.receive(append(entry(1, 0)))).isInstanceOf(IOException.class);
+
+            Throwable refusal = catchThrowable(() -> b.receive(append(entry(1, 0))));
+            assertThat(refusal == null).isEqualTo(b.failures.isEmpty());
+            return b.failures;
+        });
+    }
+
+    @Test
+    @EnabledOnOs({OS.LINUX, OS.MAC})
+    void aVoteIsGivenBeforeItsRenameIsSynced() throws Exception {
+        compare(List.of("raft-meta.tmp"), List.of("raft-meta.tmp", ""), rig -> {
+            Member b = rig.start("b", "abc");
+            return Syncs.during(b.file("current"), () -> b.receive(vote(1)));
+        });
+    }
+
+    @Test
+    void aBusyLeaderWaitsForEverForASilentJoiner() throws Exception {
+        compare(false, true, rig -> {
+            RaftServerConfigKeys.setStagingTimeout(rig.properties, Rig.millis(200));
+            Member a = rig.found("abc");
+            CompletableFuture<?> change = a.reconfigure("abcd");
+            long until = rig.count("b", AppendEntriesRequestProto.class) + 15;
+
+            // Ratis looks after two idle minutes here, so this leader counts as busy.
+            eventually().until(() -> change.isDone() || rig.count("b", AppendEntriesRequestProto.class) > until);
+            return change.isDone();
+        });
+    }
+
+    @Test
+    void theAppenderSpinsWhileAFollowerThatNeedsASnapshotIsDown() throws Exception {
+        compare(true, false, rig -> {
+            leaderThatOwesASnapshotToC(rig);
+            heldChunk(rig);
+            rig.cutOff.add("c");
+            rig.calls.clear();
+
+            eventually().until(() -> rig.count("b", Object.class) >= 5);
+            return rig.count("c", Object.class) > 5 * rig.count("b", Object.class);
+        });
+    }
+
+    private <T> void compare(T plain, T guarded, Story<T> story) throws Exception {
+        FutureTask<T> withoutWorkaround = new FutureTask<>(() -> tell(Kind.PLAIN, story));
+        new Thread(withoutWorkaround).start();
+        T withWorkaround = tell(Kind.GUARDED, story);
+
+        assertThat(withoutWorkaround.get())
+                .as("plain Ratis; if it is cured, delete the workaround")
+                .isEqualTo(plain);
+        assertThat(withWorkaround).as("with the workaround").isEqualTo(guarded);
+    }
+
+    private <T> T tell(Kind kind, Story<T> story) throws Exception {
+        try (Rig rig = new Rig(kind, scratch)) {
+            return story.tell(rig);
+        }
+    }
+
+    private static Member leaderThatOwesASnapshotToC(Rig rig) throws Exception {
+        rig.cutOff.add("c");
+        long index = rig.found("bac").commit();
+        Member a = rig.member("a");
+        eventually().until(() -> a.raft().getInfo().getLastAppliedIndex() == index);
+        a.elect().commit();
+        a.snapshot();
+        eventually().until(() -> a.raft().getRaftLog().getStartIndex() > 0);
+        holdChunks(rig);
+        return a;
+    }
+
+    private static void holdChunks(Rig rig) {
+        rig.drops = call -> call.request() instanceof InstallSnapshotRequestProto;
+        rig.cutOff.remove("c");
+    }
+
+    private record Chunk(InstallSnapshotRequestProto request, Thread sender) {}
+
+    private static Chunk heldChunk(Rig rig) {
+        return eventually()
+                .until(
+                        () -> rig.calls.stream()
+                                .filter(call -> call.request() instanceof InstallSnapshotRequestProto)
+                                .findFirst(),
+                        Optional::isPresent)
+                .map(call -> new Chunk((InstallSnapshotRequestProto) call.request(), call.thread()))
+                .orElseThrow();
+    }
+
+    private static boolean isBuildingAChunk(Thread sender) {
+        return isBlockedIn(sender, "org.apache.ratis.server.leader.InstallSnapshotRequests$Iter");
+    }
+
+    private static boolean isBlockedIn(Thread thread, String className) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        return thread.getState() == Thread.State.BLOCKED
+                && stack.length > 0
+                && stack[0].getClassName().equals(className);
+    }
+}
