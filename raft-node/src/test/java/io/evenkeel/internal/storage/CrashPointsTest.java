@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,6 +74,21 @@ class CrashPointsTest {
 
         assertThat(Crashed.cyclesAfterStart(directory)).isEqualTo(Crashed.CYCLES + 50);
         assertThat(displaced).doesNotExist();
+    }
+
+    @Test
+    void theMembersThatCameWithASnapshotAreKeptIfRatisDidNotGetToSaveThem() throws IOException {
+        Path members = group.resolve("current/raft-meta.conf");
+        LogEntryProto saved = LogEntryProto.parseFrom(Files.readAllBytes(members));
+        byte[] received = saved.toBuilder().clearTerm().setIndex(9_999).build().toByteArray();
+        Files.write(group.resolve("received-members"), received);
+
+        assertThat(Crashed.check(directory).isDamaged()).isFalse();
+        assertThat(members).hasBinaryContent(received);
+
+        StoredFiles.truncate(members, 0);
+        assertThat(Crashed.check(directory).isDamaged()).isFalse();
+        assertThat(members).hasBinaryContent(received);
     }
 
     @Test

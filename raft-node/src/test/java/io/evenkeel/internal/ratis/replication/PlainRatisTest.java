@@ -26,7 +26,6 @@ import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.protocol.exceptions.ChecksumException;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
-import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.storage.RaftStorageMetadata;
 import org.apache.ratis.util.AwaitForSignal;
 import org.apache.ratis.util.LifeCycle;
@@ -102,14 +101,10 @@ class PlainRatisTest {
 
     /** PowerCutTest. */
     @Test
-    void noDirectoryNoTruncationAndNoReceivedSnapshotIsSynced() throws Exception {
+    void noDirectoryAndNoReceivedSnapshotIsSynced() throws Exception {
         List<String> synced = Syncs.during(scratch, () -> {
             Member b = rig.start("b", "abc");
             b.receive(append(entry(1, 0), entry(1, 1)));
-            b.receive(append(entry(2, 1)).toBuilder()
-                    .setPreviousLog(TermIndex.valueOf(1, 0).toProto())
-                    .build());
-            assertThat(b.file("current/log_0-0")).exists();
             b.receive(snapshot(2, 9, "abc"));
         });
 

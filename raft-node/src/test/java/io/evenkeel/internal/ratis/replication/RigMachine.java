@@ -84,7 +84,22 @@ final class RigMachine extends BaseStateMachine {
 
     @Override
     public CompletableFuture<Void> flush(long index) {
-        return disk;
+        try {
+            if (durability != null) {
+                durability.syncSegments();
+            }
+            return disk;
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> truncate(long index) {
+        if (durability != null) {
+            durability.truncating(index);
+        }
+        return super.truncate(index);
     }
 
     @Override

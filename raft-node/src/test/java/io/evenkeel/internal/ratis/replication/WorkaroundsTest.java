@@ -236,6 +236,25 @@ class WorkaroundsTest {
     }
 
     @Test
+    @EnabledOnOs({OS.LINUX, OS.MAC})
+    void aTruncationIsAcknowledgedBeforeItIsSynced() throws Exception {
+        compare(List.of(), List.of("log_0-0", ""), rig -> {
+            Member b = rig.start("b", "abc");
+            b.receive(append(entry(1, 0), entry(1, 1)));
+            List<String> synced = Syncs.during(b.file("current"), () -> {
+                b.receive(append(entry(2, 1)).toBuilder()
+                        .setPreviousLog(TermIndex.valueOf(1, 0).toProto())
+                        .build());
+                b.receive(append(entry(2, 2)));
+            });
+            return synced.stream()
+                    .filter(name -> name.matches("|log_0-0"))
+                    .limit(2)
+                    .toList();
+        });
+    }
+
+    @Test
     void aBusyLeaderWaitsForEverForASilentJoiner() throws Exception {
         compare(false, true, rig -> {
             RaftServerConfigKeys.setStagingTimeout(rig.properties, Rig.millis(200));
