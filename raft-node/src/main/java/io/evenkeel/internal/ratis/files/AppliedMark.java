@@ -27,7 +27,7 @@ public final class AppliedMark implements AutoCloseable {
         return CheckedNumber.read(group.resolve(NAME));
     }
 
-    /** @param durably whether the mark must outlast a power cut, at the cost of a sync */
+    /** If {@code durably}, the mark outlasts a power cut, at the cost of a sync. */
     public void raiseTo(long applied, boolean durably) throws IOException {
         if (applied > index) {
             write(applied);

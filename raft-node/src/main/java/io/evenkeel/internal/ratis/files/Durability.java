@@ -39,7 +39,7 @@ public final class Durability {
     private @Nullable RaftStorageMetadata syncedVote;
     private @Nullable TermCeiling ceiling;
 
-    /** @param onFailure is told what could not be written, as in "its log", and why */
+    /** Tells {@code onFailure} what could not be written, as in "its log", and why. */
     public Durability(BiConsumer<String, IOException> onFailure) {
         this.onFailure = onFailure;
     }

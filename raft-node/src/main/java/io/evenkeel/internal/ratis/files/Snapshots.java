@@ -24,7 +24,7 @@ public final class Snapshots {
         return new SingleFileSnapshotInfo(new FileInfo(file, writeMd5(file)), last);
     }
 
-    /** @throws IOException also for a snapshot from a newer release, which is not damage */
+    /** A snapshot from a newer release is no damage, and throws an {@link IOException}. */
     public static ClusterState read(Path file) throws IOException, Damage {
         try {
             return ClusterState.restore(RaftFiles.contents(file));

@@ -14,7 +14,7 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 public final class Arrivals {
     private static final int MAX_ENTRIES = 8_192;
 
-    /** @param leaderCommit what the sender had committed; an entry below that is backlog, not news */
+    /** An entry below {@code leaderCommit}, which its sender had committed, is backlog rather than news. */
     public record Arrival(long term, long nanos, long leaderCommit) {}
 
     private final NavigableMap<Long, Arrival> byIndex = new TreeMap<>();

@@ -131,9 +131,11 @@ class PlainRatisTest {
         RaftServer.Division raft = b.raft();
         b.machine.saysItIsPaused = false;
 
-        catchThrowable(() -> b.receive(snapshot(1, 3, "abc")));
+        Throwable refusal = catchThrowable(() -> b.receive(snapshot(1, 3, "abc")));
 
-        eventually().until(() -> !raft.getInfo().isAlive());
+        eventually()
+                .alias("closed; the chunk met " + refusal)
+                .until(() -> !raft.getInfo().isAlive());
     }
 
     /** PartitionTest. */
