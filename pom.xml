@@ -372,7 +372,7 @@
                 </goals>
                 <configuration>
                   <includeScope>runtime</includeScope>
-                  <outputFile>${project.build.directory}/classpath</outputFile>
+                  <outputFile>${project.build.directory}/runtime-classpath</outputFile>
                 </configuration>
               </execution>
             </executions>
