@@ -273,7 +273,14 @@ public final class Membership {
             calls.nextOf(known, now);
         }
         if (leader == null) {
-            waitBecause(Founding.NO_MAJORITY + calls.failuresAmong(known));
+            boolean allWiped = known.stream()
+                    .filter(peer -> !peer.getId().equals(record.peer().getId()))
+                    .allMatch(peer ->
+                            calls.answerFrom(peer).filter(Hellos::isEmpty).isPresent());
+            waitBecause(
+                    allWiped
+                            ? "the cluster that it was joining has been wiped" + WAY_BACK
+                            : Founding.NO_MAJORITY + calls.failuresAmong(known));
             return;
         }
         waitBecause(Founding.waitingFor(leader) + joinRefusal);

@@ -96,6 +96,19 @@ class FoundingTest {
     }
 
     @Test
+    void aJoinerWhoseClusterIsWipedHalfwayIsToldTheWayOut() {
+        hosts.found("n1=a", "");
+        hosts.stopAdmitting();
+        Host n2 = hosts.start("b", "n1=a,n2=b");
+        hosts.run(2);
+        assertThat(n2.waiting()).isEqualTo("waiting for n1 to admit it: no answer came");
+
+        hosts.start("a", "n1=a,n2=b");
+        hosts.run(2);
+        assertThat(n2.waiting()).contains("has been wiped", "move its data directory aside");
+    }
+
+    @Test
     void aFoundersOldAddressIsCalledAfterItHasBeenReplacedElsewhere() {
         Host n1 = hosts.found("n1=a", "").get(0);
         hosts.join("b", "n1=a,n2=b");

@@ -25,6 +25,7 @@ final class Hosts {
     private final Set<String> cutOff = new HashSet<>();
     private final Map<String, List<Peer>> configurations = new HashMap<>();
     private long now;
+    private boolean admitting = true;
 
     /** @param members as {@code id=host}; the node is the one at that host */
     Host start(String host, String members) {
@@ -62,6 +63,10 @@ final class Hosts {
 
     void cutOff(String host) {
         cutOff.add(host);
+    }
+
+    void stopAdmitting() {
+        admitting = false;
     }
 
     void heal() {
@@ -177,6 +182,10 @@ final class Hosts {
 
         @Override
         public void askToJoin(Peer raftLeader) {
+            if (!admitting) {
+                membership.notAdmitted("no answer came");
+                return;
+            }
             remove(record.peer().getId());
             members().add(record.peer());
             membership.admitted();
