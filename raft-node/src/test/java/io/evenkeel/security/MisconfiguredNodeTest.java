@@ -45,7 +45,7 @@ class MisconfiguredNodeTest {
                 node.set("tls.dir", dir.toString());
             }
         })) {
-            awaitProblem(cluster.node("n1"), "n2: it does not speak TLS");
+            awaitProblem(cluster.node("n1"), "n2 at " + cluster.endpoint("n2") + ": it does not speak TLS");
         }
     }
 

@@ -220,10 +220,12 @@ final class Founding {
             return Optional.of("waiting for " + ids(missing) + " to found the cluster" + calls.failuresAmong(missing));
         }
         List<Peer> unheard = silent(List.copyOf(heardOf.values()));
-        return unheard.isEmpty()
-                ? Optional.empty()
-                : Optional.of("waiting for " + ids(unheard) + " of the cluster that it has heard from; if that is gone"
-                        + " for good, start this node again" + calls.failuresAmong(unheard));
+        if (unheard.isEmpty()) {
+            return Optional.empty();
+        }
+        String failures = calls.failuresAmong(unheard);
+        return Optional.of("waiting for " + ids(unheard) + " of the cluster that it has heard from" + failures
+                + (failures.isEmpty() ? "" : "; if that cluster is gone for good, start this node again"));
     }
 
     private List<Peer> silent(List<Peer> peers) {
