@@ -13,7 +13,7 @@
 
   <properties>
     <module.name>io.evenkeel.client</module.name>
-    <unshaded.target>${project.basedir}/../../client/target</unshaded.target>
+    <unshaded.target>${maven.multiModuleProjectDirectory}/client/target</unshaded.target>
   </properties>
 
   <!-- The published POM lists all of these but the last. -->

@@ -13,7 +13,7 @@
 
   <properties>
     <module.name>io.evenkeel</module.name>
-    <unshaded.target>${project.basedir}/../../raft-node/target</unshaded.target>
+    <unshaded.target>${maven.multiModuleProjectDirectory}/raft-node/target</unshaded.target>
   </properties>
 
   <!-- The published POM lists all of these but the last. -->
