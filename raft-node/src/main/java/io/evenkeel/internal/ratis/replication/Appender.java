@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Feeds one follower, a request at a time. Ratis's plain appender can miss a wake-up, has no way to announce a commit
- * without delaying entries, and spins, logging stack traces, while a follower that needs a snapshot is down.
+ * Feeds one follower, a request at a time. Ratis's own appender cannot be subclassed, can miss a wake-up, and spins
+ * while a follower that needs a snapshot is down.
  */
 public final class Appender extends LogAppenderBase {
     private static final int MAX_LAG_ENTRIES = 16;

@@ -10,8 +10,10 @@ import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLog;
+import org.apache.ratis.util.IOUtils;
 
 /** Passes other members' requests to Ratis, but for those that it would mishandle, and answers only what is on disk. */
 final class RequestGuard {
@@ -41,12 +43,18 @@ final class RequestGuard {
 
     AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request) throws IOException {
         synchronized (logLock) {
-            AppendEntriesReplyProto reply =
-                    raft.getRaftServer().appendEntries(withoutRepeats(raft.getRaftLog(), request));
+            AppendEntriesReplyProto reply = appendInterruptibly(raft, withoutRepeats(raft.getRaftLog(), request));
             durability.appended();
             durability.syncVote(raft);
             return reply;
         }
+    }
+
+    /** Ratis never answers an append that its closing overtakes, and its own blocking call ignores interrupts. */
+    static AppendEntriesReplyProto appendInterruptibly(RaftServer.Division raft, AppendEntriesRequestProto request)
+            throws IOException {
+        return IOUtils.getFromFuture(
+                ((RaftServerAsynchronousProtocol) raft).appendEntriesAsync(request), () -> "an append");
     }
 
     /** Given entries that it has already, Ratis keeps those that follow them, but forgets the members that they name. */

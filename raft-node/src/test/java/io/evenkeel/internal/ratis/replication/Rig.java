@@ -10,6 +10,7 @@ import java.lang.reflect.Method;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -90,6 +91,11 @@ final class Rig implements AutoCloseable {
     /** Both kinds of appender send a heartbeat every 100 ms. */
     private static final Timing TIMING = Timing.of(Duration.ofMillis(800), Duration.ZERO, Duration.ZERO);
 
+    static {
+        // This class and its subclass initialize each other, so two rigs that each began with one would deadlock.
+        Objects.requireNonNull(LogAppender.DEFAULT_CLASS);
+    }
+
     final RaftProperties properties = new RaftProperties();
     /** Those that were dropped too. */
     final Collection<Call> calls = new ConcurrentLinkedQueue<>();
@@ -102,6 +108,7 @@ final class Rig implements AutoCloseable {
     private final Kind kind;
     private final Path directory;
     private final Map<String, Member> members = new ConcurrentHashMap<>();
+    private final List<ThreadGroup> threadGroups = new ArrayList<>();
     private final ClientId client = ClientId.randomId();
 
     Rig(Kind kind, Path scratch) {
@@ -145,6 +152,7 @@ final class Rig implements AutoCloseable {
     Member start(String id, String founders) throws IOException {
         Member member = new Member(id, founders);
         member.server.start();
+        threadGroups.add(member.raft().getThreadGroup());
         members.put(id, member);
         return member;
     }
@@ -168,6 +176,8 @@ final class Rig implements AutoCloseable {
                         () -> IOUtils.cleanup(null, member.server), work -> new Thread(work).start()))
                 .toList()
                 .forEach(CompletableFuture::join);
+        // A leader's thread would sleep out its election timeout.
+        threadGroups.forEach(ThreadGroup::interrupt);
     }
 
     final class Member implements ServerFactory, RaftServerRpc, Appender.Calls {
@@ -276,7 +286,9 @@ final class Rig implements AutoCloseable {
             AppendEntriesRequestProto request = sent.toBuilder()
                     .setServerRequest(inGroup(sent.getServerRequest()))
                     .build();
-            return kind == Kind.GUARDED ? guard.append(raft(), request) : server.appendEntries(request);
+            return kind == Kind.GUARDED
+                    ? guard.append(raft(), request)
+                    : RequestGuard.appendInterruptibly(raft(), request);
         }
 
         InstallSnapshotReplyProto receive(InstallSnapshotRequestProto sent) throws IOException {
