@@ -88,6 +88,26 @@ class FullDiskTest {
         }
     }
 
+    @Test
+    void aCandidateThatCannotWriteItsVoteFailsAndSaysWhy() throws IOException {
+        try (TestCluster cluster = TestCluster.start(3)) {
+            String leader = cluster.awaitLeader().id();
+            List<String> others = Clusters.othersThan(cluster, leader);
+            for (String id : others) {
+                awaitCycles(cluster, id, 1);
+                Files.createDirectory(
+                        StoredFiles.newest(cluster.dataDir(id), "raft-meta").resolveSibling("raft-meta.tmp"));
+            }
+
+            cluster.kill(leader);
+
+            eventually()
+                    .until(() -> others.stream()
+                            .anyMatch(
+                                    id -> cluster.node(id).problem().orElse("").contains("cannot write its vote")));
+        }
+    }
+
     private static void empty(Path directory, String pattern) throws IOException {
         for (Path file : StoredFiles.named(directory, pattern)) {
             StoredFiles.truncate(file, 0);

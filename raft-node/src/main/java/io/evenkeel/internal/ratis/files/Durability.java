@@ -7,6 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.RaftServer;
@@ -14,6 +17,8 @@ import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.server.storage.RaftStorageMetadata;
 import org.apache.ratis.server.storage.RaftStorageMetadataFile;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The syncs and checks that Ratis leaves out. It syncs no directory, no truncated segment and no snapshot that it
@@ -21,12 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Durability {
     private static final long NO_TRUNCATION = -1;
+    private static final Logger LOG = LoggerFactory.getLogger(Durability.class);
 
     private interface Step {
         void run(RaftFiles files) throws IOException;
     }
 
     private final BiConsumer<String, IOException> onFailure;
+    private final AtomicBoolean watching = new AtomicBoolean();
 
     private volatile @Nullable RaftFiles opened;
     private volatile @Nullable IOException failure;
@@ -63,17 +70,41 @@ public final class Durability {
     /** Must come before another node is told anything that rests on this one's term or vote. */
     public void syncVote(RaftServer.Division raft) throws IOException {
         attempt("its vote", files -> {
-            RaftStorageMetadataFile saved = raft.getRaftStorage().getMetadataFile();
-            if (raft.getInfo().getCurrentTerm() > saved.getMetadata().getTerm()) {
+            if (isTermUnsaved(raft)) {
                 // Ratis raises the term and saves it under this lock.
                 synchronized (raft) {
-                    if (raft.getInfo().getCurrentTerm() > saved.getMetadata().getTerm()) {
+                    if (isTermUnsaved(raft)) {
                         throw notWritten(files.vote());
                     }
                 }
             }
-            syncVote(files, saved);
+            syncVote(files, raft.getRaftStorage().getMetadataFile());
         });
+    }
+
+    /** Reads only memory. Ratis is then either writing the term, or has failed to. */
+    private static boolean isTermUnsaved(RaftServer.Division raft) throws IOException {
+        return raft.getInfo().getCurrentTerm()
+                > raft.getRaftStorage().getMetadataFile().getMetadata().getTerm();
+    }
+
+    /** A candidate that fails to save its term falls silent for good, so someone must look. This does not block. */
+    public void watchVote(RaftServer.Division raft, Executor thread) {
+        try {
+            if (isTermUnsaved(raft) && watching.compareAndSet(false, true)) {
+                thread.execute(() -> {
+                    try {
+                        syncVote(raft);
+                    } catch (IOException e) {
+                        LOG.debug("the failure has been reported", e);
+                    } finally {
+                        watching.set(false);
+                    }
+                });
+            }
+        } catch (IOException | RejectedExecutionException e) {
+            watching.set(false);
+        }
     }
 
     private synchronized void syncVote(RaftFiles files, RaftStorageMetadataFile saved) throws IOException {

@@ -106,9 +106,12 @@ public final class RaftMember implements AutoCloseable {
         division = loaded;
     }
 
-    /** Ratis has several ways to close itself, and announces only some of them. */
+    /** Ratis has several ways to close itself, and announces only some of them. The node asks this regularly. */
     public boolean hasStopped() {
         RaftServer.Division opened = division;
+        if (opened != null) {
+            durability.watchVote(opened, handlers);
+        }
         return opened != null && !opened.getInfo().isAlive();
     }
 
