@@ -33,7 +33,7 @@ public interface Evenkeel extends AutoCloseable {
     /** This node's turn, if it leads at this moment. */
     Optional<Leadership> leadership();
 
-    /** Why this node is unhealthy; empty while it applies fresh entries from a majority. */
+    /** Why this node is unhealthy; empty while it is up to date and in touch with a majority. */
     Optional<String> problem();
 
     /**

@@ -1,11 +1,12 @@
 package io.evenkeel.security;
 
 import io.evenkeel.internal.transport.PeerNames;
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
-import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.proto.internal.Proposal;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
@@ -50,9 +51,15 @@ final class PeerCalls {
         return PeerServiceGrpc.newBlockingStub(channel).hello(HelloRequest.getDefaultInstance());
     }
 
-    static Consumer<Channel> report(Peer node) {
-        Sample sample = Sample.newBuilder().setNode(node.getId()).setLoad(10).build();
-        return channel -> PeerServiceGrpc.newBlockingStub(channel).report(sample);
+    static Consumer<Channel> propose(Command.Builder command) {
+        Proposal proposal = Proposal.newBuilder().addCommands(command).build();
+        return channel -> PeerServiceGrpc.newBlockingStub(channel).propose(proposal);
+    }
+
+    /** One request on the stream that witnesses and samples use. */
+    static void exchange(Channel channel) {
+        raw(PeerServiceGrpc.getExchangeMethod().getFullMethodName(), new byte[0])
+                .accept(channel);
     }
 
     static Consumer<Channel> voteFor(Peer candidate) {

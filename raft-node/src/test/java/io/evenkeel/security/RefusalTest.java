@@ -1,7 +1,6 @@
 package io.evenkeel.security;
 
 import static io.evenkeel.security.PeerCalls.raw;
-import static io.evenkeel.security.PeerCalls.report;
 import static io.evenkeel.security.PeerCalls.voteFor;
 import static io.evenkeel.security.SecuredCluster.GET_STATUS;
 import static io.evenkeel.security.SecuredCluster.outcome;
@@ -14,12 +13,13 @@ import io.evenkeel.Clusters;
 import io.evenkeel.Leader;
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.internal.transport.PeerNames;
+import io.evenkeel.proto.internal.Annotate;
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Declare;
-import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Grant;
+import io.evenkeel.proto.internal.Expire;
+import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.proto.internal.PeerServiceGrpc;
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
@@ -169,25 +169,18 @@ class RefusalTest {
     }
 
     @Test
-    void aNodeReportsItsOwnLoadAndNobodyElses() {
-        assertThat(asCaller(from(caller, report(caller))).getCode()).isEqualTo(OK);
-        assertSpeaksForAnother(from(caller, report(target)));
-    }
-
-    @Test
-    void aNodeCannotClaimRenewReleaseOrDeclareForAnother() {
-        Release release = Release.newBuilder().setToken(leader.token()).build();
+    void aNodeCannotSpeakForAnotherOrForTheRaftLeader() {
+        String other = bystander.getId();
         for (Command.Builder command : List.of(
-                Command.newBuilder().setGrant(Grant.newBuilder().setNode(bystander.getId())),
-                Command.newBuilder().setRenew(Renew.newBuilder().setToken(leader.token())),
-                Command.newBuilder().setRelease(release),
-                Command.newBuilder().setDeclare(Declare.newBuilder().setPeer(bystander)))) {
-            Entry entry = Entry.newBuilder().addCommands(command).build();
-            assertSpeaksForAnother(from(
-                    caller, channel -> PeerServiceGrpc.newBlockingStub(channel).propose(entry)));
+                Command.newBuilder().setRenew(Renew.newBuilder().setNode(other)),
+                Command.newBuilder().setOffer(Offer.newBuilder().setNode(other)),
+                Command.newBuilder().setRelease(Release.newBuilder().setNode(other)),
+                Command.newBuilder().setAnnotate(Annotate.newBuilder().setNode(other)),
+                Command.newBuilder().setDeclare(Declare.newBuilder().setPeer(bystander)),
+                Command.newBuilder().setExpire(Expire.getDefaultInstance()),
+                Command.newBuilder().setCycle(Cycle.getDefaultInstance()))) {
+            assertSpeaksForAnother(from(caller, PeerCalls.propose(command)));
         }
-        assertSpeaksForAnother(
-                from(caller, channel -> PeerServiceGrpc.newBlockingStub(channel).offer(release)));
     }
 
     private static void assertBothPorts(ChannelCredentials credentials, Status.Code expected) {

@@ -3,42 +3,65 @@ package io.evenkeel.state;
 import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.HashedState;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.proto.internal.SetMode;
+import io.evenkeel.proto.internal.SetSettings;
+import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.policy.CapacityAdvisor;
-import io.evenkeel.state.policy.Reading;
 import io.evenkeel.state.policy.Round;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.SortedSet;
 
-/** The parts of the replicated state, and the commands that change members, settings and loads. */
+/** The replicated tables, and the commands that change members, settings and loads. */
 final class Cluster {
-    final Grants grants;
     final Members members;
+    final Sessions sessions;
+    final Jobs jobs;
+    final Tokens tokens;
     final AgreedSettings settings;
-    final Handovers handovers;
     final History history;
     final Judge judge;
 
     private CapacityAdvisor capacity;
     private SamplingRules rules;
+    private Revision revision;
+    private long index;
+    private long rounds;
     private long cycle;
     private long nowMillis;
     private long cycleWallMillis;
+    private long cycleAgeMillis;
 
-    Cluster(HashedState saved, List<HistoryRecord> records) {
-        grants = new Grants(saved.getGrant(), saved.getHolderDropped());
-        members = new Members(saved.getMembersList());
+    Cluster(StateSnapshot snapshot) {
+        HashedState saved = snapshot.getState();
+        members = new Members(saved.getMembersList(), saved.getRoster());
+        sessions = new Sessions(saved.getSessions());
+        jobs = new Jobs(snapshot.getJobsList());
+        tokens = new Tokens(saved.getTokens());
         settings = new AgreedSettings(saved.getSettings(), members.all());
-        handovers = new Handovers(saved.getHandovers());
-        history = new History(saved.getHistory(), records);
+        history = new History(saved.getHistory(), snapshot.getHistoryList());
         judge = new Judge(saved.getJudge(), settings.inForce());
         capacity = new CapacityAdvisor(settings.inForce(), saved.getCapacity());
         rules = SamplingRules.of(settings.inForce());
+        revision = saved.getRevision();
+        index = saved.getIndex();
+        rounds = saved.getRounds();
         cycle = saved.getCycle();
         nowMillis = saved.getNowMillis();
         cycleWallMillis = saved.getCycleWallMillis();
+        cycleAgeMillis = saved.getCycleAgeMillis();
+    }
+
+    long index() {
+        return index;
+    }
+
+    long rounds() {
+        return rounds;
     }
 
     long cycle() {
@@ -54,6 +77,14 @@ final class Cluster {
         return cycleWallMillis;
     }
 
+    long cycleAgeMillis() {
+        return cycleAgeMillis;
+    }
+
+    Revision revision() {
+        return revision;
+    }
+
     SamplingRules rules() {
         return rules;
     }
@@ -66,45 +97,87 @@ final class Cluster {
         return judge.policy().warmUp(rules.warmUp(), cycle);
     }
 
+    /** The member that holds the default job, or empty. */
+    String leader() {
+        return leaderOf(jobs.defaultJob());
+    }
+
+    String leaderOf(JobState job) {
+        return sessions.find(job.getSession())
+                .filter(session -> !session.getDropped())
+                .map(SessionState::getNode)
+                .orElse("");
+    }
+
+    long sessionOf(Member member) {
+        return sessions.of(member, members.roster(), index);
+    }
+
+    HistoryRecord.Builder dated(HistoryRecord.Builder record, long wallMillis) {
+        return record.setTimeMillis(wallMillis).setCycle(cycle);
+    }
+
+    void beginEntry(long entryIndex, boolean endsRound) {
+        index = entryIndex;
+        rounds += endsRound ? 1 : 0;
+    }
+
     void takeCycle(Cycle next, long wallMillis) throws Refusal {
         if (next.getNumber() != cycle + 1) {
             throw Refusal.conflict("the next cycle is " + (cycle + 1));
         }
-        long elapsedMillis = Math.max(0, Math.min(next.getElapsedMillis(), rules.maxElapsedMillis()));
+        long elapsedMillis = rules.elapsedMillis(next);
         cycle++;
         nowMillis += elapsedMillis;
-        cycleWallMillis = wallMillis;
+        cycleAgeMillis = Math.max(0, Math.min(next.getAgeMillis(), Limits.MAX_LEASE_MILLIS));
+        cycleWallMillis = wallMillis - cycleAgeMillis;
         members.take(next.getSamplesList(), nowMillis, rules);
-        List<Reading> readings = new ArrayList<>(members.all().size());
-        members.all().forEach(member -> readings.add(member.reading(rules, warmUp())));
-        Round round = Round.of(elapsedMillis, readings, grants.leader());
+        Round round = Round.of(elapsedMillis, members.readings(rules, warmUp()), leader());
         judge.judge(round, nowMillis);
         capacity.observe(round, nowMillis);
     }
 
-    void setMembers(List<Peer> peers) throws Refusal {
-        for (String id : members.set(peers)) {
-            grants.memberLeft(id);
+    /** Returns the ids that have left, joined or been replaced. */
+    SortedSet<String> setMembers(List<Peer> peers) throws Refusal {
+        SortedSet<String> changed = members.set(peers);
+        for (String id : changed) {
+            sessions.memberLeft(id);
             settings.forget(id);
             judge.policy().forget(id);
             judge.withdraw(id);
             capacity.memberChanged(id);
         }
         adoptMajority();
+        return changed;
     }
 
     void declare(Declare declare) throws Refusal {
         Member member = members.declare(declare);
-        if (!member.isCandidate(warmUp())) {
-            judge.withdraw(member.id());
-        }
+        reconsider(member);
         settings.note(member);
         adoptMajority();
     }
 
-    void setSettings(Map<String, String> changes) throws Refusal {
-        settings.change(changes);
-        configure();
+    /** Takes back a verdict that names this member, if it is no longer in the running. */
+    void reconsider(Member member) {
+        if (!member.isCandidate(warmUp())) {
+            judge.withdraw(member.id());
+        }
+    }
+
+    void setMode(SetMode change) throws Refusal {
+        if (isNew(change.getRevision())) {
+            judge.setMode(change.getAdvise());
+            revision = change.getRevision();
+        }
+    }
+
+    void setSettings(SetSettings change) throws Refusal {
+        if (isNew(change.getRevision())) {
+            settings.change(change.getSettingsMap());
+            revision = change.getRevision();
+            configure();
+        }
     }
 
     void backOff(String id, String cause) {
@@ -112,24 +185,39 @@ final class Cluster {
         judge.withdraw(id);
     }
 
-    HashedState save() {
+    HashedState.Builder save() {
         return HashedState.newBuilder()
+                .setIndex(index)
+                .setRounds(rounds)
                 .setCycle(cycle)
                 .setNowMillis(nowMillis)
                 .setCycleWallMillis(cycleWallMillis)
-                .setGrant(grants.state())
-                .setHolderDropped(grants.holderDropped())
+                .setCycleAgeMillis(cycleAgeMillis)
                 .addAllMembers(members.save())
+                .setRoster(members.roster().number())
+                .setSessions(sessions.save())
+                .setJobsHash(jobs.hash())
+                .setTokens(tokens.save())
                 .setSettings(settings.save())
-                .setHandovers(handovers.save())
+                .setRevision(revision)
                 .setHistory(history.save())
                 .setJudge(judge.save())
-                .setCapacity(capacity.save())
-                .build();
+                .setCapacity(capacity.save());
     }
 
+    /** False for a repeat of the last change, whose sender never heard that it was accepted. */
+    private boolean isNew(Revision change) throws Refusal {
+        boolean repeat = change.getNumber() > 0 && change.equals(revision);
+        if (!repeat && change.getNumber() != revision.getNumber() + 1) {
+            throw Refusal.conflict("another change came first");
+        }
+        return !repeat;
+    }
+
+    /** Adopting is a change like an operator's, which one that was sent before it must not undo. */
     private void adoptMajority() {
         if (settings.adoptMajority(members.all().size())) {
+            revision = Revision.newBuilder().setNumber(revision.getNumber() + 1).build();
             configure();
         }
     }

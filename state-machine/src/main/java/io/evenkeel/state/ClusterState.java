@@ -1,17 +1,18 @@
 package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.GrantState;
-import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.HashedState;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.internal.StateSnapshot;
+import io.evenkeel.proto.v1.ClusterStatus;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +26,13 @@ public final class ClusterState {
     private static final int DIGEST_BYTES = 16;
 
     private final Cluster cluster;
-    private final Turns turns;
+    private final Placement placement;
+    private final Offers offers;
+    private final Handovers handovers;
+    private final Grants grants;
     private final boolean digesting;
     private String digest;
-
-    /** Null once anything has changed but the grant's stamp, serial, grace or nominee. */
+    private @Nullable Consumer<ClusterStatus> cycleListener;
     private @Nullable ClusterView view;
 
     public ClusterState() {
@@ -37,8 +40,11 @@ public final class ClusterState {
     }
 
     private ClusterState(StateSnapshot saved, boolean digesting) {
-        this.cluster = new Cluster(saved.getState(), saved.getHistoryList());
-        this.turns = new Turns(cluster);
+        this.cluster = new Cluster(saved);
+        this.placement = new Placement(cluster);
+        this.offers = new Offers(cluster);
+        this.handovers = new Handovers(cluster, placement, saved.getState().getHandovers());
+        this.grants = new Grants(cluster, placement, handovers, offers);
         this.digesting = digesting;
         this.digest = saved.getDigest();
     }
@@ -57,126 +63,141 @@ public final class ClusterState {
         }
     }
 
+    /** An entry can hold many cycles. The listener is given the status as it stands after each. */
+    public void onCycle(Consumer<ClusterStatus> listener) {
+        cycleListener = listener;
+    }
+
     /** Applies an entry's commands in order, and returns what became of each. Nothing in an entry makes it throw. */
     public List<Outcome> apply(long index, Entry entry) {
-        long cycleBefore = cluster.cycle();
+        view = null;
+        cluster.beginEntry(index, entry.getEndsRound());
         List<Outcome> outcomes = new ArrayList<>(entry.getCommandsCount());
         for (Command command : entry.getCommandsList()) {
-            outcomes.add(attempt(index, command, entry.getWallMillis()));
+            outcomes.add(attempt(command, entry));
         }
-        if (digesting && cluster.cycle() != cycleBefore) {
-            digest = HexFormat.of().formatHex(Canonical.hash(new byte[0], cluster.save()), 0, DIGEST_BYTES);
-        }
+        cluster.sessions.closeUnless(cluster.jobs::uses);
         return outcomes;
     }
 
     public ClusterView view() {
-        GrantState grant = cluster.grants.state();
         if (view == null) {
             view = freshView();
-        } else if (!view.grant().equals(grant)) {
-            view = view.withGrant(grant);
         }
         return view;
     }
 
-    /** The hand-over under way, without the cost of a view. */
-    public Optional<Intent> intent() {
-        return cluster.handovers.intent();
-    }
-
-    /** Why the hand-over under way was begun; empty if there is none. */
-    public String intentExplanation() {
-        return cluster.handovers.explanation();
+    /** The default job, without the cost of a view. */
+    public JobState defaultJob() {
+        return cluster.jobs.defaultJob();
     }
 
     public byte[] snapshot() {
         return SnapshotFormat.write(StateSnapshot.newBuilder()
-                .setState(cluster.save())
+                .setState(save())
                 .addAllHistory(cluster.history.records())
                 .setDigest(digest)
+                .addAllJobs(cluster.jobs.all().values())
                 .build());
     }
 
     /**
      * Makes this the state of a new cluster whose only member is the survivor. Settings, mode and history are kept, and
-     * the grant is released with a token above any that the old members can reach.
+     * every job is freed, to be granted with a token above any that the old members can reach.
      *
      * @throws IllegalArgumentException if the survivor's id or address is malformed
      */
     public void recover(Peer survivor, long wallMillis) {
         try {
-            cluster.setMembers(List.of(survivor));
+            setMembers(List.of(survivor));
         } catch (Refusal refusal) {
             throw new IllegalArgumentException(refusal.getMessage(), refusal);
         }
-        cluster.handovers.end();
-        cluster.grants.recover(wallMillis);
+        grants.endAll(Reasons.RECOVERED);
+        cluster.sessions.closeUnless(cluster.jobs::uses);
+        cluster.tokens.recover(wallMillis);
+        cluster.beginEntry(0, false);
         view = null;
     }
 
-    private Outcome attempt(long index, Command command, long wallMillis) {
+    private Outcome attempt(Command command, Entry entry) {
         try {
-            execute(index, command, wallMillis);
-            if (!command.hasRenew() && !command.hasNominate()) {
-                view = null;
-            }
+            execute(command, entry);
             return ACCEPTED;
         } catch (Refusal refusal) {
             return refusal.outcome();
         } catch (RuntimeException bug) {
             // Every replica would meet it at the same entry, on every restart: going on is the lesser harm.
-            view = null;
             return Refusal.invalid(INTERNAL_ERROR + bug).outcome();
         }
     }
 
-    private void execute(long index, Command command, long wallMillis) throws Refusal {
+    private void execute(Command command, Entry entry) throws Refusal {
         switch (command.getKindCase()) {
-            case GRANT -> turns.grant(index, command.getGrant(), wallMillis);
-            case RENEW -> renew(index, command.getRenew());
-            case RELEASE -> turns.release(command.getRelease());
-            case NOMINATE -> {
-                cluster.members.require(command.getNominate().getNode());
-                cluster.grants.nominate(command.getNominate());
-            }
-            case INTEND -> turns.intend(command.getIntend());
-            case ABORT -> turns.abort(command.getAbort(), wallMillis);
-            case CYCLE -> {
-                cluster.takeCycle(command.getCycle(), wallMillis);
-                turns.actOnVerdict(wallMillis);
-            }
-            case SET_MEMBERS -> cluster.setMembers(command.getSetMembers().getMembersList());
+            case CYCLE -> takeCycle(command.getCycle(), entry);
+            case SET_MEMBERS -> setMembers(command.getSetMembers().getMembersList());
             case DECLARE -> cluster.declare(command.getDeclare());
-            case SET_MODE -> cluster.judge.setMode(command.getSetMode().getAdvise());
-            case SET_SETTINGS -> cluster.setSettings(command.getSetSettings().getSettingsMap());
-            case RAISE_TOKENS ->
-                cluster.grants.raiseTokens(command.getRaiseTokens().getFloor());
-            case KIND_NOT_SET -> throw Refusal.invalid("the command is empty, or from a newer release");
+            case SET_MODE -> cluster.setMode(command.getSetMode());
+            case SET_SETTINGS -> cluster.setSettings(command.getSetSettings());
+            case RENEW -> cluster.sessions.renew(command.getRenew(), cluster.members.roster(), cluster.index());
+            case EXPIRE -> grants.expire(command.getExpire());
+            case OFFER -> offers.offer(command.getOffer());
+            case PLACE -> grants.place(entry);
+            case RELEASE -> grants.release(command.getRelease());
+            case INTEND -> handovers.intend(command.getIntend(), entry);
+            case ABORT -> handovers.abort(command.getAbort(), entry);
+            case ANNOTATE -> grants.annotate(command.getAnnotate());
+            case RAISE_TOKENS -> cluster.tokens.raise(command.getRaiseTokens().getFloor());
+            case KIND_NOT_SET -> throw Refusal.invalid("the command is empty");
         }
     }
 
-    private void renew(long index, Renew renew) throws Refusal {
-        cluster.grants.renew(index, renew);
-        if (renew.hasGapMicros() && cluster.history.fillGap(renew.getGapMicros())) {
-            view = null;
+    private void takeCycle(Cycle cycle, Entry entry) throws Refusal {
+        cluster.takeCycle(cycle, entry.getWallMillis());
+        handovers.actOnVerdict(cycle);
+        if (digesting) {
+            digest = HexFormat.of().formatHex(Digests.hash(new byte[0], save()), 0, DIGEST_BYTES);
         }
+        if (cycleListener != null) {
+            cycleListener.accept(StatusReport.of(cluster, Ranking.of(cluster), digest));
+        }
+    }
+
+    private void setMembers(List<Peer> peers) throws Refusal {
+        cluster.setMembers(peers).forEach(offers::memberLeft);
+    }
+
+    private HashedState save() {
+        return cluster.save().setHandovers(handovers.save()).build();
     }
 
     private ClusterView freshView() {
         List<String> ranking = Ranking.of(cluster);
         return new ClusterView(
-                cluster.grants.state(),
-                intent().orElse(null),
-                cluster.handovers.begun(),
+                cluster.index(),
+                cluster.rounds(),
                 cluster.cycle(),
-                cluster.members.all().stream()
-                        .map(member -> new ClusterView.Member(
-                                member.peer(), member.declared().orElse(null)))
-                        .toList(),
+                cluster.cycleAgeMillis(),
+                cluster.members.all().stream().map(Member::view).toList(),
+                cluster.members.roster(),
+                cluster.sessions.all(),
+                cluster.sessions.lastId(),
+                cluster.jobs.all(),
+                cluster.tokens.save(),
+                handovers.begun(),
+                placement.wantedNodes(),
                 ranking,
                 cluster.settings.inForce(),
+                cluster.revision(),
+                new Lookahead.Start(
+                        cluster.settings.inForce(),
+                        cluster.members.save(),
+                        cluster.judge.save(),
+                        cluster.leader(),
+                        cluster.cycle(),
+                        cluster.nowMillis()),
                 StatusReport.of(cluster, ranking, digest),
+                StatusReport.unseatedHolder(cluster).orElse(null),
                 cluster.history.records());
     }
 }

@@ -1,48 +1,110 @@
 package io.evenkeel.state;
 
-import io.evenkeel.proto.internal.GrantState;
-import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.proto.internal.TokensState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.settings.Settings;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable copy of the replicated state, safe to read from any thread.
  *
- * @param handovers how many hand-overs have been begun; the next has this number + 1
+ * @param index of the last entry applied
+ * @param rounds how many entries have ended a round
+ * @param cycleAgeMillis how long the last cycle had waited for its entry
  * @param members in id order
- * @param ranking every member that may lead, best first, the holder included; cold, silent, reluctant and backed-off
- *     ones come last
+ * @param sessions in id order
+ * @param lastSession the newest id so far; a session up to it that is not listed has ended
+ * @param jobs the same object for as long as no job changes
+ * @param handovers how many have been begun
+ * @param wantedNodes the members that could take some job that nobody holds
+ * @param ranking every member that may lead the default job, best first, the holder included; cold, silent, reluctant
+ *     and backed-off ones come last
  * @param settings the replicated settings in force
- * @param status the replicated part of the status, which takes an unreleased grant for a live lease
+ * @param revision of the last change by an operator
+ * @param status the replicated part of the status, which takes a grant for a live lease
+ * @param unseatedHolder how the default job's holder is shown by a node that knows of no live lease
  * @param history oldest first
  */
 public record ClusterView(
-        GrantState grant,
-        @Nullable Intent intent,
-        long handovers,
+        long index,
+        long rounds,
         long cycle,
+        long cycleAgeMillis,
         List<Member> members,
+        Roster roster,
+        List<SessionState> sessions,
+        long lastSession,
+        SortedMap<String, JobState> jobs,
+        TokensState tokens,
+        long handovers,
+        Set<String> wantedNodes,
         List<String> ranking,
         Settings settings,
+        Revision revision,
+        Lookahead.Start lookahead,
         ClusterStatus status,
+        @Nullable MemberStatus unseatedHolder,
         List<HistoryRecord> history) {
 
-    /** A member, with no profile until it has declared one. */
-    public record Member(Peer peer, @Nullable Profile profile) {}
+    /** A member, with no profile until it has declared one. The serials are those of its declared process. */
+    public record Member(Peer peer, @Nullable Profile profile, long offerSerial, long sampleSerial) {
+        public String id() {
+            return peer.getId();
+        }
 
-    public Optional<Member> member(String id) {
-        return members.stream()
-                .filter(member -> member.peer().getId().equals(id))
-                .findFirst();
+        /** 0 until it has declared itself. */
+        public long process() {
+            return profile == null ? 0 : profile.getProcess();
+        }
+
+        public boolean isReluctant() {
+            return profile != null && !profile.getReluctant().isEmpty();
+        }
     }
 
-    ClusterView withGrant(GrantState changed) {
-        return new ClusterView(changed, intent, handovers, cycle, members, ranking, settings, status, history);
+    public Optional<Member> member(String id) {
+        for (Member member : members) {
+            if (member.id().equals(id)) {
+                return Optional.of(member);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Optional<SessionState> session(long id) {
+        for (SessionState session : sessions) {
+            if (session.getId() == id) {
+                return Optional.of(session);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public JobState defaultJob() {
+        return Objects.requireNonNull(jobs.get(Jobs.DEFAULT));
+    }
+
+    /** Whether that node is a candidate for the job as things stand. */
+    public boolean mayLead(String id, JobState job) {
+        return member(id)
+                        .map(Member::profile)
+                        .filter(profile -> !profile.getNeverLead()
+                                && profile.getIneligible().isEmpty())
+                        .isPresent()
+                && Jobs.candidate(job, id)
+                        .filter(candidate -> candidate.getUnavailable().isEmpty())
+                        .isPresent();
     }
 }

@@ -28,7 +28,7 @@ final class Figures {
     static SortedMap<String, Double> ofCluster(Cluster cluster) {
         SortedMap<String, Double> figures = shown(cluster.judge.policy().figures());
         cluster.members
-                .find(cluster.grants.leader())
+                .find(cluster.leader())
                 .map(leader -> leader.reports().leaderCost())
                 .filter(cost -> !cost.isNaN())
                 .ifPresent(cost -> figures.put("leader_cost", shown(cost)));

@@ -1,162 +1,183 @@
 package io.evenkeel.state;
 
-import io.evenkeel.proto.internal.Grant;
-import io.evenkeel.proto.internal.GrantState;
-import io.evenkeel.proto.internal.Nominate;
+import io.evenkeel.proto.internal.Annotate;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Expire;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Move;
 import io.evenkeel.proto.internal.Release;
-import io.evenkeel.proto.internal.Renew;
+import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.policy.Succession;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
-/** The replicated side of the lease. Every change is a compare-and-set, so a late or repeated command is harmless. */
+/** How a grant begins and ends. Only its holder's release, or the end of its session, ends one. */
 final class Grants {
-    /** No more than an empty node listens, in milliseconds, so that a founding after a recovery starts above it. */
-    private static final long RECOVERY_LEAP = 1_000;
+    private static final int MAX_JOBS_NAMED = 10;
 
-    /** For tokens so far ahead of the wall clock that it says nothing of how many the survivor has missed. */
-    private static final long BLIND_LEAP = 1L << 30;
+    private final Cluster cluster;
+    private final Placement placement;
+    private final Handovers handovers;
+    private final Offers offers;
 
-    private static final long FAR_AHEAD_MILLIS = 60_000;
-
-    private GrantState state;
-    private boolean holderDropped;
-
-    Grants(GrantState state, boolean holderDropped) {
-        this.state = state;
-        this.holderDropped = holderDropped;
+    Grants(Cluster cluster, Placement placement, Handovers handovers, Offers offers) {
+        this.cluster = cluster;
+        this.placement = placement;
+        this.handovers = handovers;
+        this.offers = offers;
     }
 
-    GrantState state() {
-        return state;
-    }
-
-    boolean holderDropped() {
-        return holderDropped;
-    }
-
-    boolean isHeld() {
-        return !state.getHolder().isEmpty() && !state.getReleased();
-    }
-
-    /** The member that holds an unreleased grant, or empty. */
-    String leader() {
-        return isHeld() && !holderDropped ? state.getHolder() : "";
-    }
-
-    /** Refuses a claim that could not be granted. If it carries a release, that decides in place of the stamp. */
-    void check(Grant grant) throws Refusal {
-        // Shortening the lease instead would let the others claim while the holder still counts on it.
-        if (grant.getLeaseMillis() > Limits.MAX_LEASE_MILLIS) {
-            throw Refusal.invalid("a lease is at most 24h");
+    void release(Release release) throws Refusal {
+        JobState job = cluster.jobs.requireGrant(release.getJob(), release.getToken());
+        cluster.sessions.requireOwn(job.getSession(), release.getNode(), release.getProcess());
+        String reason = Reasons.clean(release.getReason());
+        String failing = Reasons.backsOff(reason) ? reason : job.getIntent().getReason();
+        if (job.getName().equals(Jobs.DEFAULT) && Reasons.backsOff(failing)) {
+            backOff(cluster.leaderOf(job), failing);
         }
-        if (grant.getMinToken() > Limits.MAX_MIN_TOKEN || state.getToken() == Long.MAX_VALUE) {
-            throw Refusal.invalid("the token would leave no room for larger ones");
-        }
-        if (!grant.hasRelease()) {
-            requireStamp(grant.getStamp());
+        JobState.Builder freed = freed(job, reason).setEndDetail(Limits.clip(release.getDetail()));
+        cluster.jobs.put(release.hasMark() ? freed.setMark(release.getMark()) : freed);
+        if (!release.getUnavailable().isEmpty()) {
+            offers.markUnavailable(job.getName(), job.getHolder(), release.getUnavailable());
         }
     }
 
-    /** Grants a claim that has passed {@link #check}. */
-    void grant(long index, Grant grant) {
-        state = GrantState.newBuilder()
-                .setHolder(grant.getNode())
-                .setToken(Math.max(highestToken() + 1, grant.getMinToken()))
-                .setLeaseMillis(Math.max(1, grant.getLeaseMillis()))
-                .setProcess(grant.getProcess())
-                .setSerial(grant.getSerial())
-                .setStamp(index)
-                .build();
-        holderDropped = false;
-    }
-
-    void renew(long index, Renew renew) throws Refusal {
-        requireHolder(renew.getToken(), renew.getProcess());
-        if (holderDropped) {
-            throw Refusal.unknownMember(state.getHolder() + " has been removed or replaced");
-        }
-        if (renew.getSerial() <= state.getSerial()) {
-            throw Refusal.conflict("the renewal is a repeat, or was overtaken");
-        }
-        if (renew.getGraceMillis() < 0 || renew.getGraceMillis() > Limits.MAX_LEASE_MILLIS) {
-            throw Refusal.invalid("grace is from 0 to 24h");
-        }
-        state = state.toBuilder()
-                .setSerial(renew.getSerial())
-                .setStamp(index)
-                .setGraceMillis(renew.getGraceMillis())
-                .clearNominee()
-                .build();
-    }
-
-    void release(Release release, String nominee) throws Refusal {
-        requireHolder(release.getToken(), release.getProcess());
-        state = state.toBuilder()
-                .setReleased(true)
-                .setReleaseReason(release.getReason().isEmpty() ? "" : Reasons.clean(release.getReason()))
-                .setNominee(nominee)
-                .build();
-    }
-
-    void nominate(Nominate nominate) throws Refusal {
-        requireStamp(nominate.getStamp());
-        state = state.toBuilder().setNominee(nominate.getNode()).build();
-    }
-
-    /** A holder that is no longer a member may still believe in its lease, so the grant stands until it runs out. */
-    void memberLeft(String id) {
-        holderDropped |= id.equals(state.getHolder());
-        if (id.equals(state.getNominee())) {
-            state = state.toBuilder().clearNominee().build();
+    void expire(Expire expire) throws Refusal {
+        Optional<SessionState> ending = cluster.sessions.find(expire.getSession());
+        cluster.sessions.expire(expire);
+        ending.filter(session -> !session.getDropped())
+                .ifPresent(session -> backOff(session.getNode(), Reasons.FAILOVER));
+        for (JobState job : cluster.jobs.all().values()) {
+            if (job.getSession() == expire.getSession()) {
+                cluster.jobs.put(freed(job, Reasons.FAILOVER));
+            }
         }
     }
 
-    void raiseTokens(long floor) throws Refusal {
-        if (floor > Limits.MAX_MIN_TOKEN) {
-            throw Refusal.invalid("the token would leave no room for larger ones");
+    void annotate(Annotate note) throws Refusal {
+        JobState job = cluster.jobs.requireGrant(note.getJob(), note.getToken());
+        cluster.sessions.requireOwn(job.getSession(), note.getNode(), note.getProcess());
+        if (note.getSerial() <= job.getAnnotations()) {
+            throw Refusal.conflict("the note is a repeat, or was overtaken");
         }
-        if (floor >= highestToken()) {
-            state = state.toBuilder().setTokenFloor(floor).build();
+        JobState.Builder noted = job.toBuilder().setAnnotations(note.getSerial());
+        if (note.hasMark()) {
+            noted.setMark(note.getMark());
         }
-    }
-
-    /**
-     * Tokens start at the wall clock and grow far more slowly, so the clock is past any that the old members can issue.
-     * The stamp starts again with the new log.
-     */
-    void recover(long wallMillis) {
-        long clock = Math.min(wallMillis, Limits.MAX_MIN_TOKEN);
-        long leap = highestToken() > clock + FAR_AHEAD_MILLIS ? BLIND_LEAP : RECOVERY_LEAP;
-        state = GrantState.newBuilder()
-                .setHolder(state.getHolder())
-                .setToken(Math.max(clock, Math.min(highestToken(), Long.MAX_VALUE - leap) + leap))
-                .setLeaseMillis(state.getLeaseMillis())
-                .setReleased(true)
-                .setReleaseReason(Reasons.RECOVERED)
-                .build();
-    }
-
-    void requireCurrent(long token) throws Refusal {
-        if (!isHeld()) {
-            throw Refusal.conflict("no node leads at the moment");
+        if (job.hasIntent()) {
+            noted.getIntentBuilder().setAwaitsRun(note.getAwaitsRun());
         }
-        if (token != state.getToken()) {
-            throw Refusal.conflict("the leader has changed; the token is now " + state.getToken());
+        cluster.jobs.put(noted);
+        if (note.hasGap() && job.getName().equals(Jobs.DEFAULT)) {
+            cluster.history.fillGap(note.getGap());
         }
     }
 
-    private long highestToken() {
-        return Math.max(state.getToken(), state.getTokenFloor());
-    }
-
-    private void requireHolder(long token, long process) throws Refusal {
-        requireCurrent(token);
-        if (process != state.getProcess()) {
-            throw Refusal.conflict("another process holds the grant");
+    /** Grants every job that nobody holds and somebody can take, all under one token. */
+    void place(Entry entry) {
+        long token = 0;
+        List<HistoryRecord.Builder> batch = new ArrayList<>();
+        for (JobState job : cluster.jobs.vacant()) {
+            Member winner = placement.successor(job, entry.getUnreachableList()).orElse(null);
+            if (winner == null) {
+                continue;
+            }
+            if (token == 0) {
+                token = cluster.tokens.next(cluster.members.minToken(), entry.getWallMillis());
+            }
+            HistoryRecord.Builder record = cluster.dated(recordOfEnding(job).setToken(token), entry.getWallMillis());
+            if (job.getName().equals(Jobs.DEFAULT)) {
+                beginTurn(job, winner.id(), record);
+            } else {
+                batch.add(record.setTo(winner.id()));
+            }
+            grant(job, winner, record);
+        }
+        if (!batch.isEmpty()) {
+            cluster.history.add(merged(batch));
         }
     }
 
-    private void requireStamp(long stamp) throws Refusal {
-        if (stamp != state.getStamp()) {
-            throw Refusal.conflict("the lease has been granted or renewed since");
+    /** Ends every grant without its holder. That is safe only in a new cluster, which the old members do not belong to. */
+    void endAll(String reason) {
+        cluster.jobs
+                .all()
+                .values()
+                .forEach(job -> cluster.jobs.put(freed(job, reason).clearIntent()));
+    }
+
+    private static JobState.Builder freed(JobState job, String reason) {
+        return job.toBuilder()
+                .clearSession()
+                .clearAnnotations()
+                .setEndReason(reason)
+                .clearEndDetail();
+    }
+
+    private void grant(JobState job, Member winner, HistoryRecord.Builder record) {
+        cluster.jobs.put(job.toBuilder()
+                .setSession(cluster.sessionOf(winner))
+                .setHolder(winner.id())
+                .setToken(record.getToken())
+                .clearEndReason()
+                .clearEndDetail()
+                .clearIntent()
+                .setLastMove(Move.newBuilder()
+                        .setFrom(job.getHolder())
+                        .setReason(record.getReason())
+                        .setTimeMillis(record.getTimeMillis())));
+    }
+
+    private HistoryRecord.Builder recordOfEnding(JobState job) {
+        if (job.hasIntent()) {
+            boolean inTime = !job.getEndReason().equals(Reasons.FAILOVER);
+            return handovers.recordOf(job).setOutcome(inTime ? MoveOutcomes.COMPLETED : MoveOutcomes.EXPIRED);
         }
+        String first = job.getName().equals(Jobs.DEFAULT) ? Reasons.FOUNDED : Reasons.OFFERED;
+        String reason = job.getEndReason().isEmpty() ? first : job.getEndReason();
+        return handovers
+                .draftOf(job, reason, Reasons.explain(reason, job.getHolder(), job.getEndDetail()))
+                .setOutcome(MoveOutcomes.COMPLETED);
+    }
+
+    /** Tells the history and the policy that the default job has a new leader. */
+    private void beginTurn(JobState job, String winner, HistoryRecord.Builder record) {
+        boolean asMeant = record.hasTo() ? record.getTo().equals(winner) : !winner.equals(job.getHolder());
+        Succession.Cause cause = asMeant ? causeOf(record.getReason()) : Succession.Cause.NECESSITY;
+        long holdMillis = cause == Succession.Cause.OPERATOR
+                ? cluster.settings.inForce().get(PolicySettings.OPERATOR_HOLD).toMillis()
+                : 0;
+        cluster.history.beginTurn(record.setTo(winner));
+        cluster.judge.turnBegan(new Succession(job.getHolder(), winner, cause), cluster.nowMillis() + holdMillis);
+    }
+
+    /** One record for all, which names a node only if it is the same for all. */
+    private static HistoryRecord.Builder merged(List<HistoryRecord.Builder> batch) {
+        HistoryRecord.Builder record =
+                batch.get(0).clone().setJobCount(batch.size()).clearJobs();
+        batch.stream().limit(MAX_JOBS_NAMED).forEach(move -> record.addAllJobs(move.getJobsList()));
+        if (batch.stream().anyMatch(move -> !move.getFrom().equals(record.getFrom()))) {
+            record.clearFrom();
+        }
+        if (batch.stream().anyMatch(move -> !move.getTo().equals(record.getTo()))) {
+            record.clearTo();
+        }
+        return record;
+    }
+
+    private void backOff(String node, String reason) {
+        cluster.backOff(
+                node, reason.equals(Reasons.FAILOVER) ? "its lease ran out" : "its last turn ended with " + reason);
+    }
+
+    private static Succession.Cause causeOf(String reason) {
+        return switch (reason) {
+            case Reasons.LOAD -> Succession.Cause.VERDICT;
+            case Reasons.OPERATOR -> Succession.Cause.OPERATOR;
+            default -> Succession.Cause.NECESSITY;
+        };
     }
 }

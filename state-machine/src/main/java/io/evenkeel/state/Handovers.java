@@ -1,73 +1,146 @@
 package io.evenkeel.state;
 
-import io.evenkeel.proto.internal.HandoverState;
+import io.evenkeel.proto.internal.Abort;
+import io.evenkeel.proto.internal.Candidate;
+import io.evenkeel.proto.internal.Cycle;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.HandoversState;
+import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.policy.Verdict;
 import java.util.Optional;
 
-/** The hand-over under way, if any, with the figures on which it was begun. */
+/** Planned moves, from the intent until the job is granted again or the move is given up. */
 final class Handovers {
-    /** A backstop only, beyond the longest drain that can be set: the holder's node ends a hand-over before this. */
-    private static final long DEADLINE_MILLIS = 65 * 60_000;
+    private final Cluster cluster;
+    private final Placement placement;
+    private long begun;
+    private HistoryRecord draft;
 
-    private HandoverState state;
-
-    Handovers(HandoverState state) {
-        this.state = state;
+    Handovers(Cluster cluster, Placement placement, HandoversState saved) {
+        this.cluster = cluster;
+        this.placement = placement;
+        this.begun = saved.getBegun();
+        this.draft = saved.getDraft();
     }
 
     long begun() {
-        return state.getBegun();
+        return begun;
     }
 
-    Optional<Intent> intent() {
-        return state.hasIntent() ? Optional.of(state.getIntent()) : Optional.empty();
-    }
-
-    String explanation() {
-        return state.getDraft().getExplanation();
-    }
-
-    boolean isOverdue(long nowMillis) {
-        return state.hasIntent() && nowMillis - state.getBegunAtMillis() > DEADLINE_MILLIS;
-    }
-
-    void requireNext(long number) throws Refusal {
-        if (state.hasIntent()) {
+    void intend(Intend intend, Entry entry) throws Refusal {
+        Optional<Member> named = intend.getTarget().isEmpty()
+                ? Optional.empty()
+                : Optional.of(cluster.members.require(intend.getTarget()));
+        JobState job = cluster.jobs.requireGrant(intend.getJob(), intend.getToken());
+        if (named.isPresent()) {
+            requireFit(named.get(), job);
+        }
+        if (job.hasIntent()) {
             throw Refusal.conflict("a hand-over is already under way");
         }
-        if (number != begun() + 1) {
+        if (intend.getAfter() != job.getHandover()) {
             throw Refusal.conflict("another hand-over came first");
         }
+        String reason = Reasons.clean(intend.getReason());
+        Optional<Member> target = named.or(() -> placement.target(job, entry.getUnreachableList()));
+        begin(job, target, reason, Reasons.explain(reason, job.getHolder(), intend.getDetail()));
     }
 
-    void requireUnderWay(long number) throws Refusal {
-        if (!state.hasIntent() || number != begun()) {
-            throw Refusal.conflict("hand-over " + number + " is not under way");
+    void abort(Abort abort, Entry entry) throws Refusal {
+        JobState job = cluster.jobs
+                .find(abort.getJob())
+                .filter(found -> Jobs.isHeld(found) && found.hasIntent() && found.getHandover() == abort.getNumber())
+                .orElseThrow(() -> Refusal.conflict("hand-over " + abort.getNumber() + " is not under way"));
+        String why = Limits.clip(abort.getDetail());
+        HistoryRecord.Builder record = recordOf(job).setOutcome(MoveOutcomes.ABORTED);
+        record.setExplanation(Reasons.extend(
+                record.getExplanation(), why.isEmpty() ? "; the hand-over failed" : "; the hand-over failed: " + why));
+        cluster.history.add(cluster.dated(record.setToken(job.getToken()), entry.getWallMillis()));
+        cluster.jobs.put(job.toBuilder().clearIntent());
+        if (record.hasTo()) {
+            cluster.backOff(record.getTo(), "a hand-over to it failed");
         }
     }
 
-    void begin(HistoryRecord.Builder draft, long nowMillis) {
-        long number = begun() + 1;
-        state = HandoverState.newBuilder()
-                .setBegun(number)
-                .setIntent(Intent.newBuilder()
-                        .setNumber(number)
-                        .setTarget(draft.getTo())
-                        .setReason(draft.getReason()))
-                .setDraft(draft.setHandover(number))
-                .setBegunAtMillis(nowMillis)
-                .build();
+    /** Follows each cycle: a verdict to move begins a hand-over, or in advise mode goes on record. */
+    void actOnVerdict(Cycle cycle) {
+        Verdict verdict = cluster.judge.verdict();
+        JobState job = cluster.jobs.defaultJob();
+        if (!verdict.moves() || job.hasIntent()) {
+            return;
+        }
+        if (cluster.judge.advises()) {
+            if (cluster.judge.noteAdvice(cluster.cycle())) {
+                HistoryRecord.Builder advice = draftOf(job, Reasons.LOAD, verdict.explanation())
+                        .setTo(verdict.target())
+                        .setOutcome(MoveOutcomes.ADVISED)
+                        .setToken(job.getToken());
+                cluster.history.add(cluster.dated(advice, cluster.cycleWallMillis()));
+            }
+        } else if (cycle.getAgeMillis() <= cluster.rules().cycleMillis()) {
+            // An older cycle was held up, by an election or a stalled disk. The overload may be over.
+            begin(job, cluster.members.find(verdict.target()), Reasons.LOAD, verdict.explanation());
+        }
     }
 
-    /** Ends the hand-over, and returns its record for the outcome to be filled in. */
-    HistoryRecord.Builder end() {
-        HistoryRecord.Builder draft = state.getDraft().toBuilder();
-        state = HandoverState.newBuilder().setBegun(begun()).build();
-        return draft;
+    /** The record of the job's hand-over, as far as it was known at the start. */
+    HistoryRecord.Builder recordOf(JobState job) {
+        return job.getName().equals(Jobs.DEFAULT) ? draft.toBuilder() : describe(job);
     }
 
-    HandoverState save() {
-        return state;
+    /** A record of a move of the job, with the figures as they stand if the policy judges that job. */
+    HistoryRecord.Builder draftOf(JobState job, String reason, String explanation) {
+        HistoryRecord.Builder record = job.getName().equals(Jobs.DEFAULT)
+                ? Figures.record(cluster)
+                : HistoryRecord.newBuilder().setJobCount(1).addJobs(job.getName());
+        record.setReason(reason).setExplanation(explanation);
+        return job.getHolder().isEmpty() ? record : record.setFrom(job.getHolder());
+    }
+
+    HandoversState save() {
+        HandoversState.Builder saved = HandoversState.newBuilder().setBegun(begun);
+        return (cluster.jobs.defaultJob().hasIntent() ? saved.setDraft(draft) : saved).build();
+    }
+
+    /** The target's session is opened now, so that its lease can be running by the time that it is granted the job. */
+    private void begin(JobState job, Optional<Member> target, String reason, String explanation) {
+        Intent.Builder intent =
+                Intent.newBuilder().setNumber(++begun).setReason(reason).setExplanation(explanation);
+        target.ifPresent(member -> intent.setTarget(member.id()).setTargetSession(cluster.sessionOf(member)));
+        JobState.Builder moving = job.toBuilder().setIntent(intent).setHandover(begun);
+        if (job.getName().equals(Jobs.DEFAULT)) {
+            draft = describe(moving.build()).build();
+        }
+        cluster.jobs.put(moving);
+    }
+
+    private HistoryRecord.Builder describe(JobState job) {
+        Intent intent = job.getIntent();
+        HistoryRecord.Builder record =
+                draftOf(job, intent.getReason(), intent.getExplanation()).setHandover(intent.getNumber());
+        return intent.getTarget().isEmpty() ? record : record.setTo(intent.getTarget());
+    }
+
+    private void requireFit(Member target, JobState job) throws Refusal {
+        if (target.id().equals(cluster.leaderOf(job))) {
+            throw Refusal.conflict(target.id() + " already leads");
+        }
+        if (target.profile().getNeverLead()) {
+            throw Refusal.conflict(target.id() + " is set to never-lead");
+        }
+        String why = target.offerSerial() == 0
+                ? "it has not finished joining"
+                : target.profile().getIneligible();
+        if (why.isEmpty()) {
+            why = Jobs.candidate(job, target.id())
+                    .map(Candidate::getUnavailable)
+                    .orElse("it does not offer that job");
+        }
+        if (!why.isEmpty()) {
+            throw Refusal.conflict(target.id() + " is not eligible to lead: " + why);
+        }
     }
 }

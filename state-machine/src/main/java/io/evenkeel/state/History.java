@@ -1,6 +1,7 @@
 package io.evenkeel.state;
 
 import com.google.protobuf.ByteString;
+import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.HistoryState;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MoveCount;
@@ -31,7 +32,7 @@ final class History {
     void add(HistoryRecord.Builder draft) {
         HistoryRecord record = draft.setNumber(++lastNumber).build();
         records.add(record);
-        hash = Canonical.hash(hash, record);
+        hash = Digests.hash(hash, record);
         count(record.getReason(), record.getOutcome());
         int bytes = records.stream().mapToInt(HistoryRecord::getSerializedSize).sum();
         while (records.size() > Limits.MAX_HISTORY || bytes > MAX_BYTES) {
@@ -44,20 +45,20 @@ final class History {
         turnNumber = lastNumber;
     }
 
-    /** Fills in the gap before the present turn, once, and says whether it did. */
-    boolean fillGap(long gapMicros) {
+    /** Fills in the gap before the present turn, once. */
+    void fillGap(Gap gap) {
         for (int i = records.size() - 1; i >= 0; i--) {
             HistoryRecord record = records.get(i);
             if (record.getNumber() == turnNumber && !record.hasGapMillis()) {
                 record = record.toBuilder()
-                        .setGapMillis(Math.max(0, gapMicros) / 1_000.0)
+                        .setGapMillis(Math.max(0, gap.getMicros()) / 1_000.0)
+                        .setGapIsAtLeast(gap.getAtLeast())
                         .build();
                 records.set(i, record);
-                hash = Canonical.hash(hash, record);
-                return true;
+                hash = Digests.hash(hash, record);
+                return;
             }
         }
-        return false;
     }
 
     List<HistoryRecord> records() {

@@ -5,6 +5,7 @@ import java.util.regex.Pattern;
 /** The bounds on what the log may put into the replicated state. */
 public final class Limits {
     public static final int MAX_MEMBERS = 30;
+    public static final int MAX_NAMED_JOBS = 10_000;
     public static final int MAX_ID_LENGTH = 63;
     public static final int MAX_TEXT_LENGTH = 200;
 
@@ -33,6 +34,11 @@ public final class Limits {
         StringBuilder clipped = new StringBuilder(kept.length());
         kept.codePoints().forEach(point -> clipped.appendCodePoint(isPrintable(point) ? point : ' '));
         return tooLong ? clipped + ELLIPSIS : clipped.toString();
+    }
+
+    /** Within 0 to 1, and never NaN. */
+    static double priority(double declared) {
+        return declared > 0 ? Math.min(1, declared) : 0;
     }
 
     static boolean isValidAddress(String address) {

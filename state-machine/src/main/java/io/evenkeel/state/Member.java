@@ -17,6 +17,9 @@ final class Member {
     private @Nullable Profile profile;
     private long warmth;
     private boolean wasDemoted;
+    private long offerSerial;
+    private long sampleSerial;
+    private String defaultUnavailable;
 
     Member(MemberState saved) {
         peer = saved.getPeer();
@@ -25,6 +28,9 @@ final class Member {
         backOff = new BackOff(saved.getBackOff());
         warmth = saved.getWarmth();
         wasDemoted = saved.getWasDemoted();
+        offerSerial = saved.getOfferSerial();
+        sampleSerial = saved.getSampleSerial();
+        defaultUnavailable = saved.getDefaultUnavailable();
     }
 
     String id() {
@@ -55,9 +61,33 @@ final class Member {
         peer = moved;
     }
 
+    long offerSerial() {
+        return offerSerial;
+    }
+
+    ClusterView.Member view() {
+        return new ClusterView.Member(peer, profile, offerSerial, sampleSerial);
+    }
+
+    /** A new process is given no job until it has said which of the last one's offers stand. */
     void declare(Profile declared) {
+        if (declared.getProcess() != profile().getProcess()) {
+            offerSerial = 0;
+            sampleSerial = 0;
+        }
         profile = declared;
-        if (objects()) {
+        if (!declared.getIneligible().isEmpty() || !declared.getReluctant().isEmpty()) {
+            demote();
+        }
+    }
+
+    void offered(long serial) {
+        offerSerial = serial;
+    }
+
+    void setDefaultUnavailable(String why) {
+        defaultUnavailable = why;
+        if (!why.isEmpty()) {
             demote();
         }
     }
@@ -71,6 +101,7 @@ final class Member {
 
     void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
         reports.take(sample, nowMillis, rules);
+        sampleSerial = sample == null ? sampleSerial : sample.getSerial();
         if (objects() || backOffMillis(nowMillis) > 0 || rules.isSilence(reports.missed())) {
             demote();
         } else if (reports.hasLoad()) {
@@ -84,10 +115,15 @@ final class Member {
         warmth = 0;
     }
 
+    boolean takesJobs() {
+        return offerSerial > 0
+                && !profile().getNeverLead()
+                && profile().getIneligible().isEmpty();
+    }
+
+    /** Whether it may lead the default job. */
     boolean mayLead() {
-        return profile != null
-                && !profile.getNeverLead()
-                && profile.getIneligible().isEmpty();
+        return takesJobs() && defaultUnavailable.isEmpty();
     }
 
     /** Whether a verdict may name it. Every kind of demotion keeps the warmth at 0. */
@@ -96,8 +132,8 @@ final class Member {
     }
 
     Optional<String> whyDemoted(long nowMillis, SamplingRules rules) {
-        if (!profile().getIneligible().isEmpty()) {
-            return Optional.of("not eligible: " + profile().getIneligible());
+        if (!ineligible().isEmpty()) {
+            return Optional.of("not eligible: " + ineligible());
         }
         if (rules.isSilence(reports.missed())) {
             return Optional.of("no load for " + Words.count(reports.missed(), "cycle") + ": " + reports.problem());
@@ -130,13 +166,22 @@ final class Member {
                 .setReports(reports.save())
                 .setBackOff(backOff.save())
                 .setWarmth(warmth)
-                .setWasDemoted(wasDemoted);
+                .setWasDemoted(wasDemoted)
+                .setOfferSerial(offerSerial)
+                .setSampleSerial(sampleSerial)
+                .setDefaultUnavailable(defaultUnavailable);
         declared().ifPresent(saved::setProfile);
         return saved.build();
     }
 
+    private String ineligible() {
+        return profile().getIneligible().isEmpty()
+                ? defaultUnavailable
+                : profile().getIneligible();
+    }
+
     private boolean objects() {
-        return !profile().getIneligible().isEmpty() || !profile().getReluctant().isEmpty();
+        return !ineligible().isEmpty() || !profile().getReluctant().isEmpty();
     }
 
     private void demote() {

@@ -5,6 +5,8 @@ import io.evenkeel.proto.internal.MemberState;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.proto.internal.Witness;
+import io.evenkeel.state.policy.Reading;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -22,8 +24,29 @@ final class Members {
 
     private final SortedMap<String, Member> byId = new TreeMap<>();
 
-    Members(List<MemberState> saved) {
+    private Roster roster;
+
+    Members(List<MemberState> saved, long rosterNumber) {
         saved.forEach(member -> byId.put(member.getPeer().getId(), new Member(member)));
+        roster = new Roster(rosterNumber, witnesses());
+    }
+
+    Roster roster() {
+        return roster;
+    }
+
+    /** The highest floor for tokens that any member asks for. */
+    long minToken() {
+        return all().stream()
+                .mapToLong(member -> member.profile().getMinToken())
+                .max()
+                .orElse(0);
+    }
+
+    List<Reading> readings(SamplingRules rules, long warmUp) {
+        List<Reading> readings = new ArrayList<>(byId.size());
+        all().forEach(member -> readings.add(member.reading(rules, warmUp)));
+        return readings;
     }
 
     Collection<Member> all() {
@@ -58,6 +81,7 @@ final class Members {
                 changed.add(id);
             }
         });
+        updateRoster();
         return changed;
     }
 
@@ -67,10 +91,14 @@ final class Members {
             throw Refusal.conflict(member.id() + " is a member with another data directory");
         }
 
+        long known = member.profile().getProcess();
+        if (known != declare.getProfile().getProcess() && known != declare.getPreviousProcess()) {
+            throw Refusal.conflict("another process of " + member.id() + " has declared itself since");
+        }
         Peer peer = checked(declare.getPeer());
         member.declare(checked(declare.getProfile()));
         member.moveTo(peer);
-
+        updateRoster();
         return member;
     }
 
@@ -85,6 +113,23 @@ final class Members {
         List<MemberState> saved = new ArrayList<>();
         all().forEach(member -> saved.add(member.save()));
         return saved;
+    }
+
+    private void updateRoster() {
+        List<Witness> witnesses = witnesses();
+        if (!witnesses.equals(roster.witnesses())) {
+            roster = new Roster(roster.number() + 1, witnesses);
+        }
+    }
+
+    /** One that has yet to declare itself is listed too: it cannot confirm, but may be needed to withdraw. */
+    private List<Witness> witnesses() {
+        return all().stream()
+                .map(member -> Witness.newBuilder()
+                        .setPeer(member.peer())
+                        .setProcess(member.profile().getProcess())
+                        .build())
+                .toList();
     }
 
     private static SortedMap<String, Peer> checked(List<Peer> peers) throws Refusal {
@@ -126,8 +171,17 @@ final class Members {
         if (!Limits.isValidAddress(profile.getAppAddress())) {
             throw Refusal.invalid("the application's address is malformed");
         }
+        if (profile.getMinToken() > Limits.MAX_MIN_TOKEN) {
+            throw Refusal.invalid("the token would leave no room for larger ones");
+        }
+        if (profile.getLeaseMillis() < 0 || profile.getLeaseMillis() > Limits.MAX_LEASE_MILLIS) {
+            throw Refusal.invalid("a lease is at most 24h");
+        }
         return Profile.newBuilder()
-                .setPriority(profile.getPriority() > 0 ? Math.min(1, profile.getPriority()) : 0)
+                .setProcess(profile.getProcess())
+                .setLeaseMillis(profile.getLeaseMillis())
+                .setMinToken(profile.getMinToken())
+                .setPriority(Limits.priority(profile.getPriority()))
                 .setNeverLead(profile.getNeverLead())
                 .setIneligible(Limits.clip(profile.getIneligible()))
                 .setReluctant(Limits.clip(profile.getReluctant()))

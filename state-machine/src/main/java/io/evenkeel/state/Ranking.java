@@ -8,20 +8,28 @@ final class Ranking {
     private Ranking() {}
 
     static List<String> of(Cluster cluster) {
-        Comparator<Member> bestFirst = Comparator.<Member, Boolean>comparing(
-                        member -> member.reports().isUnheard())
-                .thenComparing(member -> !member.profile().getReluctant().isEmpty())
-                .thenComparingLong(member -> member.backOffMillis(cluster.nowMillis()))
+        return cluster.members.all().stream()
+                .filter(Member::mayLead)
+                .sorted(bestFirst(cluster))
+                .map(Member::id)
+                .toList();
+    }
+
+    /** For the default job. */
+    static Comparator<Member> bestFirst(Cluster cluster) {
+        return soundFirst(cluster)
                 .thenComparing(member -> member.reports().isStale())
                 .thenComparing(member -> isCold(cluster, member))
                 .thenComparingDouble(member -> burden(cluster, member))
                 .thenComparingDouble(member -> -member.profile().getPriority())
                 .thenComparing(Member::id);
-        return cluster.members.all().stream()
-                .filter(Member::mayLead)
-                .sorted(bestFirst)
-                .map(Member::id)
-                .toList();
+    }
+
+    /** What counts against a node whatever the job. */
+    static Comparator<Member> soundFirst(Cluster cluster) {
+        return Comparator.<Member, Boolean>comparing(member -> member.reports().isUnheard())
+                .thenComparing(member -> !member.profile().getReluctant().isEmpty())
+                .thenComparingLong(member -> member.backOffMillis(cluster.nowMillis()));
     }
 
     private static boolean isCold(Cluster cluster, Member member) {

@@ -14,6 +14,9 @@ public final class Reasons {
     public static final String SHUTDOWN = "shutdown";
     public static final String REMOVED = "removed";
     public static final String SLOW_COMMITS = "slow_commits";
+    public static final String STORAGE_FAILED = "storage_failed";
+    public static final String OFFERED = "offered";
+    public static final String WITHDRAWN = "withdrawn";
     public static final String TOKENS_RAISED = "tokens_raised";
     public static final String FAILOVER = "failover";
 
@@ -46,7 +49,10 @@ public final class Reasons {
             case INELIGIBLE -> holder + " was no longer eligible to lead";
             case SHUTDOWN -> holder + " was shutting down";
             case REMOVED -> holder + " was being removed from the cluster";
-            case SLOW_COMMITS -> holder + " could not commit promptly";
+            case SLOW_COMMITS -> holder + " could not keep up with the log";
+            case STORAGE_FAILED -> holder + " could no longer use its data directory";
+            case OFFERED -> "It was offered for the first time";
+            case WITHDRAWN -> holder + " no longer offered to lead it";
             case TOKENS_RAISED -> "A second cluster had issued tokens above that of " + holder;
             case FAILOVER -> "The lease of " + holder + " ran out";
             default -> holder + " gave up leadership (" + reason + ")";

@@ -1,5 +1,6 @@
 package io.evenkeel.state;
 
+import io.evenkeel.proto.internal.CycleOrBuilder;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.Settings;
 
@@ -8,7 +9,7 @@ import io.evenkeel.state.settings.Settings;
  *
  * @param standsMillis how long a load stands without being repeated; negative if it must come every cycle
  */
-record SamplingRules(long window, long warmUp, long standsMillis, long maxElapsedMillis, long backOffMillis) {
+record SamplingRules(long cycleMillis, long window, long warmUp, long standsMillis, long backOffMillis) {
 
     static SamplingRules of(Settings settings) {
         long cycleMillis = settings.get(PolicySettings.CYCLE).toMillis();
@@ -16,11 +17,15 @@ record SamplingRules(long window, long warmUp, long standsMillis, long maxElapse
         // A report sent as the guard period ends reaches the log in the cycle after.
         long standsMillis = settings.get(PolicySettings.GUARD_PERIOD).toMillis() + cycleMillis * 3 / 2;
         return new SamplingRules(
+                cycleMillis,
                 settings.get(PolicySettings.WINDOW),
                 settings.get(PolicySettings.WARM_UP),
                 onChange ? standsMillis : -1,
-                Math.max(60_000, 2 * cycleMillis),
                 settings.get(PolicySettings.BACK_OFF).toMillis());
+    }
+
+    long elapsedMillis(CycleOrBuilder cycle) {
+        return Math.max(0, Math.min(cycle.getElapsedMillis(), Math.max(60_000, 2 * cycleMillis)));
     }
 
     boolean isSilence(long missedCycles) {

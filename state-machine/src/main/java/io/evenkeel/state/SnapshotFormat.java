@@ -10,7 +10,7 @@ import java.util.zip.CRC32C;
  * damage is never taken for a newer release.
  */
 final class SnapshotFormat {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final int MARK = 0x45564B4C; // EVKL
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
@@ -19,7 +19,7 @@ final class SnapshotFormat {
     private SnapshotFormat() {}
 
     static byte[] write(StateSnapshot snapshot) {
-        return frame(VERSION, Canonical.bytes(snapshot));
+        return frame(VERSION, snapshot.toByteArray());
     }
 
     static byte[] frame(int version, byte[] body) {

@@ -1,6 +1,7 @@
 package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
 import io.evenkeel.proto.v1.MemberStatus;
@@ -16,8 +17,9 @@ final class StatusReport {
 
     static ClusterStatus of(Cluster cluster, List<String> ranking, String digest) {
         Verdict verdict = verdict(cluster, ranking);
+        JobState job = cluster.jobs.defaultJob();
         ClusterStatus.Builder status = ClusterStatus.newBuilder()
-                .setToken(cluster.grants.state().getToken())
+                .setToken(job.getToken())
                 .setCycle(cluster.cycle())
                 .setCycleTimeMillis(cluster.cycleWallMillis())
                 .setDigest(digest)
@@ -31,18 +33,28 @@ final class StatusReport {
                 .putAllSettings(cluster.settings.values())
                 .addAllWarnings(cluster.settings.warnings())
                 .addAllMoves(cluster.history.counts());
-        if (cluster.grants.isHeld()) {
-            status.setLeader(cluster.grants.state().getHolder());
-        }
+        cluster.sessions
+                .find(job.getSession())
+                .ifPresent(session -> status.setLeader(job.getHolder()).setGraceMillis(session.getGraceMillis()));
         if (verdict.moves()) {
             status.setRecommended(verdict.target());
-        } else if (ranking.contains(cluster.grants.leader())
-                && cluster.handovers.intent().isEmpty()) {
-            status.setRecommended(cluster.grants.leader());
+        } else if (ranking.contains(cluster.leader()) && !job.hasIntent()) {
+            status.setRecommended(cluster.leader());
         }
-        cluster.handovers.intent().ifPresent(intent -> status.setHandover(handover(cluster, intent)));
-        cluster.members.all().forEach(member -> status.addMembers(member(cluster, member, verdict)));
+        if (job.hasIntent()) {
+            status.setHandover(handover(job));
+        }
+        String leader = cluster.leader();
+        cluster.members
+                .all()
+                .forEach(member ->
+                        status.addMembers(member(cluster, member, member.id().equals(leader), verdict.target())));
         return status.build();
+    }
+
+    /** The log names a lapsed holder as leader until its session expires, which takes a majority. */
+    static Optional<MemberStatus> unseatedHolder(Cluster cluster) {
+        return cluster.members.find(cluster.leader()).map(holder -> member(cluster, holder, false, ""));
     }
 
     /** The last cycle's verdict, unless something has happened that outranks it. */
@@ -50,11 +62,12 @@ final class StatusReport {
         if (ranking.isEmpty()) {
             return Verdict.stay("no_eligible_node", "No member may lead: each is never-lead, ineligible or starting.");
         }
-        Optional<Intent> intent = cluster.handovers.intent();
-        if (intent.isPresent()) {
-            return new Verdict(intent.get().getTarget(), "handing_over", cluster.handovers.explanation(), 1);
+        JobState job = cluster.jobs.defaultJob();
+        if (job.hasIntent()) {
+            return new Verdict(
+                    job.getIntent().getTarget(), "handing_over", job.getIntent().getExplanation(), 1);
         }
-        if (cluster.grants.leader().isEmpty()) {
+        if (cluster.leader().isEmpty()) {
             return new Verdict(ranking.get(0), "no_leader", "No member leads; " + ranking.get(0) + " ranks first.", 1);
         }
         Verdict verdict = cluster.judge.verdict();
@@ -65,14 +78,16 @@ final class StatusReport {
         return verdict;
     }
 
-    private static HandoverStatus handover(Cluster cluster, Intent intent) {
+    private static HandoverStatus handover(JobState job) {
+        Intent intent = job.getIntent();
         HandoverStatus.Builder handover = HandoverStatus.newBuilder()
-                .setFrom(cluster.grants.state().getHolder())
+                .setFrom(job.getHolder())
+                .setAwaitsRun(intent.getAwaitsRun())
                 .setReason(intent.getReason());
         return (intent.getTarget().isEmpty() ? handover : handover.setTo(intent.getTarget())).build();
     }
 
-    private static MemberStatus member(Cluster cluster, Member member, Verdict verdict) {
+    private static MemberStatus member(Cluster cluster, Member member, boolean leads, String target) {
         MemberStatus.Builder status = MemberStatus.newBuilder()
                 .setId(member.id())
                 .setAddress(member.peer().getAddress())
@@ -89,7 +104,7 @@ final class StatusReport {
         figures.ifPresent(known ->
                 status.setAverage(Figures.shown(known.average())).putAllFigures(Figures.shown(known.figures())));
 
-        if (member.id().equals(cluster.grants.leader())) {
+        if (leads) {
             return status.setRole("leader").build();
         }
         boolean candidate = member.isCandidate(cluster.warmUp());
@@ -97,7 +112,7 @@ final class StatusReport {
         if (why.isPresent()) {
             return status.setRole("demoted").setWhy(why.get()).build();
         }
-        boolean considered = member.id().equals(verdict.target())
+        boolean considered = member.id().equals(target)
                 || (candidate && figures.filter(NodeFigures::considered).isPresent());
         return status.setRole(considered ? "candidate" : "follower").build();
     }

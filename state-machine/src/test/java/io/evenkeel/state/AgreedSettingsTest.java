@@ -3,8 +3,13 @@ package io.evenkeel.state;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.SetMode;
+import io.evenkeel.proto.internal.SetSettings;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class AgreedSettingsTest {
@@ -35,6 +40,26 @@ class AgreedSettingsTest {
         assertThat(log.status().getSettingsMap())
                 .containsEntry("policy.window", "10")
                 .containsEntry("policy.name", "score");
+    }
+
+    @Test
+    void firstTryThatArrivesLateDoesNotUndoANewerChange() {
+        for (Supplier<Command.Builder> change : List.<Supplier<Command.Builder>>of(
+                () -> Command.newBuilder()
+                        .setSetSettings(SetSettings.newBuilder()
+                                .putSettings("policy.window", "20")
+                                .setRevision(log.nextRevision())),
+                () -> Command.newBuilder()
+                        .setSetMode(SetMode.newBuilder().setAdvise(true).setRevision(log.nextRevision())))) {
+            Command.Builder sentThrice = change.get();
+            Log.accepted(log.apply(sentThrice));
+            Log.accepted(log.apply(sentThrice));
+            log.set("policy.window", "30").advise(false);
+
+            assertThat(log.apply(sentThrice).getCode()).isEqualTo(Outcome.Code.CONFLICT);
+            assertThat(log.status().getSettingsMap()).containsEntry("policy.window", "30");
+            assertThat(log.status().getMode()).isEqualTo("auto");
+        }
     }
 
     @Test

@@ -2,184 +2,154 @@ package io.evenkeel.state;
 
 import static io.evenkeel.proto.internal.Outcome.Code.CONFLICT;
 import static io.evenkeel.proto.internal.Outcome.Code.INVALID;
-import static io.evenkeel.proto.internal.Outcome.Code.UNKNOWN_MEMBER;
 import static io.evenkeel.state.Log.accepted;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.proto.internal.Annotate;
 import io.evenkeel.proto.internal.Command;
-import io.evenkeel.proto.internal.Grant;
-import io.evenkeel.proto.internal.GrantState;
-import io.evenkeel.proto.internal.Nominate;
+import io.evenkeel.proto.internal.JobOffer;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
-import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RaiseTokens;
-import io.evenkeel.proto.internal.Renew;
-import java.util.List;
+import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.v1.HistoryRecord;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class GrantTest {
     private final Log log = Log.led(3);
 
     @Test
-    void firstTokenIsTheFloorAndEachLaterOneIsTheNext() {
-        assertThat(log.grant().getToken()).isEqualTo(Log.FIRST_TOKEN);
+    void firstTokenIsTheWallClockAndEachLaterOneIsTheNext() {
+        assertThat(log.job().getToken()).isEqualTo(Log.FIRST_TOKEN);
         log.failOver("n2");
-        assertThat(log.grant().getToken()).isEqualTo(Log.FIRST_TOKEN + 1);
+        assertThat(log.job().getToken()).isEqualTo(Log.FIRST_TOKEN + 1);
     }
 
     @Test
-    void onlyOneOfTwoClaimsOnTheSameStampWins() {
-        Grant.Builder first = log.claim("n2");
-        Grant.Builder second = log.claim("n3");
-        accepted(log.apply(first));
-        assertThat(log.apply(second).getCode()).isEqualTo(CONFLICT);
-        assertThat(log.apply(first).getCode()).isEqualTo(CONFLICT);
+    void membersFloorLiftsTheNextToken() {
+        log.declare("n3", profile -> profile.setMinToken(5_000));
+        log.failOver("n2");
+        assertThat(log.job().getToken()).isEqualTo(5_000);
     }
 
     @Test
-    void renewalDefeatsAClaimMadeBeforeIt() {
-        Grant.Builder claim = log.claim("n2");
-        accepted(log.apply(log.renewal()));
-        assertThat(log.apply(claim).getCode()).isEqualTo(CONFLICT);
-    }
-
-    @Test
-    void graceIsThatOfTheLastRenewalAndWithinLimits() {
-        accepted(log.apply(log.renewal().setGraceMillis(6_000)));
-        assertThat(log.apply(log.renewal().setGraceMillis(-1)).getCode()).isEqualTo(INVALID);
-        assertThat(log.apply(log.renewal().setGraceMillis(Long.MAX_VALUE)).getCode())
-                .isEqualTo(INVALID);
-        assertThat(log.grant().getGraceMillis()).isEqualTo(6_000);
-        accepted(log.apply(log.renewal()));
-        assertThat(log.grant().getGraceMillis()).isZero();
-    }
-
-    @Test
-    void renewalThatIsRepeatedOrFromAnotherProcessOrTurnIsRefused() {
-        Renew.Builder renewal = log.renewal();
-        accepted(log.apply(renewal));
-        assertThat(log.apply(renewal).getCode()).isEqualTo(CONFLICT);
-        assertThat(log.apply(log.renewal().setProcess(8)).getCode()).isEqualTo(CONFLICT);
-        assertThat(log.apply(log.renewal().setToken(1)).getCode()).isEqualTo(CONFLICT);
-    }
-
-    @Test
-    void releasedGrantCannotBeRenewedOrReleasedAgain() {
+    void releaseNeedsTheTokenAndTheProcessAndWorksOnce() {
         assertThat(log.apply(log.release("shutdown").setProcess(8)).getCode()).isEqualTo(CONFLICT);
-        accepted(log.apply(log.release("shutdown").setSuccessor("n3")));
-        assertThat(log.grant().getNominee()).isEqualTo("n3");
+        assertThat(log.apply(log.release("shutdown").setNode("n2")).getCode()).isEqualTo(CONFLICT);
+        Release.Builder release = log.release("shutdown");
+        accepted(log.apply(release));
         assertThat(log.status().hasLeader()).isFalse();
-        assertThat(log.apply(log.renewal()).getCode()).isEqualTo(CONFLICT);
-        assertThat(log.apply(log.release("shutdown")).getCode()).isEqualTo(CONFLICT);
+        assertThat(log.apply(release).getCode()).isEqualTo(CONFLICT);
+
+        log.place("n1");
+        assertThat(log.apply(release).getCode()).isEqualTo(CONFLICT);
     }
 
     @Test
-    void claimWithAReleaseStandsOrFallsWithIt() {
-        GrantState before = log.grant();
-        assertThat(log.apply(log.claim("n2").setRelease(log.release("").setProcess(8)))
-                        .getCode())
-                .isEqualTo(CONFLICT);
-        assertThat(log.apply(log.claim("n9").setRelease(log.release(""))).getCode())
-                .isEqualTo(UNKNOWN_MEMBER);
-        assertThat(log.grant()).isEqualTo(before);
+    void neitherRemovalNorWithdrawalNorANewProcessEndsAGrant() {
+        JobState before = log.job();
+        log.declare("n1", profile -> profile.setProcess(8).setIneligible("stuck"));
+        accepted(log.apply(Command.newBuilder().setOffer(log.offer("n1").addWithdrawn(Jobs.DEFAULT))));
+        log.members("n2", "n3");
+        log.place("n2");
 
-        accepted(log.apply(log.claim("n2").setStamp(-1).setRelease(log.release(""))));
-        assertThat(log.grant().getHolder()).isEqualTo("n2");
+        assertThat(log.job().getSession()).isEqualTo(before.getSession());
+        assertThat(log.job().getToken()).isEqualTo(before.getToken());
     }
 
     @Test
-    void nominationNeedsAMemberAndTheStampAndEndsWithARenewal() {
-        long stamp = log.grant().getStamp();
-        assertThat(nominate("n9", stamp).getCode()).isEqualTo(UNKNOWN_MEMBER);
-        assertThat(nominate("n2", stamp - 1).getCode()).isEqualTo(CONFLICT);
-        accepted(nominate("n2", stamp));
-        assertThat(log.grant().getNominee()).isEqualTo("n2");
-        accepted(log.apply(log.renewal()));
-        assertThat(log.grant().getNominee()).isEmpty();
+    void jobsGrantedInOneEntryShareATokenAndARecordAndSpreadOut() {
+        log.offer("n2", "a", "b", "c", "d");
+        log.offer("n3", "a", "b", "c", "d");
+        log.place("n2", "n3");
+
+        assertThat(log.view().jobs().headMap("default").values())
+                .allMatch(job -> job.getToken() == Log.FIRST_TOKEN + 1)
+                .extracting(JobState::getHolder)
+                .containsExactly("n2", "n3", "n2", "n3");
+        assertThat(log.lastRecord().getJobsList()).containsExactly("a", "b", "c", "d");
+        assertThat(log.view().history()).hasSize(2);
     }
 
     @Test
-    void replacedHolderKeepsItsGrantButCannotRenewIt() {
-        GrantState before = log.grant();
-        Peer wiped = Log.peer("n1").toBuilder().setIncarnation("second").build();
-        accepted(log.apply(List.of(wiped, Log.peer("n2"), Log.peer("n3"))));
-        assertThat(log.apply(log.renewal()).getCode()).isEqualTo(UNKNOWN_MEMBER);
-        assertThat(log.grant()).isEqualTo(before);
-        assertThat(log.view().member("n1").orElseThrow().profile()).isNull();
+    void jobStaysWhileItIsHeldAndLeavesOnceNobodyOffersIt() {
+        log.offer("n2", "a");
+        log.place("n2");
+        accepted(log.apply(Command.newBuilder().setOffer(log.offer("n2").addWithdrawn("a"))));
+        assertThat(log.view().jobs()).containsKey("a");
 
-        log.failOver("n2");
-        accepted(log.apply(log.renewal()));
-        assertThat(log.member("n1").getRole()).isEqualTo("follower");
+        accepted(log.apply(log.release("withdrawn").setJob("a").setNode("n2").setToken(Log.FIRST_TOKEN + 1)));
+        assertThat(log.view().jobs()).containsOnlyKeys(Jobs.DEFAULT);
     }
 
     @Test
-    void leaseOrTokenOutOfBoundsIsRefusedRatherThanCut() {
-        assertThat(log.apply(log.claim("n2").setLeaseMillis(Long.MAX_VALUE)).getCode())
-                .isEqualTo(INVALID);
-        assertThat(log.apply(log.claim("n2").setMinToken(Long.MAX_VALUE)).getCode())
-                .isEqualTo(INVALID);
+    void lateOfferDoesNotUndoANewerOne() {
+        Command.Builder offer = Command.newBuilder()
+                .setOffer(log.offer("n2").addOffered(JobOffer.newBuilder().setJob("a")));
+        accepted(log.apply(offer));
+        accepted(log.apply(Command.newBuilder().setOffer(log.offer("n2").addWithdrawn("a"))));
+        assertThat(log.apply(offer).getCode()).isEqualTo(CONFLICT);
     }
 
     @Test
-    void grantIsNeverRefusedForEligibility() {
-        log.declare("n2", profile -> profile.setIneligible("stuck"));
-        accepted(log.apply(log.claim("n2")));
+    void jobsPastTheLimitAreRefusedInWords() {
+        log.offer(
+                "n2",
+                IntStream.range(0, Limits.MAX_NAMED_JOBS)
+                        .mapToObj(i -> "job" + i)
+                        .toArray(String[]::new));
+        Outcome outcome = log.apply(Command.newBuilder()
+                .setOffer(log.offer("n3").addOffered(JobOffer.newBuilder().setJob("more"))));
+        assertThat(outcome.getMessage()).isEqualTo("a cluster has at most 10000 named jobs");
     }
 
     @Test
-    void renewalLeavesTheRestOfTheViewAsItWas() {
-        ClusterView before = log.view();
-        accepted(log.apply(log.renewal()));
-        assertThat(log.grant().getSerial()).isEqualTo(2);
-        assertThat(log.status()).isSameAs(before.status());
+    void lateNoteDoesNotTurnAMarkBack() {
+        Annotate.Builder first = log.annotation().setMark(1);
+        accepted(log.apply(first));
+        accepted(log.apply(log.annotation().setMark(2)));
+        assertThat(log.apply(first).getCode()).isEqualTo(CONFLICT);
+        assertThat(log.job().getMark()).isEqualTo(2);
     }
 
     @Test
     void recoveryKeepsSettingsModeAndHistoryAndLeapsTheToken() {
         log.set("policy.name", "score").advise(true);
         accepted(log.apply(log.intent("n2", "operator")));
-        log.state.recover(Log.peer("n3"), 5_000);
-        assertThat(log.view().members()).hasSize(1);
-        assertThat(log.view().intent()).isNull();
-        assertThat(log.grant().getReleased()).isTrue();
 
-        log.failOver("n3");
-        assertThat(log.grant().getToken()).isEqualTo(5_001);
-        assertThat(log.view().history())
-                .extracting(record -> record.getReason())
-                .containsExactly("founded", "recovered");
+        log.state.recover(Log.peer("n3"), 5_000);
+
+        assertThat(log.view().members()).hasSize(1);
+        assertThat(log.view().sessions()).isEmpty();
+        assertThat(log.intent()).isNull();
+        log.place("n3");
+        assertThat(log.job().getToken()).isEqualTo(5_001);
+        assertThat(log.view().history()).extracting(HistoryRecord::getReason).containsExactly("founded", "recovered");
         assertThat(log.status().getPolicy()).isEqualTo("score");
         assertThat(log.status().getMode()).isEqualTo("advise");
     }
 
     @Test
     void aRecoveryLeapsPastTokensThatTheClockHasNotLeftBehind() {
-        long last = log.grant().getToken();
+        long last = log.job().getToken();
         log.state.recover(Log.peer("n3"), last);
-        assertThat(log.grant().getToken()).isEqualTo(last + 1_000);
+        assertThat(log.view().tokens().getLast()).isEqualTo(last + 1_000);
     }
 
     @Test
     void raisedTokensLeaveTheGrantStandingAndLiftTheNext() {
-        long held = log.grant().getToken();
         accepted(raiseTokens(9_000));
         accepted(raiseTokens(8_000));
-        assertThat(log.grant().getToken()).isEqualTo(held);
+        assertThat(log.job().getToken()).isEqualTo(Log.FIRST_TOKEN);
 
         log.failOver("n3");
-        accepted(raiseTokens(9_000));
-        assertThat(log.grant().getToken()).isEqualTo(9_001);
-        assertThat(log.grant().getTokenFloor()).isZero();
-        assertThat(raiseTokens(Long.MAX_VALUE).getCode()).isEqualTo(Outcome.Code.INVALID);
+        assertThat(log.job().getToken()).isEqualTo(9_001);
+        assertThat(raiseTokens(Long.MAX_VALUE).getCode()).isEqualTo(INVALID);
     }
 
     private Outcome raiseTokens(long floor) {
         return log.apply(
                 Command.newBuilder().setRaiseTokens(RaiseTokens.newBuilder().setFloor(floor)));
-    }
-
-    private Outcome nominate(String node, long stamp) {
-        return log.apply(Command.newBuilder()
-                .setNominate(Nominate.newBuilder().setNode(node).setStamp(stamp)));
     }
 }

@@ -5,6 +5,7 @@ import static io.evenkeel.proto.internal.Outcome.Code.UNKNOWN_MEMBER;
 import static io.evenkeel.state.Log.accepted;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MoveCount;
@@ -62,10 +63,10 @@ class HandoverTest {
     }
 
     @Test
-    void firstRenewalThatKnowsTheGapFillsItIn() {
+    void firstNoteThatKnowsTheGapFillsItIn() {
         log.failOver("n2");
-        accepted(log.apply(log.renewal().setGapMicros(2_500)));
-        accepted(log.apply(log.renewal().setGapMicros(9_000)));
+        accepted(log.apply(log.annotation().setGap(Gap.newBuilder().setMicros(2_500))));
+        accepted(log.apply(log.annotation().setGap(Gap.newBuilder().setMicros(9_000))));
         assertThat(log.lastRecord().getGapMillis()).isEqualTo(2.5);
     }
 
@@ -100,20 +101,10 @@ class HandoverTest {
     }
 
     @Test
-    void handoverThatNobodyEndsIsAbortedInTheEnd() {
-        accepted(log.apply(log.intent("n2", "operator")));
-        log.cycles(3_600, 10, 10, 10);
-        assertThat(log.view().intent()).isNotNull();
-        log.cycles(301, 10, 10, 10);
-        assertThat(log.view().intent()).isNull();
-        assertThat(log.lastRecord().getOutcome()).isEqualTo("aborted");
-    }
-
-    @Test
     void releasedGrantBeginsNoHandover() {
         accepted(log.apply(log.release("shutdown")));
         log.cycles(30, 95, 30, 10);
-        assertThat(log.view().intent()).isNull();
+        assertThat(log.intent()).isNull();
         assertThat(log.status().getReason()).isEqualTo("no_leader");
     }
 
@@ -133,7 +124,7 @@ class HandoverTest {
     void adviceIsRecordedOnceAndActedOnOnlyInAutoMode(String policy) {
         log.set("policy.name", policy).advise(true);
         log.cycles(200, 95, 30, 10);
-        assertThat(log.view().intent()).isNull();
+        assertThat(log.intent()).isNull();
         assertThat(log.status().getReason()).isEqualTo("advised");
         assertThat(log.status().getRecommended()).isEqualTo("n3");
         assertThat(log.view().history()).extracting(HistoryRecord::getOutcome).containsExactly("completed", "advised");

@@ -3,19 +3,26 @@ package io.evenkeel.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.internal.Abort;
+import io.evenkeel.proto.internal.Annotate;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Grant;
-import io.evenkeel.proto.internal.GrantState;
+import io.evenkeel.proto.internal.Expire;
 import io.evenkeel.proto.internal.Intend;
+import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobOffer;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Place;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.internal.Renew;
+import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
@@ -48,7 +55,7 @@ public final class Log {
     /** Founded, with n1 leading. */
     public static Log led(int nodes) {
         Log log = of(nodes);
-        accepted(log.apply(log.claim("n1")));
+        log.place("n1");
         return log;
     }
 
@@ -69,18 +76,15 @@ public final class Log {
     }
 
     Outcome apply(Command.Builder command) {
-        index++;
-        return state.apply(
-                        index,
-                        Entry.newBuilder()
-                                .addCommands(command)
-                                .setWallMillis(index)
-                                .build())
-                .get(0);
+        return apply(Entry.newBuilder().addCommands(command));
     }
 
-    Outcome apply(Grant.Builder grant) {
-        return apply(Command.newBuilder().setGrant(grant));
+    private Outcome apply(Entry.Builder entry) {
+        return state.apply(++index, entry.setWallMillis(FIRST_TOKEN).build()).get(0);
+    }
+
+    Outcome apply(Annotate.Builder note) {
+        return apply(Command.newBuilder().setAnnotate(note));
     }
 
     Outcome apply(Renew.Builder renew) {
@@ -100,40 +104,87 @@ public final class Log {
     }
 
     Outcome apply(Map<String, String> settings) {
-        return apply(
-                Command.newBuilder().setSetSettings(SetSettings.newBuilder().putAllSettings(settings)));
+        return apply(Command.newBuilder()
+                .setSetSettings(
+                        SetSettings.newBuilder().putAllSettings(settings).setRevision(nextRevision())));
     }
 
-    Grant.Builder claim(String node) {
-        return Grant.newBuilder()
-                .setNode(node)
-                .setProcess(PROCESS)
-                .setSerial(1)
-                .setStamp(grant().getStamp())
-                .setLeaseMillis(2_000)
-                .setMinToken(FIRST_TOKEN);
+    Revision.Builder nextRevision() {
+        return Revision.newBuilder()
+                .setNumber(view().revision().getNumber() + 1)
+                .setRequest(index);
     }
 
     Renew.Builder renewal() {
         return Renew.newBuilder()
-                .setToken(grant().getToken())
+                .setNode(job().getHolder())
                 .setProcess(PROCESS)
-                .setSerial(grant().getSerial() + 1);
+                .setSession(job().getSession())
+                .setSerial(session().getSerial() + 1)
+                .setLeaseMillis(2_000)
+                .setHorizonMillis(60_000)
+                .setRoster(view().roster().number());
+    }
+
+    Command.Builder expiry() {
+        return Command.newBuilder()
+                .setExpire(Expire.newBuilder()
+                        .setSession(session().getId())
+                        .setStamp(session().getStamp()));
     }
 
     Release.Builder release(String reason) {
         return Release.newBuilder()
-                .setToken(grant().getToken())
+                .setNode(job().getHolder())
                 .setProcess(PROCESS)
+                .setJob(Jobs.DEFAULT)
+                .setToken(job().getToken())
                 .setReason(reason);
+    }
+
+    Annotate.Builder annotation() {
+        return Annotate.newBuilder()
+                .setNode(job().getHolder())
+                .setProcess(PROCESS)
+                .setJob(Jobs.DEFAULT)
+                .setToken(job().getToken())
+                .setSerial(job().getAnnotations() + 1);
     }
 
     Intend.Builder intent(String target, String reason) {
         return Intend.newBuilder()
-                .setToken(grant().getToken())
-                .setNumber(view().handovers() + 1)
+                .setJob(Jobs.DEFAULT)
+                .setToken(job().getToken())
+                .setAfter(job().getHandover())
                 .setTarget(target)
                 .setReason(reason);
+    }
+
+    /** The default job's hand-over; null if there is none. */
+    public Intent intent() {
+        return job().hasIntent() ? job().getIntent() : null;
+    }
+
+    Offer.Builder offer(String id) {
+        ClusterView.Member member = view().member(id).orElseThrow();
+        return Offer.newBuilder().setNode(id).setProcess(member.process()).setSerial(member.offerSerial() + 1);
+    }
+
+    void offer(String id, String... jobs) {
+        Offer.Builder offer = offer(id);
+        List.of(jobs).forEach(job -> offer.addOffered(JobOffer.newBuilder().setJob(job)));
+        accepted(apply(Command.newBuilder().setOffer(offer)));
+    }
+
+    /** Grants the free jobs, with only those members in reach. */
+    void place(String... reachable) {
+        Entry.Builder entry =
+                Entry.newBuilder().addCommands(Command.newBuilder().setPlace(Place.getDefaultInstance()));
+        view().members().stream()
+                .map(ClusterView.Member::id)
+                .filter(id -> !List.of(reachable).contains(id))
+                .forEach(entry::addUnreachable);
+        accepted(apply(entry));
     }
 
     public void members(String... ids) {
@@ -141,9 +192,14 @@ public final class Log {
     }
 
     public void declare(String id, UnaryOperator<Profile.Builder> profile) {
-        Profile.Builder declared = profile.apply(Profile.newBuilder().setPriority(0.5));
+        Profile.Builder declared =
+                profile.apply(Profile.newBuilder().setPriority(0.5).setProcess(PROCESS));
         accepted(apply(Command.newBuilder()
-                .setDeclare(Declare.newBuilder().setPeer(peer(id)).setProfile(declared))));
+                .setDeclare(Declare.newBuilder()
+                        .setPeer(peer(id))
+                        .setProfile(declared)
+                        .setPreviousProcess(view().member(id).orElseThrow().process()))));
+        offer(id, Jobs.DEFAULT);
     }
 
     public Log set(String key, String value) {
@@ -152,7 +208,8 @@ public final class Log {
     }
 
     public void advise(boolean advise) {
-        accepted(apply(Command.newBuilder().setSetMode(SetMode.newBuilder().setAdvise(advise))));
+        accepted(apply(Command.newBuilder()
+                .setSetMode(SetMode.newBuilder().setAdvise(advise).setRevision(nextRevision()))));
     }
 
     public void cycle(Sample... samples) {
@@ -178,7 +235,7 @@ public final class Log {
     public int cyclesToMove(double... loads) {
         for (int count = 1; count <= 1_000; count++) {
             cycles(1, loads);
-            if (view().intent() != null) {
+            if (intent() != null) {
                 return count;
             }
         }
@@ -191,25 +248,36 @@ public final class Log {
 
     /** Carries out the hand-over under way, and returns the new leader. */
     public String handOver() {
-        accepted(apply(claim(view().intent().getTarget()).setRelease(release(""))));
-        return grant().getHolder();
+        accepted(apply(release(intent().getReason())));
+        place(intent().getTarget());
+        return job().getHolder();
     }
 
     public void abort() {
         accepted(apply(Command.newBuilder()
-                .setAbort(Abort.newBuilder().setNumber(view().handovers()).setDetail("no answer"))));
+                .setAbort(Abort.newBuilder()
+                        .setJob(Jobs.DEFAULT)
+                        .setNumber(view().handovers())
+                        .setDetail("no answer"))));
     }
 
     public void failOver(String winner) {
-        accepted(apply(claim(winner)));
+        if (Jobs.isHeld(job())) {
+            accepted(apply(expiry()));
+        }
+        place(winner);
     }
 
     public ClusterView view() {
         return state.view();
     }
 
-    GrantState grant() {
-        return view().grant();
+    JobState job() {
+        return view().defaultJob();
+    }
+
+    SessionState session() {
+        return view().session(job().getSession()).orElseThrow();
     }
 
     public ClusterStatus status() {

@@ -8,6 +8,7 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Profile;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,13 @@ class MembersTest {
     }
 
     @Test
+    void lateDeclarationOfAnEarlierProcessIsRefused() {
+        log.declare("n2", profile -> profile.setProcess(8));
+
+        assertThat(declare(Log.peer("n2").toBuilder()).getCode()).isEqualTo(CONFLICT);
+    }
+
+    @Test
     void replacementStartsAfresh() {
         log.cycles(10, 10, 40, 10);
         Log.accepted(log.apply(List.of(
@@ -53,6 +61,9 @@ class MembersTest {
     }
 
     private Outcome declare(Peer.Builder peer) {
-        return log.apply(Command.newBuilder().setDeclare(Declare.newBuilder().setPeer(peer)));
+        return log.apply(Command.newBuilder()
+                .setDeclare(Declare.newBuilder()
+                        .setPeer(peer)
+                        .setProfile(Profile.newBuilder().setProcess(Log.PROCESS))));
     }
 }

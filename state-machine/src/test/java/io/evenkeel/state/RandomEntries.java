@@ -1,20 +1,26 @@
 package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Abort;
+import io.evenkeel.proto.internal.Annotate;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Grant;
-import io.evenkeel.proto.internal.GrantState;
+import io.evenkeel.proto.internal.Expire;
+import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.Intend;
-import io.evenkeel.proto.internal.Intent;
-import io.evenkeel.proto.internal.Nominate;
+import io.evenkeel.proto.internal.JobOffer;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Place;
 import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.proto.internal.RaiseTokens;
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.internal.Renew;
+import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
@@ -26,6 +32,7 @@ import java.util.Random;
 /** Entries that mostly fit the state, so that it goes somewhere, with malformed fields and late repeats among them. */
 final class RandomEntries {
     private static final List<String> IDS = List.of("n1", "n2", "n3", "n4", "n5");
+    private static final List<String> JOBS = List.of("a", "b", "c");
     private static final List<String> REASONS = List.of("", "operator", "resigned", "shutdown", "failover", "load");
     private static final List<String> ODD_TEXTS =
             List.of("", "\n\0", "n9", "x".repeat(5_000), "\uD83D\uDE00".repeat(150));
@@ -67,62 +74,99 @@ final class RandomEntries {
 
     private Command.Builder command(ClusterView view) {
         Command.Builder command = Command.newBuilder();
-        GrantState grant = view.grant();
-        Intent intent = view.intent();
         if (view.members().isEmpty()) {
             return command.setSetMembers(members());
         }
+        JobState job = random.nextInt(4) > 0
+                ? view.defaultJob()
+                : pick(List.copyOf(view.jobs().values()));
+        SessionState session = view.session(job.getSession()).orElse(SessionState.getDefaultInstance());
+        Revision.Builder revision = Revision.newBuilder()
+                .setNumber(whole(view.revision().getNumber() + 1))
+                .setRequest(sent.size());
         if (view.ranking().size() < 2 && random.nextBoolean()) {
-            return command.setDeclare(declaration(view));
+            return random.nextBoolean() ? command.setDeclare(declaration(view)) : command.setOffer(offer(view));
         }
-        if ((intent != null || !view.status().hasLeader()) && random.nextInt(3) == 0) {
-            return command.setGrant(claim(intent == null ? pick(IDS) : intent.getTarget(), grant));
+        if (!Jobs.isHeld(job) && random.nextInt(3) == 0) {
+            return command.setPlace(Place.getDefaultInstance());
+        }
+        if (job.hasIntent() && random.nextInt(3) == 0) {
+            return command.setRelease(release(job, session));
         }
         return switch (random.nextInt(100)) {
-            case 0 -> command.setGrant(claim(pick(IDS), grant));
-            case 1, 2, 3 ->
+            case 0, 22 ->
+                command.setExpire(
+                        Expire.newBuilder().setSession(whole(session.getId())).setStamp(whole(session.getStamp())));
+            case 1, 2 ->
                 command.setRenew(Renew.newBuilder()
-                        .setToken(whole(grant.getToken()))
-                        .setSerial(whole(grant.getSerial() + 1))
-                        .setGapMicros(whole(1_500)));
-            case 4 -> command.setRelease(release(grant));
-            case 5 ->
-                command.setNominate(
-                        Nominate.newBuilder().setStamp(whole(grant.getStamp())).setNode(text(pick(IDS))));
+                        .setNode(text(session.getNode()))
+                        .setProcess(session.getProcess())
+                        .setSession(whole(session.getId()))
+                        .setSerial(whole(session.getSerial() + 1))
+                        .setLeaseMillis(whole(2_000))
+                        .setGraceMillis(whole(0))
+                        .setHorizonMillis(whole(60_000))
+                        .setRoster(whole(view.roster().number())));
+            case 3 ->
+                command.setAnnotate(Annotate.newBuilder()
+                        .setNode(session.getNode())
+                        .setProcess(session.getProcess())
+                        .setJob(text(job.getName()))
+                        .setToken(whole(job.getToken()))
+                        .setSerial(whole(job.getAnnotations() + 1))
+                        .setMark(whole(sent.size()))
+                        .setGap(Gap.newBuilder().setMicros(whole(1_500))));
+            case 4 -> command.setRelease(release(job, session));
+            case 5, 23, 24, 25 -> command.setOffer(offer(view));
             case 6 ->
                 command.setIntend(Intend.newBuilder()
-                        .setToken(whole(grant.getToken()))
-                        .setNumber(whole(view.handovers() + 1))
-                        .setTarget(text(pick(IDS)))
+                        .setJob(text(job.getName()))
+                        .setToken(whole(job.getToken()))
+                        .setAfter(whole(job.getHandover()))
+                        .setTarget(text(random.nextBoolean() ? pick(IDS) : ""))
                         .setReason(text(pick(REASONS)))
                         .setDetail(text("")));
             case 7, 8, 9, 10 ->
-                command.setAbort(
-                        Abort.newBuilder().setNumber(whole(view.handovers())).setDetail(text("")));
+                command.setAbort(Abort.newBuilder()
+                        .setJob(text(job.getName()))
+                        .setNumber(whole(job.getHandover()))
+                        .setDetail(text("")));
+            case 26 -> command.setRaiseTokens(RaiseTokens.newBuilder().setFloor(whole(sent.size())));
             case 11 -> command.setSetMembers(members());
             case 12, 13, 14, 15, 16, 17 -> command.setDeclare(declaration(view));
-            case 18 -> command.setSetMode(SetMode.newBuilder().setAdvise(random.nextInt(3) == 0));
-            case 19, 20 -> command.setSetSettings(SetSettings.newBuilder().putAllSettings(settings()));
+            case 18 ->
+                command.setSetMode(
+                        SetMode.newBuilder().setAdvise(random.nextInt(3) == 0).setRevision(revision));
+            case 19, 20 ->
+                command.setSetSettings(
+                        SetSettings.newBuilder().putAllSettings(settings()).setRevision(revision));
             case 21 -> command;
             default -> command.setCycle(cycle(view));
         };
     }
 
-    private Grant.Builder claim(String node, GrantState grant) {
-        Grant.Builder claim = Grant.newBuilder()
-                .setNode(text(node))
-                .setStamp(whole(grant.getStamp()))
-                .setSerial(whole(1))
-                .setLeaseMillis(whole(2_000))
-                .setMinToken(whole(100));
-        return random.nextInt(3) == 0 ? claim : claim.setRelease(release(grant));
+    private Offer.Builder offer(ClusterView view) {
+        ClusterView.Member member = pick(view.members());
+        return Offer.newBuilder()
+                .setNode(text(member.id()))
+                .setProcess(member.process())
+                .setSerial(whole(member.offerSerial() + 1))
+                .addWithdrawn(text(pick(JOBS)))
+                .addOffered(JobOffer.newBuilder()
+                        .setJob(Jobs.DEFAULT)
+                        .setUnavailable(text(random.nextInt(15) == 0 ? "resting" : "")))
+                .addOffered(JobOffer.newBuilder().setJob(text(pick(JOBS))).setPriority(number(random.nextDouble())));
     }
 
-    private Release.Builder release(GrantState grant) {
+    private Release.Builder release(JobState job, SessionState session) {
         return Release.newBuilder()
-                .setToken(whole(grant.getToken()))
-                .setSuccessor(text(pick(IDS)))
-                .setReason(text(pick(REASONS)));
+                .setNode(session.getNode())
+                .setProcess(session.getProcess())
+                .setJob(text(job.getName()))
+                .setToken(whole(job.getToken()))
+                .setReason(text(pick(REASONS)))
+                .setDetail(text(""))
+                .setUnavailable(text(""));
     }
 
     private SetMembers.Builder members() {
@@ -137,9 +181,14 @@ final class RandomEntries {
     }
 
     private Declare.Builder declaration(ClusterView view) {
+        ClusterView.Member member = pick(view.members());
         return Declare.newBuilder()
-                .setPeer(pick(view.members()).peer())
+                .setPeer(member.peer())
+                .setPreviousProcess(member.process())
                 .setProfile(Profile.newBuilder()
+                        .setProcess(random.nextInt(10) == 0 ? 2 : 1)
+                        .setLeaseMillis(whole(2_000))
+                        .setMinToken(whole(0))
                         .setPriority(number(random.nextDouble()))
                         .setNeverLead(random.nextInt(15) == 0)
                         .setIneligible(text(random.nextInt(15) == 0 ? "sick" : ""))

@@ -71,7 +71,8 @@ class RankingTest {
     void holderThatShutDownIsNotBackedOff() {
         Log log = Log.led(3);
         log.cycles(10, 0, 20, 30);
-        accepted(log.apply(log.claim("n2").setRelease(log.release("shutdown"))));
+        accepted(log.apply(log.release("shutdown")));
+        log.place("n2");
         assertThat(log.view().ranking()).startsWith("n1");
     }
 
@@ -95,7 +96,7 @@ class RankingTest {
             log.declare("n2", profile -> profile.setIneligible("sick"));
             log.declare("n2", profile -> profile);
             log.cycles(4, 95, 10);
-            assertThat(log.view().intent()).isNull();
+            assertThat(log.intent()).isNull();
             assertThat(log.member("n2").getWhy()).isEqualTo("warming up again: 4 of 5 samples");
         }
         assertThat(log.cyclesToMove(95, 10)).isBetween(1, 4);

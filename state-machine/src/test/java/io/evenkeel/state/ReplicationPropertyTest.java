@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.util.List;
@@ -62,9 +63,9 @@ class ReplicationPropertyTest {
             assertThat(outcomes)
                     .as(where)
                     .noneMatch(outcome -> outcome.getMessage().startsWith(ClusterState.INTERNAL_ERROR));
-            assertThat(state.view().grant().getToken())
+            assertThat(state.view().tokens().getLast())
                     .as(where)
-                    .isGreaterThanOrEqualTo(before.grant().getToken());
+                    .isGreaterThanOrEqualTo(before.tokens().getLast());
             assertFiniteAndShort(state.view().status(), where);
             assertFiniteAndShort(
                     SnapshotFormat.read(state.snapshot()).getState().getJudge(), where);
@@ -105,7 +106,7 @@ class ReplicationPropertyTest {
         for (long index = 1; index <= 3_000; index++) {
             state.apply(index, entries.next(state.view()));
         }
-        assertThat(state.view().status().getDigest()).isEqualTo("63d12f00cd00d4ac07ff6db9f2979b19");
+        assertThat(state.view().status().getDigest()).isEqualTo("0faeac8c01be2b10b72de962c7f69dcd");
     }
 
     @Test
@@ -114,8 +115,8 @@ class ReplicationPropertyTest {
         Log other = Log.led(3);
         one.cycles(1, 10, 10, 10);
         other.cycles(1, 10, 10, 10);
-        Log.accepted(one.apply(one.renewal().setGapMicros(1)));
-        Log.accepted(other.apply(other.renewal().setGapMicros(2)));
+        Log.accepted(one.apply(one.annotation().setGap(Gap.newBuilder().setMicros(1))));
+        Log.accepted(other.apply(other.annotation().setGap(Gap.newBuilder().setMicros(2))));
         assertThat(one.status().getDigest())
                 .isNotEmpty()
                 .isEqualTo(other.status().getDigest());

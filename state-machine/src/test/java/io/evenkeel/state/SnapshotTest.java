@@ -59,6 +59,7 @@ class SnapshotTest {
                 .toArray(String[]::new);
         Log log = new Log();
         log.members(ids);
+        Arrays.stream(ids).forEach(id -> log.declare(id, profile -> profile));
         for (int turn = 0; turn < 120; turn++) {
             log.cycle(Arrays.stream(ids).map(id -> Log.sample(id, 33.3)).toArray(Sample[]::new));
             log.failOver(ids[turn % ids.length]);

@@ -40,7 +40,7 @@ public final class RecoverCommand implements Callable<Integer> {
                 id + " is now the only member of a new cluster.",
                 "  Kept    the settings, the mode and the history",
                 "  Tokens  above " + done.token() + "; the last that " + id + " saw was "
-                        + done.before().grant().getToken(),
+                        + done.before().tokens().getLast(),
                 "  Copy    " + done.copy(),
                 ""));
         if (others.isEmpty()) {

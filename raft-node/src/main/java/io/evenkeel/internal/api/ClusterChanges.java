@@ -6,9 +6,9 @@ import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
-import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.v1.ClusterStatus;
@@ -26,8 +26,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -36,7 +39,7 @@ import java.util.stream.Collectors;
 public final class ClusterChanges {
     /** The way to the Raft leader. */
     public interface Log {
-        CompletableFuture<Outcomes> propose(Entry entry);
+        CompletableFuture<Outcomes> propose(Command command);
 
         CompletableFuture<Done> remove(String id, boolean dryRun);
     }
@@ -61,15 +64,22 @@ public final class ClusterChanges {
         if (!List.of("auto", "advise").contains(wanted)) {
             throw Replies.refusal(Status.INVALID_ARGUMENT, "mode: '" + Limits.clip(mode) + "' is not auto or advise");
         }
-        require(commit(
-                Command.newBuilder().setSetMode(SetMode.newBuilder().setAdvise(wanted.equals("advise"))), deadline));
+        revise(
+                revision -> Command.newBuilder()
+                        .setSetMode(SetMode.newBuilder()
+                                .setAdvise(wanted.equals("advise"))
+                                .setRevision(revision)),
+                deadline);
         return statusOnce(cluster -> cluster.status().getMode().equals(wanted));
     }
 
     ClusterStatus setSettings(Map<String, String> changes, long deadline) throws InterruptedException {
         Map<String, String> checked = check(changes);
-        require(commit(
-                Command.newBuilder().setSetSettings(SetSettings.newBuilder().putAllSettings(checked)), deadline));
+        revise(
+                revision -> Command.newBuilder()
+                        .setSetSettings(
+                                SetSettings.newBuilder().putAllSettings(checked).setRevision(revision)),
+                deadline);
         return statusOnce(cluster -> cluster.settings().effective().entrySet().containsAll(checked.entrySet()));
     }
 
@@ -151,13 +161,40 @@ public final class ClusterChanges {
     }
 
     private Outcome commit(Command.Builder command, long deadline) throws InterruptedException {
-        Entry entry = Entry.newBuilder().addCommands(command).build();
-        return persist(() -> log.propose(entry), deadline).getOutcomes(0);
+        Command built = command.build();
+        return persist(() -> log.propose(built), deadline).getOutcomes(0);
     }
 
-    private static void require(Outcome outcome) {
-        if (outcome.getCode() != Outcome.Code.ACCEPTED) {
-            throw Replies.refusal(Status.INVALID_ARGUMENT, outcome.getMessage());
+    /** Each try names the revision that it follows, so one that arrives late cannot undo a newer change. */
+    private void revise(Function<Revision, Command.Builder> change, long deadline) throws InterruptedException {
+        awaitTouch(deadline);
+        while (true) {
+            long number = view.cluster().revision().getNumber() + 1;
+            Revision revision = Revision.newBuilder()
+                    .setNumber(number)
+                    .setRequest(ThreadLocalRandom.current().nextLong())
+                    .build();
+            Command command = change.apply(revision).build();
+            AtomicInteger tries = new AtomicInteger();
+            Outcome outcome = persist(
+                            () -> {
+                                tries.incrementAndGet();
+                                return log.propose(command);
+                            },
+                            deadline)
+                    .getOutcomes(0);
+            if (outcome.getCode() == Outcome.Code.ACCEPTED) {
+                return;
+            }
+            if (outcome.getCode() != Outcome.Code.CONFLICT) {
+                throw Replies.refusal(Status.INVALID_ARGUMENT, outcome.getMessage());
+            }
+            // After an unanswered try, this change may be the one that the other has followed.
+            if (tries.get() > 1
+                    || !view.await(cluster -> cluster.revision().getNumber() >= number, earlier(deadline, soon()))) {
+                throw Replies.refusal(
+                        Status.ABORTED, "another change was made meanwhile; check the result, and try again");
+            }
         }
     }
 

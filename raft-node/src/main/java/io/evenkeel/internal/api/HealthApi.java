@@ -13,7 +13,7 @@ import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
 import java.util.Set;
 
-/** gRPC's standard health service: serving while this node applies fresh entries. */
+/** gRPC's standard health service: serving while this node is up to date and in touch with a majority. */
 final class HealthApi extends HealthGrpc.HealthImplBase {
     private static final int MAX_WATCHERS = 1_000;
     private static final Set<String> SERVICES =

@@ -6,9 +6,11 @@ import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Jobs;
 import io.evenkeel.state.MoveOutcomes;
 import io.grpc.Status;
 import java.util.Optional;
@@ -18,30 +20,29 @@ final class RequestedHandover {
     private final LocalView view;
     private final Timing timing;
     private final String to;
-    private final long token;
-    private final Intent intent;
+    private final String target;
+    private final String reason;
+    private final JobState before;
 
     /** With an empty {@code to}, the best other member is the target, and any successor will do. */
     RequestedHandover(LocalView view, Timing timing, String to, String reason) {
         this.view = view;
         this.timing = timing;
         this.to = to;
-        ClusterView before = view.cluster();
-        this.token = before.grant().getToken();
-        this.intent = Intent.newBuilder()
-                .setNumber(before.handovers() + 1)
-                .setTarget(to.isEmpty() ? bestOther(before) : to)
-                .setReason(reason)
-                .build();
+        this.reason = reason;
+        ClusterView cluster = view.cluster();
+        this.before = cluster.defaultJob();
+        this.target = to.isEmpty() ? bestOther(cluster) : to;
     }
 
     Command.Builder command() {
         return Command.newBuilder()
                 .setIntend(Intend.newBuilder()
-                        .setToken(token)
-                        .setNumber(intent.getNumber())
-                        .setTarget(intent.getTarget())
-                        .setReason(intent.getReason()));
+                        .setJob(Jobs.DEFAULT)
+                        .setToken(before.getToken())
+                        .setAfter(before.getHandover())
+                        .setTarget(target)
+                        .setReason(reason));
     }
 
     void requireBegun(Outcome ofCommand) throws InterruptedException {
@@ -61,10 +62,9 @@ final class RequestedHandover {
             throw Replies.refusal(Status.ABORTED, end.getExplanation());
         }
         if (!to.isEmpty() && !end.getTo().equals(to)) {
-            throw Replies.refusal(
-                    Status.ABORTED, to + " did not claim the lease in time, so " + end.getTo() + " leads");
+            throw Replies.refusal(Status.ABORTED, to + " could not take over, so " + end.getTo() + " leads");
         }
-        // The successor reports the gap with its first renewal.
+        // The successor reports the gap once it leads.
         view.await(
                 cluster -> endIn(cluster).filter(HistoryRecord::hasGapMillis).isPresent(),
                 System.nanoTime() + timing.leaseNanos());
@@ -73,25 +73,27 @@ final class RequestedHandover {
 
     private boolean hasBegun() throws InterruptedException {
         long deadline = System.nanoTime() + 2 * timing.heartbeatNanos();
-        view.await(cluster -> cluster.handovers() >= intent.getNumber(), deadline);
+        view.await(cluster -> cluster.defaultJob().getHandover() > before.getHandover(), deadline);
         ClusterView cluster = view.cluster();
-        return intent.equals(cluster.intent())
-                || endIn(cluster).filter(this::isAsIntended).isPresent();
+        Intent intent = cluster.defaultJob().getIntent();
+        return endIn(cluster)
+                .map(end -> isAsIntended(end.getReason(), end.getTo()))
+                .orElseGet(() -> isAsIntended(intent.getReason(), intent.getTarget()));
     }
 
-    private boolean isAsIntended(HistoryRecord end) {
-        return end.getReason().equals(intent.getReason()) && end.getTo().equals(intent.getTarget());
+    private boolean isAsIntended(String itsReason, String itsTarget) {
+        return itsReason.equals(reason) && itsTarget.equals(target);
     }
 
     private Optional<HistoryRecord> endIn(ClusterView cluster) {
         return cluster.history().stream()
-                .filter(record -> record.getHandover() == intent.getNumber())
+                .filter(record -> record.getHandover() > before.getHandover() && record.getJobCount() == 0)
                 .findFirst();
     }
 
     private static String bestOther(ClusterView cluster) {
         return cluster.ranking().stream()
-                .filter(id -> !id.equals(cluster.grant().getHolder()))
+                .filter(id -> !id.equals(cluster.defaultJob().getHolder()))
                 .findFirst()
                 .orElseThrow(() -> Replies.refusal(Status.FAILED_PRECONDITION, "no other member may lead"));
     }

@@ -1,9 +1,9 @@
 package io.evenkeel.internal.application;
 
 import io.evenkeel.Leadership;
-import io.evenkeel.internal.protocol.Core;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.state.Reasons;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -35,17 +35,17 @@ public final class LeaseHandle implements Leadership {
 
     @Override
     public void resign() {
-        core.accept(rules -> rules.resign(token(), Departure.because(Reasons.RESIGNED, "")));
+        core.accept(rules -> rules.jobs().resign(lease, Departure.because(Reasons.RESIGNED, "")));
     }
 
     /** Resigns, and has this node wait longer each time before it leads again. */
     public void fail(String why) {
-        core.accept(rules -> rules.resign(token(), Departure.because(Reasons.WORK_FAILED, why)));
+        core.accept(rules -> rules.jobs().resign(lease, Departure.because(Reasons.WORK_FAILED, why)));
     }
 
-    /** For work that cannot be reached and may still run: the lease is left to run out, and is never released. */
+    /** For work that cannot be reached and may still run: the lease is left to run out before it is released. */
     public void abandon() {
-        core.accept(rules -> rules.abandon(token()));
+        core.accept(rules -> rules.jobs().abandon(lease));
     }
 
     @Override

@@ -10,13 +10,13 @@ import io.evenkeel.internal.protocol.membership.Observation;
 import io.evenkeel.internal.protocol.membership.Setup;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
+import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
-import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
 import io.evenkeel.proto.internal.JoinRequest;
@@ -53,7 +53,7 @@ public final class Admission {
         /** No token that it knows of is larger, nor any floor that has been set for them. */
         long highestToken();
 
-        CompletableFuture<Outcomes> propose(Entry entry);
+        CompletableFuture<Outcomes> propose(Command.Builder command);
     }
 
     private final Setup setup;
@@ -64,6 +64,7 @@ public final class Admission {
     private final AddressBook book;
     private final Replica replica;
     private final Greeter greeter;
+    private final Log log;
     private final BlockingQueue<Consumer<Membership>> events = new LinkedBlockingQueue<>();
     private volatile NodeRecord record;
     private volatile @Nullable String waiting;
@@ -76,7 +77,9 @@ public final class Admission {
             Reconfiguration members,
             Links links,
             AddressBook book,
-            Replica replica) {
+            Replica replica,
+            Log log) {
+        this.log = log;
         this.setup = new Setup(config.clusterName(), listedIn(config), config.mayFound(), config.failoverTimeout());
         this.directory = directory;
         this.record = record;
@@ -242,20 +245,18 @@ public final class Admission {
 
         @Override
         public void raiseTokens(long floor) {
-            replica.propose(Entry.newBuilder()
-                    .addCommands(Command.newBuilder()
-                            .setRaiseTokens(RaiseTokens.newBuilder().setFloor(floor)))
-                    .build());
+            replica.propose(
+                    Command.newBuilder().setRaiseTokens(RaiseTokens.newBuilder().setFloor(floor)));
         }
 
         @Override
         public void log(String news) {
-            LOG.info("{}: {}", record.peer().getId(), news);
+            log.info(LOG, "{}: {}", record.peer().getId(), news);
         }
 
         @Override
         public void warn(String news) {
-            LOG.warn("{}: {}", record.peer().getId(), news);
+            log.warn(LOG, "{}: {}", record.peer().getId(), news);
         }
 
         @Override

@@ -2,6 +2,7 @@ package io.evenkeel.internal.membership;
 
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.ratis.server.RaftMember;
+import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
@@ -24,10 +25,12 @@ public final class Reconfiguration {
 
     private final Peer self;
     private final RaftMember raft;
+    private final Log log;
     private final Greeter greeter;
     private volatile String lastUnreachable = "";
 
-    public Reconfiguration(Peer self, RaftMember raft, Links links) {
+    public Reconfiguration(Peer self, RaftMember raft, Links links, Log log) {
+        this.log = log;
         this.self = self;
         this.raft = raft;
         this.greeter = new Greeter(links);
@@ -53,7 +56,7 @@ public final class Reconfiguration {
                 .reconfigure(view.members(), MemberChanges.adding(joiner, view, raft::isGone))
                 .handle((changed, failure) -> {
                     if (failure != null) {
-                        LOG.debug("{}: could not add {}", self.getId(), joiner.getId(), failure);
+                        log.debug(LOG, "{}: could not add {}", self.getId(), joiner.getId(), failure);
                         throw Replies.refusal(
                                 Status.UNAVAILABLE,
                                 "another change of members is under way, or this one was cut short");
@@ -79,7 +82,7 @@ public final class Reconfiguration {
                 "%s cannot reach %s at %s (%s)".formatted(self.getId(), joiner.getId(), joiner.getAddress(), cause);
         if (!problem.equals(lastUnreachable)) {
             lastUnreachable = problem;
-            LOG.warn("{}, so it cannot join", problem);
+            log.warn(LOG, "{}, so it cannot join", problem);
         }
         return Replies.refusal(Status.UNAVAILABLE, problem);
     }

@@ -26,12 +26,16 @@ final class Families {
     static final List<Family> ALL = List.of(
             flag("is_leader", "1 while this node's lease is valid.", Probes::leads),
             flag("has_leader", "1 while this node knows of a live lease.", ClusterStatus::hasLeader),
-            flag("healthy", "1 while this node is applying fresh entries.", Probes::isHealthy),
+            flag("healthy", "1 while this node is up to date and in touch with a majority.", Probes::isHealthy),
             flag("handover_in_progress", "1 while a hand-over is under way.", ClusterStatus::hasHandover),
             gauge(
                     "lease_remaining_seconds",
                     "What is left of this node's own lease; 0 unless it leads.",
                     status -> status.getLeaseRemainingMillis() / 1e3),
+            gauge(
+                    "grace_seconds",
+                    "How much longer than usual the leader's lease is, and so a failover would take.",
+                    status -> status.getGraceMillis() / 1e3),
             gauge("token", "The newest token.", status -> (double) status.getToken()),
             gauge("members", "The number of members; 0 until the cluster is founded.", ClusterStatus::getMembersCount),
             gauge("move_progress", "How near a move is, from 0 to 1.", ClusterStatus::getMoveProgress),

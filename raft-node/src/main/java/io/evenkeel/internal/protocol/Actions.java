@@ -1,34 +1,43 @@
 package io.evenkeel.internal.protocol;
 
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.Sample;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
-/** All that the core can do. No call blocks, and any message may be lost, late or repeated. */
+/**
+ * All that the core can do. No call blocks, and any message may be lost, late or repeated. A callback is run on the
+ * core's thread, between two steps.
+ */
 public interface Actions {
-    /** Sends an entry to the Raft leader, and later calls {@link Core#proposalEnded} with the same number. */
-    void propose(long number, Entry entry);
+    /** Any reply comes back through the core's {@code replied}. */
+    void send(Peer to, PeerRequest request);
 
-    void offer(String successor, Release release);
+    /** Sends commands to the Raft leader. The callback hears once whether they are known to be committed. */
+    void forward(Peer raftLeader, Proposal proposal, Consumer<Boolean> committed);
+
+    /** On the Raft leader. The callback hears once what became of the commands, or nothing if that is unknown. */
+    void append(Entry entry, Consumer<Optional<List<Outcome>>> outcomes);
 
     void transferRaftLeadership(String target);
 
     void giveUpRaftLeadership();
 
-    /** Reads the load, and later calls {@link Core#sampled}. */
-    void takeSample(Duration patience);
-
-    /** Sends a sample to the Raft leader's {@link Core#reported}. */
-    void report(Sample sample);
+    void takeSample(Duration patience, Consumer<Sample> sample);
 
     void elected(Lease lease);
 
-    /** Tells the application to finish, and calls {@link Core#drained} when it has. */
-    void drain(long token, Departure departure);
+    /** Tells the application to finish. The callback is run when it has. */
+    void drain(Lease lease, Departure departure, Runnable drained);
 
-    /** Tells the application that the lease has ended, and calls {@link Core#stopped} when none of its work runs. */
-    void revoked(long token, Ending ending);
+    /** Tells the application that the lease has ended. The callback is run when none of its work runs. */
+    void revoked(Lease lease, Ending ending, Runnable stopped);
 
     /** How a lease came to its end. */
     enum Ending {

@@ -1,20 +1,34 @@
 package io.evenkeel.internal.protocol;
 
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * One turn's deadline on the monotonic clock. Any thread may ask; whoever first sees the deadline passed ends the lease
- * for good, on the same value that a renewal would extend.
+ * One grant's deadline on the monotonic clock. Any thread may ask; whoever first sees the deadline passed ends the lease
+ * for good, on the same value that an extension would move.
  */
 public final class Lease {
     private static final long ENDED = Long.MIN_VALUE;
 
+    private final String job;
     private final long token;
+    private final OptionalLong mark;
     private final AtomicLong deadlineNanos;
 
-    public Lease(long token, long deadlineNanos) {
+    public Lease(String job, long token, OptionalLong mark, long deadlineNanos) {
+        this.job = job;
+        this.mark = mark;
         this.token = token;
         this.deadlineNanos = new AtomicLong(deadlineNanos);
+    }
+
+    public String job() {
+        return job;
+    }
+
+    /** What the job's earlier holders last marked. */
+    public OptionalLong mark() {
+        return mark;
     }
 
     public long token() {
@@ -39,7 +53,7 @@ public final class Lease {
         }
     }
 
-    void extend(long untilNanos, long nowNanos) {
+    public void extend(long untilNanos, long nowNanos) {
         deadlineNanos.updateAndGet(deadline -> {
             if (deadline == ENDED || deadline - nowNanos <= 0) {
                 return ENDED;

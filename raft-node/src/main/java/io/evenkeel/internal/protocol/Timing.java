@@ -2,37 +2,62 @@ package io.evenkeel.internal.protocol;
 
 import java.time.Duration;
 
-/** The intervals that several rules share, in terms of the lease. */
-public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos) {
+/**
+ * The intervals that several rules share.
+ *
+ * @param roundNanos the longest time between two entries, and between two logged renewals
+ */
+public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos, long roundNanos) {
+    /** Rare enough to spare a disk, and often enough to find out within half a minute that one has stalled. */
+    public static final Duration ROUND = Duration.ofSeconds(20);
+
     public static Timing of(Duration failoverTimeout, Duration drainTimeout, Duration maxGrace) {
-        return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos(), maxGrace.toNanos());
+        return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos(), maxGrace.toNanos(), ROUND.toNanos());
     }
 
-    static long millisUp(long nanos) {
+    public static long millisUp(long nanos) {
         return Math.floorDiv(nanos + 999_999, 1_000_000);
     }
 
-    /** What the holder counts on. The 2 % it gives up covers two clocks that are each 1 % off. */
-    long heldNanos(long graceNanos) {
-        long granted = leaseNanos + graceNanos;
-        return granted - granted / 50;
+    public static long nanos(long millis) {
+        return millis * 1_000_000;
     }
 
-    long renewNanos() {
+    /** What a holder counts on of that time. The 2 % it gives up covers two clocks that are each 1 % off. */
+    public static long lessDrift(long nanos) {
+        return nanos - nanos / 50;
+    }
+
+    /** How long a session can live on witnesses alone. */
+    public long horizonNanos() {
+        return Math.max(3 * roundNanos, 2 * (leaseNanos + maxGraceNanos));
+    }
+
+    /** How long before the end of a round the renewals for it are sent. */
+    public long roundLeadNanos() {
+        return roundNanos / 20;
+    }
+
+    /** How long a replica stands still behind the others before it counts as stalled. */
+    public long stallNanos() {
+        return roundNanos / 5;
+    }
+
+    public long extendNanos() {
         return leaseNanos / 4;
     }
 
     /** How soon a proposal that failed is made again. */
-    long retryNanos() {
+    public long retryNanos() {
         return leaseNanos / 16;
     }
 
-    /** A transfer blocks renewals, so it gets no longer than the time between two of them. */
+    /** A transfer of Raft leadership blocks the log, so it gets little time. */
     public long transferNanos() {
         return leaseNanos / 4;
     }
 
-    /** Time for two transfers, a renewal before each and one after. A holder with grace may be slower at that. */
+    /** How long a hand-over's target has to show that it is ready. A holder with grace may be slower to see that. */
     public long handoverNanos(long graceNanos) {
         return leaseNanos * 3 / 2 + Math.min(graceNanos, leaseNanos);
     }
@@ -42,13 +67,12 @@ public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos) {
         return handoverNanos(maxGraceNanos) + drainNanos + 2 * leaseNanos;
     }
 
-    /** Half the time between renewals, so that every second heartbeat is an entry that was due anyway. */
     public long heartbeatNanos() {
         return leaseNanos / 8;
     }
 
     /** Whether a Raft leader with that lease sends heartbeats often enough that this node starts no election. */
-    boolean toleratesHeartbeatsOf(long otherLeaseNanos) {
+    public boolean toleratesHeartbeatsOf(long otherLeaseNanos) {
         return otherLeaseNanos < leaseNanos * 3 / 2;
     }
 

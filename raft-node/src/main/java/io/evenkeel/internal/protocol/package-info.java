@@ -1,4 +1,7 @@
-/** The lease, hand-over and nomination rules, as steps with time as an input. No thread, clock or socket: it depends on the state machine's view, and acts through {@link io.evenkeel.internal.protocol.Actions}. */
+/**
+ * What the protocol's rules share: a step, its timing, and the actions open to it. Here and below there is no thread,
+ * clock or socket; time is an input. Depends on the state machine's view.
+ */
 @NullMarked
 package io.evenkeel.internal.protocol;
 

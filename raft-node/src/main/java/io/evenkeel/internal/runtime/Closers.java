@@ -1,5 +1,6 @@
 package io.evenkeel.internal.runtime;
 
+import io.evenkeel.internal.threads.Log;
 import io.netty.channel.EventLoopGroup;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,6 +13,12 @@ final class Closers {
     private static final Logger LOG = LoggerFactory.getLogger(Closers.class);
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+    private final Log log;
+
+    Closers(Log log) {
+        this.log = log;
+    }
 
     <T extends AutoCloseable> T add(T resource) {
         opened.push(resource);
@@ -28,7 +35,7 @@ final class Closers {
             try {
                 opened.pop().close();
             } catch (Exception e) {
-                LOG.warn("could not close cleanly", e);
+                log.warn(LOG, "could not close cleanly", e);
             }
         }
     }

@@ -1,48 +1,57 @@
 package io.evenkeel.internal.runtime;
 
-import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leadership;
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.protocol.Core;
+import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.RaftView;
-import io.evenkeel.internal.protocol.Replica;
+import io.evenkeel.internal.protocol.ReplicaLag;
 import io.evenkeel.internal.protocol.Self;
+import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Jobs;
+import io.evenkeel.state.Reasons;
+import io.evenkeel.state.Roster;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
-/** The one thread that runs the core: deliver what has happened, step, publish, sleep until there is more to do. */
+/**
+ * The one thread that runs the core: deliver what has happened, step, publish, sleep until there is more to do. Leases
+ * depend on it, so it touches no disk and runs none of the host's code, not even its logger.
+ */
 final class CoreLoop {
     private final NodeParts parts;
     private final Application application;
     private final EventLog eventLog;
     private final Effects effects;
+    private final Self self;
     private final Core core;
     private final GcMonitor gc = new GcMonitor();
-    private List<ClusterView.Member> members = List.of();
+    private Roster roster = new Roster(0, List.of());
+    private @Nullable Long contactNanos;
+    private @Nullable Long storageFailedNanos;
 
     CoreLoop(NodeParts parts, Application application) {
         NodeConfig config = parts.config;
-        Profile profile = Profile.newBuilder()
+        Profile.Builder profile = Profile.newBuilder()
                 .setPriority(config.priority())
                 .setNeverLead(config.neverLead())
                 .setAppAddress(config.appAddress())
-                .putAllSettings(config.replicated())
-                .build();
-        long process = new SecureRandom().nextLong();
+                .setMinToken(config.minToken())
+                .putAllSettings(config.replicated());
         this.parts = parts;
         this.application = application;
-        this.eventLog = new EventLog(config.id());
+        this.eventLog = new EventLog(config.id(), parts.threads.log());
         this.effects = new Effects(parts, application, eventLog);
-        this.core = new Core(
-                new Self(parts.self, process, profile, config.minToken(), parts.timing),
-                effects,
-                new SplittableRandom(process));
+        this.self = Self.of(parts.self, new SecureRandom().nextLong() | 1, profile, parts.timing);
+        this.core = new Core(self, effects, new SplittableRandom(self.process()));
+        core.jobs().offer(Jobs.DEFAULT, config.priority());
     }
 
     Optional<Leadership> leadership() {
@@ -61,50 +70,77 @@ final class CoreLoop {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException | Error e) {
-            parts.mailbox.failed("stopped on an internal error: " + e, e);
+            parts.mailbox.internalError(e);
         } finally {
             effects.abort();
-            String why = parts.mailbox.failure().map(Throwable::getMessage).orElse("closed");
-            Replica last = parts.mailbox.latest().replica();
-            Replica stale = Replica.loaded(last.view(), last.stampNanos());
-            parts.view.publish(new NodeState(parts.self.getId(), parts.timing, stale, null, null, why));
+            parts.view.publish(NodeState.idle(
+                    self.id(), parts.timing, parts.mailbox.view(), failure().orElse("closed")));
         }
     }
 
     private boolean isRunning() {
-        if (parts.raft.hasStopped()) {
-            parts.mailbox.fail(
-                    parts.raft.wasRemoved()
-                            ? parts.admission.removed()
-                            : new EvenkeelException(parts.self.getId() + " cannot go on: its Raft server has stopped"));
+        if (parts.raft.hasStopped() && parts.mailbox.failure().isEmpty()) {
+            if (parts.raft.wasRemoved()) {
+                parts.mailbox.fail(parts.admission.removed());
+            } else {
+                parts.mailbox.failed("cannot go on: its Raft server has stopped", null);
+            }
         }
-        return !core.isClosed() && parts.mailbox.failure().isEmpty();
+        return !core.isClosed()
+                && parts.mailbox.failure().map(this::isHandingOverAfter).orElse(true);
+    }
+
+    /** A node whose disk has failed keeps its lease through its witnesses, for as long as a hand-over takes. */
+    private boolean isHandingOverAfter(Mailbox.Failure failure) {
+        if (!failure.ofStorage() || effects.lease() == null) {
+            return false;
+        }
+        if (storageFailedNanos == null) {
+            storageFailedNanos = System.nanoTime();
+            core.close(Departure.because(
+                    Reasons.STORAGE_FAILED, String.valueOf(failure.cause().getMessage())));
+            parts.threads.start("leave-raft", parts::closeRaft);
+        }
+        return System.nanoTime() - storageFailedNanos < parts.timing.closeNanos();
     }
 
     private long step() {
         parts.mailbox.deliverTo(core);
         core.veto(application.veto());
         core.expectPause(gc.expectedPauseNanos());
-        Mailbox.Applied applied = parts.mailbox.latest();
-        Replica replica = applied.replica();
-        if (!replica.view().members().equals(members)) {
-            members = replica.view().members();
-            parts.book.declared(members.stream().map(ClusterView.Member::peer).toList());
+        // Raft first: a node that it calls the leader has applied all earlier entries.
+        RaftView raft = storageFailedNanos == null ? parts.raft.view() : RaftView.following(0, null);
+        ClusterView view = parts.mailbox.view();
+        if (view.roster().number() != roster.number()) {
+            roster = view.roster();
+            parts.book.declared(
+                    view.members().stream().map(ClusterView.Member::peer).toList());
         }
-        RaftView raft = parts.raft.view();
-
         long now = System.nanoTime();
-        long wakeNanos = core.step(now, System.currentTimeMillis(), replica, raft);
+        long wakeNanos = core.step(now, view, raft);
 
-        String trouble = parts.admission.waiting().orElse(null);
-        NodeState state =
-                new NodeState(parts.self.getId(), parts.timing, replica, effects.lease(), applied.newsNanos(), trouble);
+        NodeState state = show(now, view, raft);
         parts.view.publish(state);
-        eventLog.observe(state, now);
-        eventLog.observeCommits(core.commitsSlowly());
-
+        eventLog.observe(state, core.hasStalled(now), now);
         // Watchers hear at once when the known leader's lease runs out.
         long knownForNanos = state.leaderKnownForNanos(now);
         return knownForNanos > 0 && now + knownForNanos - wakeNanos < 0 ? now + knownForNanos : wakeNanos;
+    }
+
+    private NodeState show(long now, ClusterView view, RaftView raft) {
+        // Until the log names this process it is no witness, so a rolling restart must not go on to the next node.
+        if (view.member(self.id())
+                .filter(member -> member.process() == self.process())
+                .isPresent()) {
+            parts.raft
+                    .upToDateNanos(raft, now)
+                    .ifPresent(nanos -> contactNanos = contactNanos == null ? nanos : Step.later(contactNanos, nanos));
+        }
+        String trouble = failure().or(parts.admission::waiting).orElse(core.hasStalled(now) ? ReplicaLag.CAUSE : null);
+        return new NodeState(self.id(), parts.timing, view, effects.lease(), core.sightings(), contactNanos, trouble);
+    }
+
+    private Optional<String> failure() {
+        return parts.mailbox.failure().map(failure -> failure.cause().getMessage());
     }
 }

@@ -4,27 +4,51 @@ import io.evenkeel.CapacityAdvice;
 import io.evenkeel.internal.application.Listeners;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.status.LocalView;
+import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.HistoryRecord;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
-/** Once a cycle, passes on what the metrics and the listeners have not yet heard. */
-final class CycleReports implements Runnable {
+/**
+ * Passes on what the metrics and the listeners have not yet heard. It has a thread of its own, because the host's
+ * registry calls the host's listeners.
+ */
+final class CycleReports implements AutoCloseable {
+    private final ThreadPoolExecutor thread;
     private final LocalView view;
     private final NodeMetrics metrics;
     private final Listeners listeners;
     private String advice = "none";
     private long recordsSeen = -1;
 
-    CycleReports(LocalView view, NodeMetrics metrics, Listeners listeners) {
+    CycleReports(LocalView view, NodeMetrics metrics, Listeners listeners, Threads threads) {
+        this.thread = new ThreadPoolExecutor(
+                1,
+                1,
+                0,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(1),
+                threads.factory("reports"),
+                new ThreadPoolExecutor.DiscardPolicy());
         this.view = view;
         this.metrics = metrics;
         this.listeners = listeners;
     }
 
+    void changed() {
+        thread.execute(this::report);
+    }
+
     @Override
-    public void run() {
+    public void close() {
+        thread.shutdownNow();
+    }
+
+    private void report() {
         if (view.state().isInTouch(System.nanoTime())) {
             metrics.statusChanged();
             reportGaps(view.cluster().history());

@@ -8,17 +8,24 @@ import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Actions;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Links;
+import io.evenkeel.internal.transport.PeerStreams;
 import io.evenkeel.internal.transport.Replies;
-import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.Sample;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out what the core decides. Every result goes back through the mailbox; other threads only read the turn. */
@@ -26,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 final class Effects implements Actions {
     private final Mailbox mailbox;
     private final RaftMember raft;
-    private final RaftLeaderRoute route;
     private final Links links;
+    private final PeerStreams peers;
     private final Sampler sampler;
     private final Application application;
     private final NodeMetrics metrics;
     private final EventLog eventLog;
-    private final Duration lease;
+    private final Timing timing;
     private @Nullable Lease held;
     private Application.@Nullable Work work;
     private volatile @Nullable LeaseHandle handle;
@@ -40,11 +47,14 @@ final class Effects implements Actions {
     Effects(NodeParts parts, Application application, EventLog eventLog) {
         this.mailbox = parts.mailbox;
         this.raft = parts.raft;
-        this.route = parts.route;
         this.links = parts.links;
+        this.peers = new PeerStreams(
+                parts.links,
+                parts.timing.leaseNanos(),
+                (peer, reply) -> parts.mailbox.post(core -> core.replied(peer, reply)));
         this.sampler = parts.sampler;
         this.metrics = parts.metrics;
-        this.lease = parts.config.failoverTimeout();
+        this.timing = parts.timing;
         this.application = application;
         this.eventLog = eventLog;
     }
@@ -59,26 +69,33 @@ final class Effects implements Actions {
     }
 
     @Override
-    public void propose(long number, Entry entry) {
-        long sentNanos = System.nanoTime();
-        route.propose(entry).whenComplete((outcomes, failure) -> {
-            if (failure == null) {
-                metrics.commitTook(System.nanoTime() - sentNanos);
-            }
-            mailbox.post(core -> core.proposalEnded(number, failure == null));
-        });
+    public void send(Peer to, PeerRequest request) {
+        peers.send(to, request);
     }
 
     @Override
-    public void offer(String successor, Release release) {
-        member(successor)
-                .ifPresent(peer ->
-                        Replies.<Done>of(answer -> links.calling(peer, lease).offer(release, answer)));
+    public void forward(Peer raftLeader, Proposal proposal, Consumer<Boolean> committed) {
+        Duration patience = Duration.ofNanos(timing.leaseNanos() + 2 * timing.roundLeadNanos());
+        CompletableFuture<Outcomes> call =
+                Replies.of(answer -> links.calling(raftLeader, patience).propose(proposal, answer));
+        (proposal.getMayWait() ? call : timed(call))
+                .whenComplete(
+                        (outcomes, failure) -> mailbox.onCoreThread(committed).accept(failure == null));
+    }
+
+    @Override
+    public void append(Entry entry, Consumer<Optional<List<Outcome>>> outcomes) {
+        timed(raft.requests().append(entry))
+                .whenComplete((all, failure) -> mailbox.onCoreThread(outcomes)
+                        .accept(Optional.ofNullable(all).map(Outcomes::getOutcomesList)));
     }
 
     @Override
     public void transferRaftLeadership(String target) {
-        member(target).ifPresent(raft.requests()::transferTo);
+        raft.members().stream()
+                .filter(peer -> peer.getId().equals(target))
+                .findFirst()
+                .ifPresent(raft.requests()::transferTo);
     }
 
     @Override
@@ -87,13 +104,8 @@ final class Effects implements Actions {
     }
 
     @Override
-    public void takeSample(Duration patience) {
-        sampler.read(patience, sample -> mailbox.post(core -> core.sampled(sample)));
-    }
-
-    @Override
-    public void report(Sample sample) {
-        route.report(sample, mailbox::report);
+    public void takeSample(Duration patience, Consumer<Sample> sample) {
+        sampler.read(patience, mailbox.onCoreThread(sample));
     }
 
     @Override
@@ -105,14 +117,14 @@ final class Effects implements Actions {
     }
 
     @Override
-    public void drain(long token, Departure departure) {
+    public void drain(Lease lease, Departure departure, Runnable drained) {
         eventLog.draining(departure);
-        Objects.requireNonNull(work).drain().thenRun(() -> mailbox.post(core -> core.drained(token)));
+        Objects.requireNonNull(work).drain().thenRun(() -> mailbox.post(core -> drained.run()));
     }
 
     @Override
-    public void revoked(long token, Ending ending) {
-        Objects.requireNonNull(work).revoke().thenRun(() -> mailbox.post(core -> core.stopped(token)));
+    public void revoked(Lease lease, Ending ending, Runnable stopped) {
+        Objects.requireNonNull(work).revoke().thenRun(() -> mailbox.post(core -> stopped.run()));
         work = null;
         eventLog.revoked(ending);
     }
@@ -128,7 +140,9 @@ final class Effects implements Actions {
         }
     }
 
-    private Optional<Peer> member(String id) {
-        return raft.members().stream().filter(peer -> peer.getId().equals(id)).findFirst();
+    private CompletableFuture<Outcomes> timed(CompletableFuture<Outcomes> commit) {
+        long sentNanos = System.nanoTime();
+        commit.thenRun(() -> metrics.commitTook(System.nanoTime() - sentNanos));
+        return commit;
     }
 }

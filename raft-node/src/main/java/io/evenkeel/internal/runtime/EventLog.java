@@ -2,8 +2,10 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.ReplicaLag;
 import io.evenkeel.internal.status.NodeState;
-import io.evenkeel.proto.internal.GrantState;
+import io.evenkeel.internal.threads.Log;
+import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.MoveOutcomes;
@@ -19,67 +21,70 @@ final class EventLog {
     private static final Duration GRACE_REMINDER = Duration.ofMinutes(10);
 
     private final String id;
+    private final Log log;
     private @Nullable NodeState last;
     private String leader = "";
     private long recordsSeen = -1;
     private boolean inTouch;
-    private boolean slow;
+    private boolean stalled;
     private @Nullable Long toldGraceNanos;
 
-    EventLog(String id) {
+    EventLog(String id, Log log) {
+        this.log = log;
         this.id = id;
     }
 
     void draining(Departure departure) {
         String to = departure.successor().isEmpty() ? "" : " to " + departure.successor();
         String detail = departure.detail().isEmpty() ? "" : ": " + departure.detail();
-        LOG.info("{}: handing over{} ({}{})", id, to, departure.reason(), detail);
+        log.info(LOG, "{}: handing over{} ({}{})", id, to, departure.reason(), detail);
     }
 
     void revoked(Ending ending) {
         switch (ending) {
-            case LAPSED -> LOG.warn("{}: no longer leads: its lease ran out before a renewal was committed", id);
+            case LAPSED -> log.warn(LOG, "{}: no longer leads: its lease ran out before a majority extended it", id);
             case DRAIN_OVERRAN ->
-                LOG.warn("{}: the application did not stop within drain-timeout; the lease is left to run out", id);
+                log.warn(
+                        LOG, "{}: the application did not stop within drain-timeout; the lease is left to run out", id);
             case DRAINED -> {}
         }
     }
 
-    void observe(NodeState state, long now) {
+    void observe(NodeState state, boolean stalledNow, long now) {
+        if (stalledNow && !stalled) {
+            log.warn(LOG, "{}: {}", id, ReplicaLag.CAUSE);
+        }
+        stalled = stalledNow;
         boolean wasInTouch = inTouch;
         inTouch = state.isInTouch(now);
         if (wasInTouch && !inTouch && state.trouble() == null) {
-            LOG.warn("{}: {}", id, state.problem(now).orElse(""));
+            log.warn(LOG, "{}: {}", id, state.problem(now).orElse(""));
         }
         if (inTouch) {
-            ClusterView view = state.replica().view();
+            ClusterView view = state.view();
             tellMembers(view);
             tellAttempts(view);
-            tellGrace(view.grant(), now);
+            tellGrace(view.status(), now);
             tellLeader(state.leader(now), view);
             last = state;
         }
     }
 
-    void observeCommits(boolean slowNow) {
-        if (slowNow && !slow) {
-            LOG.warn("{}: commits take more than half a lease, so it gives way; check its disk", id);
-        }
-        slow = slowNow;
-    }
-
-    private void tellGrace(GrantState grant, long now) {
-        boolean asking = grant.getHolder().equals(id) && grant.getGraceMillis() > 0;
+    private void tellGrace(ClusterStatus status, long now) {
+        boolean asking = status.getLeader().equals(id) && status.getGraceMillis() > 0;
         if (asking && (toldGraceNanos == null || now - toldGraceNanos > GRACE_REMINDER.toNanos())) {
-            LOG.warn("{}: lengthens its lease: its renewals are slow, or its garbage collector is falling behind", id);
+            log.warn(
+                    LOG,
+                    "{}: lengthens its lease: it is slow to extend it, or its garbage collector is falling behind",
+                    id);
             toldGraceNanos = now;
         }
     }
 
     private void tellMembers(ClusterView view) {
         List<String> ids = idsOf(view);
-        if (!ids.isEmpty() && (last == null || !ids.equals(idsOf(last.replica().view())))) {
-            LOG.info("{}: members are {}", id, String.join(", ", ids));
+        if (!ids.isEmpty() && (last == null || !ids.equals(idsOf(last.view())))) {
+            log.info(LOG, "{}: members are {}", id, String.join(", ", ids));
         }
     }
 
@@ -92,7 +97,8 @@ final class EventLog {
                     .filter(record -> record.getNumber() > recordsSeen)
                     .filter(record ->
                             List.of(MoveOutcomes.ABORTED, MoveOutcomes.ADVISED).contains(record.getOutcome()))
-                    .forEach(record -> LOG.info("{}: move {}: {}", id, record.getOutcome(), record.getExplanation()));
+                    .forEach(record ->
+                            log.info(LOG, "{}: move {}: {}", id, record.getOutcome(), record.getExplanation()));
         }
         recordsSeen = newest;
     }
@@ -106,7 +112,7 @@ final class EventLog {
                     .findFirst()
                     .map(record -> " (" + record.getReason() + "). " + record.getExplanation())
                     .orElse("");
-            LOG.info("{}: {}{}", id, current, why);
+            log.info(LOG, "{}: {}{}", id, current, why);
         }
     }
 

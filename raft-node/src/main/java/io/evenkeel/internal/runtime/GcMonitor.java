@@ -1,6 +1,6 @@
 package io.evenkeel.internal.runtime;
 
-import io.evenkeel.internal.protocol.GcPressure;
+import io.evenkeel.internal.protocol.session.GcPressure;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.List;

@@ -1,19 +1,17 @@
 package io.evenkeel.internal.runtime;
 
 import io.evenkeel.EvenkeelException;
-import io.evenkeel.internal.protocol.Core;
-import io.evenkeel.internal.protocol.Replica;
+import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.ratis.server.RaftEvents;
-import io.evenkeel.proto.internal.Release;
-import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.internal.transport.Replies;
+import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.state.ClusterState;
-import io.evenkeel.state.Limits;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import io.evenkeel.state.ClusterView;
+import io.grpc.Status;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -21,18 +19,16 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How other threads reach the core's. What peers send is kept as the newest value, so they cannot fill it. */
+/** How other threads reach the core's. Each peer can have only so many messages waiting, so they cannot fill it. */
 final class Mailbox implements RaftEvents {
-    /** The replica, with when this node last applied a fresh entry. */
-    record Applied(Replica replica, @Nullable Long newsNanos) {}
+    /** @param ofStorage the network still works, so the node can hand over before it stops */
+    record Failure(EvenkeelException cause, boolean ofStorage) {}
 
     private final Queue<Consumer<Core>> events = new ConcurrentLinkedQueue<>();
-    private final Map<String, Sample> reports = new ConcurrentHashMap<>();
-    private final AtomicReference<Release> offer = new AtomicReference<>();
     private final Semaphore wakeUps = new Semaphore(0);
-    private final AtomicReference<EvenkeelException> failure = new AtomicReference<>();
+    private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final String id;
-    private volatile Applied applied = new Applied(Replica.loaded(new ClusterState().view(), System.nanoTime()), null);
+    private volatile ClusterView view = new ClusterState().view();
 
     Mailbox(String id) {
         this.id = id;
@@ -43,33 +39,42 @@ final class Mailbox implements RaftEvents {
         changed();
     }
 
-    /** Wakes nobody: a sample is not needed until the next cycle. */
-    void report(Sample sample) {
-        Sample.Builder bounded =
-                Sample.newBuilder().setNode(sample.getNode()).setProblem(Limits.clip(sample.getProblem()));
-        if (sample.hasLoad()) {
-            bounded.setLoad(sample.getLoad());
-        }
-        if (sample.hasLeaderCost()) {
-            bounded.setLeaderCost(sample.getLeaderCost());
-        }
-        reports.put(sample.getNode(), bounded.build());
+    /** A callback of the core's, made safe to call from any thread. */
+    <T> Consumer<T> onCoreThread(Consumer<T> callback) {
+        return value -> post(core -> callback.accept(value));
     }
 
-    void offer(Release release) {
-        offer.set(release);
-        changed();
+    /** Has the core write those commands, which fails unless this node is the Raft leader. */
+    CompletableFuture<Outcomes> submit(Proposal proposal) {
+        CompletableFuture<Outcomes> result = new CompletableFuture<>();
+        Runnable refuse = () -> result.completeExceptionally(Replies.refusal(
+                Status.UNAVAILABLE, id + " cannot commit: it is not the Raft leader, or has no majority"));
+        if (failure.get() != null) {
+            refuse.run();
+        } else {
+            post(core -> core.submit(
+                    proposal,
+                    outcomes -> outcomes.ifPresentOrElse(
+                            all -> result.complete(
+                                    Outcomes.newBuilder().addAllOutcomes(all).build()),
+                            refuse)));
+        }
+        return result;
     }
 
-    /** The node cannot go on. The first cause stands. */
+    /** The node must stop at once. The first cause stands. */
     void fail(EvenkeelException cause) {
-        failure.compareAndSet(null, cause);
+        failure.compareAndSet(null, new Failure(cause, false));
         changed();
+    }
+
+    void internalError(Throwable cause) {
+        fail(new EvenkeelException(id + " stopped on an internal error: " + cause, cause));
     }
 
     @Override
-    public void applied(Replica replica, boolean isNews) {
-        applied = new Applied(replica, isNews ? Long.valueOf(System.nanoTime()) : applied.newsNanos());
+    public void applied(ClusterView next) {
+        view = next;
         changed();
     }
 
@@ -79,15 +84,16 @@ final class Mailbox implements RaftEvents {
     }
 
     @Override
-    public void failed(String why, Throwable cause) {
-        fail(new EvenkeelException(id + " " + why, cause));
+    public void failed(String why, @Nullable Throwable cause) {
+        failure.compareAndSet(null, new Failure(new EvenkeelException(id + " " + why, cause), true));
+        changed();
     }
 
-    Applied latest() {
-        return applied;
+    ClusterView view() {
+        return view;
     }
 
-    Optional<EvenkeelException> failure() {
+    Optional<Failure> failure() {
         return Optional.ofNullable(failure.get());
     }
 
@@ -96,10 +102,6 @@ final class Mailbox implements RaftEvents {
         for (Consumer<Core> event = events.poll(); event != null; event = events.poll()) {
             event.accept(core);
         }
-        for (String node : List.copyOf(reports.keySet())) {
-            core.reported(Objects.requireNonNull(reports.remove(node)));
-        }
-        Optional.ofNullable(offer.getAndSet(null)).ifPresent(core::offered);
     }
 
     void awaitUntil(long nanos) throws InterruptedException {

@@ -2,8 +2,7 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.status.LocalView;
-import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.GrantState;
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Outcomes;
 import java.util.concurrent.CompletableFuture;
 
@@ -16,12 +15,11 @@ record MembershipReplica(LocalView view, RaftLeaderRoute route) implements Admis
 
     @Override
     public long highestToken() {
-        GrantState grant = view.cluster().grant();
-        return Math.max(grant.getToken(), grant.getTokenFloor());
+        return view.cluster().tokens().getLast();
     }
 
     @Override
-    public CompletableFuture<Outcomes> propose(Entry entry) {
-        return route.propose(entry);
+    public CompletableFuture<Outcomes> propose(Command.Builder command) {
+        return route.propose(command.build());
     }
 }

@@ -11,12 +11,12 @@ import io.evenkeel.internal.application.Eligibility;
 import io.evenkeel.internal.application.Listeners;
 import io.evenkeel.internal.application.Worker;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.protocol.Core;
+import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.LeaderInfo;
-import java.io.IOException;
+import io.evenkeel.state.Reasons;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -60,12 +60,12 @@ public final class Node implements Evenkeel {
     }
 
     private static Node open(NodeBuilder spec, NodeConfig config, Threads threads) {
-        Closers closers = new Closers();
+        Closers closers = new Closers(threads.log());
         try {
             Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
             Ports.open(node.parts, spec.reachable, closers);
             node.parts.admission.resume(node.parts.lastRan);
-            LOG.info("{}: listening on {}", config.id(), config.address());
+            threads.log().info(LOG, "{}: listening on {}", config.id(), config.address());
             node.admissionThread.start();
             node.coreThread.start();
             return node;
@@ -94,7 +94,7 @@ public final class Node implements Evenkeel {
             Duration beat = Duration.ofNanos(parts.timing.heartbeatNanos());
             applications.add(new Eligibility(spec.eligibleWhen, beat, parts.threads, parts.mailbox::changed));
         }
-        parts.view.onCycle(new CycleReports(parts.view, parts.metrics, listeners));
+        parts.view.onCycle(closers.add(new CycleReports(parts.view, parts.metrics, listeners, parts.threads))::changed);
         this.loop = new CoreLoop(parts, applications);
         this.admissionThread = parts.threads.factory("admission").newThread(this::runAdmission);
         this.coreThread = parts.threads.factory("core").newThread(this::runCore);
@@ -108,26 +108,23 @@ public final class Node implements Evenkeel {
         } catch (EvenkeelException e) {
             parts.mailbox.fail(e);
         } catch (RuntimeException e) {
-            parts.mailbox.failed("stopped on an internal error: " + e, e);
+            parts.mailbox.internalError(e);
         }
     }
 
-    /** A node that has failed leaves Raft, so as not to hold the others up, and keeps its ports to say why. */
+    /** A node that has failed keeps its ports to say why. */
     private void runCore() {
         loop.run();
         loopEnded.countDown();
-        EvenkeelException failure = parts.mailbox.failure().orElse(null);
+        EvenkeelException failure =
+                parts.mailbox.failure().map(Mailbox.Failure::cause).orElse(null);
         if (failure != null && !closing.get()) {
-            LOG.error("{}", failure.getMessage());
-            LOG.debug("the cause", failure);
+            parts.threads.log().error(LOG, "{}", failure.getMessage());
+            parts.threads.log().debug(LOG, "the cause", failure);
             listeners.failed(failure);
             admissionThread.interrupt();
             parts.links.close();
-            try {
-                parts.raft.close();
-            } catch (IOException e) {
-                LOG.debug("could not close Raft", e);
-            }
+            parts.closeRaft();
         }
     }
 
@@ -198,19 +195,19 @@ public final class Node implements Evenkeel {
         }
         // A stalled disk can hold Ratis's close up for ever, and must not do the same to the host's shutdown.
         if (!Uninterruptibles.awaitUninterruptibly(closed, CLOSE_PATIENCE.plusNanos(parts.timing.closeNanos()))) {
-            LOG.warn("{}: is still closing its files; check its disk", id());
+            parts.threads.log().warn(LOG, "{}: is still closing its files; check its disk", id());
         }
         List<String> left = parts.threads.awaitAll(THREADS_PATIENCE);
         if (!left.isEmpty()) {
             listeners.interrupt();
-            LOG.warn("{}: closed, but these threads still run: {}", id(), left);
+            parts.threads.log().warn(LOG, "{}: closed, but these threads still run: {}", id(), left);
         }
     }
 
     private void shutDown(boolean handOver) {
         try {
             if (handOver) {
-                parts.mailbox.post(Core::close);
+                parts.mailbox.post(core -> core.close(Departure.because(Reasons.SHUTDOWN, "")));
                 loopEnded.await(parts.timing.closeNanos(), TimeUnit.NANOSECONDS);
             }
             if (loopEnded.getCount() > 0) {

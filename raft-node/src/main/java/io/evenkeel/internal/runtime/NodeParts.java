@@ -25,12 +25,17 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.state.settings.SettingException;
 import io.netty.channel.EventLoopGroup;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The pieces of one node, made in the order in which they depend on each other. No port is open yet. */
 final class NodeParts {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeParts.class);
+
     final NodeConfig config;
     final Timing timing;
     final Threads threads;
@@ -82,14 +87,30 @@ final class NodeParts {
             startup.setAside();
         }
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
-        this.members = new Reconfiguration(self, raft, links);
-        this.route = new RaftLeaderRoute(self, raft, members, links, config.failoverTimeout());
-        this.view = new LocalView(
-                new NodeState(id, timing, mailbox.latest().replica(), null, null, "starting"), this::addRaftDetails);
+        this.members = new Reconfiguration(self, raft, links, threads.log());
+        this.route = new RaftLeaderRoute(self, raft, members, mailbox, links, config.failoverTimeout());
+        this.view = new LocalView(NodeState.idle(id, timing, mailbox.view(), "starting"), this::addRaftDetails);
         this.admission = new Admission(
-                config, directory, record, raft, members, links, book, new MembershipReplica(view, route));
+                config,
+                directory,
+                record,
+                raft,
+                members,
+                links,
+                book,
+                new MembershipReplica(view, route),
+                threads.log());
         this.metrics = closers.add(
                 new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
+    }
+
+    /** A node that has failed leaves Raft, so as not to hold the others up. */
+    void closeRaft() {
+        try {
+            raft.close();
+        } catch (IOException e) {
+            threads.log().debug(LOG, "could not close Raft", e);
+        }
     }
 
     private void addRaftDetails(ClusterStatus.Builder status) {

@@ -2,40 +2,40 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.membership.Reconfiguration;
+import io.evenkeel.internal.protocol.log.EntryWriter;
 import io.evenkeel.internal.ratis.server.RaftMember;
-import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.PeerGuard;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
-import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.GrantState;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
 import io.evenkeel.proto.internal.JoinRequest;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerReply;
+import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.RemoveRequest;
-import io.evenkeel.proto.internal.Sample;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import io.netty.channel.EventLoopGroup;
 
 /** Answers the other nodes. Each may speak for itself, and for nobody else. */
 final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     private final Admission admission;
     private final RaftMember raft;
     private final Reconfiguration members;
-    private final LocalView view;
+    private final EventLoopGroup loop;
     private final Mailbox mailbox;
 
-    PeerApi(Admission admission, RaftMember raft, Reconfiguration members, LocalView view, Mailbox mailbox) {
+    PeerApi(Admission admission, RaftMember raft, Reconfiguration members, Mailbox mailbox, EventLoopGroup loop) {
         this.admission = admission;
         this.raft = raft;
         this.members = members;
-        this.view = view;
+        this.loop = loop;
         this.mailbox = mailbox;
     }
 
@@ -58,26 +58,19 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     }
 
     @Override
-    public void propose(Entry entry, StreamObserver<Outcomes> answer) {
-        if (admits(entry.getCommandsList().stream().allMatch(this::isCallersOwn), answer)) {
-            Replies.send(raft.requests().append(entry), answer);
+    public void propose(Proposal proposal, StreamObserver<Outcomes> answer) {
+        if (proposal.getSerializedSize() > EntryWriter.MAX_PROPOSAL_BYTES) {
+            answer.onError(Replies.refusal(
+                    Status.INVALID_ARGUMENT, "a proposal has at most " + EntryWriter.MAX_PROPOSAL_BYTES + " bytes"));
+        } else if (admits(proposal.getCommandsList().stream().allMatch(PeerApi::isCallersOwn), answer)) {
+            Replies.send(mailbox.submit(proposal), answer);
         }
     }
 
+    /** Open to any node of this cluster, since a witness that is behind the log may not know the holder yet. */
     @Override
-    public void report(Sample sample, StreamObserver<Done> answer) {
-        if (admits(isCaller(sample.getNode()), answer)) {
-            mailbox.report(sample);
-            Replies.send(Done.getDefaultInstance(), answer);
-        }
-    }
-
-    @Override
-    public void offer(Release release, StreamObserver<Done> answer) {
-        if (admits(isHolder(release.getToken()), answer)) {
-            mailbox.offer(release);
-            Replies.send(Done.getDefaultInstance(), answer);
-        }
+    public StreamObserver<PeerRequest> exchange(StreamObserver<PeerReply> replies) {
+        return new Exchange(PeerGuard.caller(), replies, mailbox, loop);
     }
 
     private boolean admits(boolean speaksForItself, StreamObserver<?> answer) {
@@ -92,21 +85,16 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
         return speaksForItself;
     }
 
-    private boolean isCallersOwn(Command command) {
+    private static boolean isCallersOwn(Command command) {
         return switch (command.getKindCase()) {
-            case GRANT -> isCaller(command.getGrant().getNode());
-            case RENEW -> isHolder(command.getRenew().getToken());
-            case RELEASE -> isHolder(command.getRelease().getToken());
+            case RENEW -> isCaller(command.getRenew().getNode());
+            case OFFER -> isCaller(command.getOffer().getNode());
+            case RELEASE -> isCaller(command.getRelease().getNode());
+            case ANNOTATE -> isCaller(command.getAnnotate().getNode());
             case DECLARE -> PeerNames.same(command.getDeclare().getPeer(), PeerGuard.caller());
             case INTEND, ABORT, SET_MODE, SET_SETTINGS, RAISE_TOKENS -> true;
-            case NOMINATE, CYCLE, SET_MEMBERS, KIND_NOT_SET -> false;
+            case EXPIRE, PLACE, CYCLE, SET_MEMBERS, KIND_NOT_SET -> false;
         };
-    }
-
-    /** A command for an older token is harmless: the state machine will refuse it. */
-    private boolean isHolder(long token) {
-        GrantState grant = view.cluster().grant();
-        return token < grant.getToken() || (token == grant.getToken() && isCaller(grant.getHolder()));
     }
 
     private static boolean isCaller(String id) {

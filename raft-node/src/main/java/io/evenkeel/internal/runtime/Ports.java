@@ -39,7 +39,7 @@ final class Ports {
         closers.add(api);
 
         PeerGuard gate = new PeerGuard(parts.self, secured, parts.links, parts.book, reachable);
-        PeerApi peers = new PeerApi(parts.admission, parts.raft, parts.members, parts.view, parts.mailbox);
+        PeerApi peers = new PeerApi(parts.admission, parts.raft, parts.members, parts.mailbox, parts.raftLoop);
         List<ServerServiceDefinition> guarded = List.of(
                 ServerInterceptors.intercept(parts.raft.service(), gate), ServerInterceptors.intercept(peers, gate));
         InetSocketAddress raftAddress =

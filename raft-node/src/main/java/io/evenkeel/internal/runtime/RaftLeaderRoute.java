@@ -6,40 +6,43 @@ import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
-import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.RemoveRequest;
-import io.evenkeel.proto.internal.Sample;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Takes a request to the Raft leader, whether that is this node or another. Ratis itself forwards nothing. */
+/** Takes an operator's request to the Raft leader, whether that is this node or another. Ratis itself forwards nothing. */
 final class RaftLeaderRoute implements ClusterChanges.Log {
     private final Peer self;
     private final RaftMember raft;
     private final Reconfiguration members;
+    private final Mailbox mailbox;
     private final Links links;
     private final Duration patience;
 
-    RaftLeaderRoute(Peer self, RaftMember raft, Reconfiguration members, Links links, Duration patience) {
+    RaftLeaderRoute(
+            Peer self, RaftMember raft, Reconfiguration members, Mailbox mailbox, Links links, Duration patience) {
         this.self = self;
         this.raft = raft;
         this.members = members;
+        this.mailbox = mailbox;
         this.links = links;
         this.patience = patience;
     }
 
     @Override
-    public CompletableFuture<Outcomes> propose(Entry entry) {
-        return ask(() -> raft.requests().append(entry), (stub, answer) -> stub.propose(entry, answer));
+    public CompletableFuture<Outcomes> propose(Command command) {
+        Proposal proposal = Proposal.newBuilder().addCommands(command).build();
+        return ask(() -> mailbox.submit(proposal), (stub, answer) -> stub.propose(proposal, answer));
     }
 
     @Override
@@ -47,15 +50,6 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
         RemoveRequest request =
                 RemoveRequest.newBuilder().setId(id).setDryRun(dryRun).build();
         return ask(() -> members.remove(request), (stub, answer) -> stub.remove(request, answer));
-    }
-
-    CompletableFuture<Done> report(Sample sample, Consumer<Sample> here) {
-        return ask(
-                () -> {
-                    here.accept(sample);
-                    return CompletableFuture.completedFuture(Done.getDefaultInstance());
-                },
-                (stub, answer) -> stub.report(sample, answer));
     }
 
     private <T> CompletableFuture<T> ask(

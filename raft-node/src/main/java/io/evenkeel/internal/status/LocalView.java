@@ -36,7 +36,7 @@ public final class LocalView {
             announced = leader;
             leaderListeners.forEach(Runnable::run);
         }
-        if (next.replica().view().cycle() != last.replica().view().cycle()) {
+        if (next.view().cycle() != last.view().cycle()) {
             cycleListeners.forEach(Runnable::run);
         }
         if (healthy != next.problem(System.nanoTime()).isEmpty()) {
@@ -65,7 +65,7 @@ public final class LocalView {
     }
 
     public ClusterView cluster() {
-        return state.replica().view();
+        return state.view();
     }
 
     public LeaderInfo leader() {

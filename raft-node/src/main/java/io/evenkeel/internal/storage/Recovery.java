@@ -47,7 +47,7 @@ public record Recovery(Peer survivor, Path copy, ClusterView before, long token,
         ClusterView before = state.view();
         Optional<String> damage = old.cluster().isEmpty() ? Optional.empty() : damageIn(files);
         // With no token to go on from, the new ones could lie below those of a cluster that was itself recovered.
-        if (before.grant().getToken() == 0) {
+        if (before.tokens().getLast() == 0) {
             String why = damage.orElse("it never saw a leader");
             throw DataDirectory.problem(
                     directory.root(), "holds nothing to recover (" + why + "); recover from another member", null);
@@ -60,7 +60,7 @@ public record Recovery(Peer survivor, Path copy, ClusterView before, long token,
         new RaftFiles(directory.root().resolve(STAGE), record.cluster()).found(record.peer(), state);
         directory.write(record);
         settle(directory, record);
-        return new Recovery(record.peer(), copy, before, state.view().grant().getToken(), damage);
+        return new Recovery(record.peer(), copy, before, state.view().tokens().getLast(), damage);
     }
 
     /** Writing the record decides a recovery. One that a crash cut short is finished if it got so far, else undone. */

@@ -19,8 +19,14 @@ public final class Threads {
     private final String prefix;
     private final Set<Thread> made = ConcurrentHashMap.newKeySet();
 
+    private final Log log = new Log(this);
+
     public Threads(String nodeId) {
         this.prefix = "evenkeel-" + nodeId + "-";
+    }
+
+    public Log log() {
+        return log;
     }
 
     public ThreadFactory factory(String job) {

@@ -16,12 +16,14 @@ class MemberChangesTest {
 
     private static RaftView ledByN1(int size, String... live) {
         return new RaftView(
+                1,
                 "n1",
                 true,
                 Set.of(live),
                 IntStream.rangeClosed(1, size)
                         .mapToObj(n -> peer("n" + n, "old"))
-                        .toList());
+                        .toList(),
+                false);
     }
 
     @Test

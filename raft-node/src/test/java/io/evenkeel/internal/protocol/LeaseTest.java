@@ -2,6 +2,8 @@ package io.evenkeel.internal.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.state.Jobs;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -13,7 +15,7 @@ class LeaseTest {
 
     @Test
     void holdsUntilItsDeadlineAndNotAtIt() {
-        Lease lease = new Lease(7, 100);
+        Lease lease = leaseUntil(100);
 
         assertThat(lease.remainingAt(99)).isEqualTo(1);
         assertThat(lease.holdsAt(100)).isFalse();
@@ -21,7 +23,7 @@ class LeaseTest {
 
     @Test
     void extensionMovesTheDeadlineOnlyForward() {
-        Lease lease = new Lease(7, 100);
+        Lease lease = leaseUntil(100);
         lease.extend(200, 50);
         lease.extend(150, 60);
 
@@ -30,7 +32,7 @@ class LeaseTest {
 
     @Test
     void extensionAfterTheDeadlineEndsIt() {
-        Lease lease = new Lease(7, 100);
+        Lease lease = leaseUntil(100);
         lease.extend(300, 100);
 
         assertThat(lease.holdsAt(101)).isFalse();
@@ -38,7 +40,7 @@ class LeaseTest {
 
     @Test
     void onceSeenLapsedItIsNotExtendedByAThreadWithAnOlderReading() {
-        Lease lease = new Lease(7, 100);
+        Lease lease = leaseUntil(100);
         assertThat(lease.holdsAt(100)).isFalse();
         lease.extend(300, 90);
 
@@ -48,7 +50,7 @@ class LeaseTest {
     @Test
     void onceGivenUpItStaysEndedWhateverTheClockReads() {
         for (long now : new long[] {Long.MIN_VALUE + 1, -50, 0, 50, Long.MAX_VALUE - 1}) {
-            Lease lease = new Lease(7, now + 100);
+            Lease lease = leaseUntil(now + 100);
             lease.end();
             lease.extend(now + 200, now);
 
@@ -59,7 +61,7 @@ class LeaseTest {
     @Test
     void deadlineMayLieBeyondTheWrapOfTheClock() {
         long now = Long.MAX_VALUE - 10;
-        Lease lease = new Lease(7, now + 5);
+        Lease lease = leaseUntil(now + 5);
         lease.extend(now + 100, now);
 
         assertThat(lease.remainingAt(now + 1)).isEqualTo(99);
@@ -80,10 +82,14 @@ class LeaseTest {
         race(lease -> !lease.holdsAt(Long.MAX_VALUE / 2));
     }
 
+    private static Lease leaseUntil(long deadlineNanos) {
+        return new Lease(Jobs.DEFAULT, 7, OptionalLong.empty(), deadlineNanos);
+    }
+
     /** One thread extends without rest, so the ending falls inside an extension whether or not they share a core. */
     private static void race(Predicate<Lease> ends) {
         AtomicReference<Lease> extending = new AtomicReference<>();
-        AtomicReference<Lease> wanted = new AtomicReference<>(new Lease(7, 1));
+        AtomicReference<Lease> wanted = new AtomicReference<>(leaseUntil(1));
         CompletableFuture<Void> extender = CompletableFuture.runAsync(
                 () -> {
                     long until = 1;
@@ -98,7 +104,7 @@ class LeaseTest {
         try {
             Lease ended = null;
             for (int race = 0; race < RACES; race++) {
-                Lease lease = new Lease(7, 1);
+                Lease lease = leaseUntil(1);
                 wanted.set(lease);
                 while (extending.get() != lease) {
                     LockSupport.parkNanos(1_000);

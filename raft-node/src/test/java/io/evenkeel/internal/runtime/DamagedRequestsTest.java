@@ -9,10 +9,10 @@ import io.evenkeel.Clusters;
 import io.evenkeel.Leader;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
-import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.Renew;
-import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.proto.internal.Withdraw;
 import io.evenkeel.proto.v1.GetHistoryRequest;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
 import io.evenkeel.proto.v1.SetModeRequest;
@@ -94,22 +94,24 @@ class DamagedRequestsTest {
                         api,
                         "evenkeel.v1.AdminService/RemoveMember",
                         RemoveMemberRequest.newBuilder().setId("nobody").build());
-                Entry renewal = Entry.newBuilder()
+                Proposal renewal = Proposal.newBuilder()
                         .addCommands(Command.newBuilder()
                                 .setRenew(Renew.newBuilder()
-                                        .setToken(7)
+                                        .setNode(follower)
+                                        .setSession(7)
                                         .setProcess(7)
                                         .setSerial(7)))
                         .build();
                 damage(raft, "evenkeel.internal.PeerService/Propose", renewal);
                 damage(
                         raft,
-                        "evenkeel.internal.PeerService/Offer",
-                        Release.newBuilder().setToken(7).setSuccessor("nobody").build());
-                damage(
-                        raft,
-                        "evenkeel.internal.PeerService/Report",
-                        Sample.newBuilder().setNode(follower).setLoad(10).build());
+                        "evenkeel.internal.PeerService/Exchange",
+                        PeerRequest.newBuilder()
+                                .setWithdraw(Withdraw.newBuilder()
+                                        .setSession(1)
+                                        .setStamp(7)
+                                        .setLengthMillis(1_000))
+                                .build());
                 for (String method : List.of("RequestVote", "AppendEntries", "InstallSnapshot", "StartElection")) {
                     damage(raft, "evenkeel.internal.Raft/" + method, renewal);
                 }

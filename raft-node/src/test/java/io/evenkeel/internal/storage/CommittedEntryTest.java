@@ -26,7 +26,7 @@ class CommittedEntryTest {
         try (LoneMember member = new LoneMember(stopped)) {
             member.imagineMembers(1, "n");
             member.grants(2);
-            token = member.view().grant().getToken();
+            token = member.view().tokens().getLast();
             killed = StoredFiles.copy(stopped, scratch.resolve("killed"));
         }
     }
@@ -57,7 +57,7 @@ class CommittedEntryTest {
         spoilLastEntry(stopped);
 
         try (LoneMember member = new LoneMember(stopped)) {
-            assertThat(member.view().grant().getToken()).isEqualTo(token);
+            assertThat(member.view().tokens().getLast()).isEqualTo(token);
         }
     }
 

@@ -54,7 +54,7 @@ record SteadyVerdicts(SteadySettings settings, Reading leader, double leadingCos
 
     private Verdict room(double progress) {
         return Verdict.notYet(
-                "leader_has_room",
+                Verdict.LEADER_HAS_ROOM,
                 leaderAt() + ", within the comfort level of " + Words.number(settings.comfort()) + ".",
                 progress);
     }

@@ -12,6 +12,7 @@ public record Verdict(String target, String reason, String explanation, double p
     static final String LEADER_IS_BEST = "leader_is_best";
     public static final String LEADER_LOAD_UNKNOWN = "leader_load_unknown";
     public static final String WARMING_UP = "warming_up";
+    static final String LEADER_HAS_ROOM = "leader_has_room";
     static final String COOLING_DOWN = "cooling_down";
     static final String CONFIRMING = "confirming";
 
@@ -25,6 +26,11 @@ public record Verdict(String target, String reason, String explanation, double p
 
     static Verdict move(String target, String explanation) {
         return new Verdict(target, "better_node", explanation, 1);
+    }
+
+    /** Whether it is one of the two reasons between which a settled cluster may swing. */
+    public boolean isAtRest() {
+        return reason.equals(LEADER_IS_BEST) || reason.equals(LEADER_HAS_ROOM);
     }
 
     public boolean moves() {

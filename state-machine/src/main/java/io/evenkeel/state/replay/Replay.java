@@ -4,17 +4,24 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Grant;
 import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobOffer;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Place;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.state.ClusterState;
+import io.evenkeel.state.Jobs;
 import io.evenkeel.state.Limits;
 import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.policy.ReportRule;
 import io.evenkeel.state.settings.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -31,15 +38,19 @@ public final class Replay {
     private static final Pattern ID = Pattern.compile("column-1(\\d\\d)");
 
     private static final Profile EQUAL = Profile.newBuilder().setPriority(0.5).build();
+    private static final JobOffer OFFER =
+            JobOffer.newBuilder().setJob(Jobs.DEFAULT).build();
 
     private final ClusterState state = ClusterState.withoutDigest();
     private final List<String> columns;
     private final List<String> ids;
-    private final List<Reporter> reporters;
+    private final List<ReportRule> rules;
+    private final Settings settings;
+    private final long guardMillis;
     private final long cycleMillis;
     private final Scoreboard scoreboard;
     private long index;
-    private long token = 1;
+
     private int leader;
 
     /**
@@ -56,10 +67,12 @@ public final class Replay {
         ids = IntStream.range(0, columns.size())
                 .mapToObj(i -> "column-" + (100 + i))
                 .toList();
-        reporters = ids.stream().map(id -> new Reporter(id, settings)).toList();
+        rules = ids.stream().map(id -> new ReportRule()).toList();
+        this.settings = settings;
+        guardMillis = settings.get(PolicySettings.GUARD_PERIOD).toMillis();
         cycleMillis = settings.get(PolicySettings.CYCLE).toMillis();
         scoreboard = new Scoreboard(columns.size());
-        found(settings);
+        found();
     }
 
     /**
@@ -76,10 +89,15 @@ public final class Replay {
         scoreboard.add(loads, leaderCost, leader);
         Cycle.Builder cycle = Cycle.newBuilder().setNumber(row + 1).setElapsedMillis(cycleMillis);
         for (int i = 0; i < loads.length; i++) {
-            reporters.get(i).report(i == leader ? Math.min(100, loads[i] + leaderCost) : loads[i], cycle);
+            double load = i == leader ? Math.min(100, loads[i] + leaderCost) : loads[i];
+            if (rules.get(i).reports(settings, load, row * cycleMillis, guardMillis)) {
+                Sample.Builder sample = Sample.newBuilder().setNode(ids.get(i));
+                cycle.addSamples(Double.isNaN(load) ? sample : sample.setLoad(load));
+            }
         }
         apply(Command.newBuilder().setCycle(cycle));
-        return state.intent().map(intent -> handOver(row, intent));
+        JobState job = state.defaultJob();
+        return job.hasIntent() ? Optional.of(handOver(row, job)) : Optional.empty();
     }
 
     /** The column that leads on the next row. */
@@ -91,24 +109,38 @@ public final class Replay {
         return scoreboard.result();
     }
 
-    private void found(Settings settings) {
+    private void found() {
         List<Peer> peers =
                 ids.stream().map(id -> Peer.newBuilder().setId(id).build()).toList();
         apply(Command.newBuilder().setSetMembers(SetMembers.newBuilder().addAllMembers(peers)));
-        peers.forEach(peer -> apply(Command.newBuilder()
-                .setDeclare(Declare.newBuilder().setPeer(peer).setProfile(EQUAL))));
-        apply(Command.newBuilder().setSetSettings(SetSettings.newBuilder().putAllSettings(settings.given())));
-        apply(Command.newBuilder().setGrant(Grant.newBuilder().setNode(ids.get(0))));
+        for (Peer peer : peers) {
+            apply(Command.newBuilder()
+                    .setDeclare(Declare.newBuilder().setPeer(peer).setProfile(EQUAL)));
+            apply(Command.newBuilder()
+                    .setOffer(Offer.newBuilder()
+                            .setNode(peer.getId())
+                            .setSerial(1)
+                            .addOffered(OFFER)));
+        }
+        apply(Command.newBuilder()
+                .setSetSettings(SetSettings.newBuilder()
+                        .putAllSettings(settings.given())
+                        .setRevision(Revision.newBuilder().setNumber(1))));
+        apply(Command.newBuilder().setPlace(Place.getDefaultInstance()));
     }
 
-    private Transfer handOver(long row, Intent intent) {
-        String explanation = ID.matcher(state.intentExplanation())
+    private Transfer handOver(long row, JobState job) {
+        Intent intent = job.getIntent();
+        String explanation = ID.matcher(intent.getExplanation())
                 .replaceAll(id -> Matcher.quoteReplacement(columns.get(Integer.parseInt(id.group(1)))));
         String from = columns.get(leader);
         apply(Command.newBuilder()
-                .setGrant(Grant.newBuilder()
-                        .setNode(intent.getTarget())
-                        .setRelease(Release.newBuilder().setToken(token++))));
+                .setRelease(Release.newBuilder()
+                        .setNode(job.getHolder())
+                        .setJob(Jobs.DEFAULT)
+                        .setToken(job.getToken())
+                        .setReason(intent.getReason())));
+        apply(Command.newBuilder().setPlace(Place.getDefaultInstance()));
         leader = ids.indexOf(intent.getTarget());
         scoreboard.addTransfer();
         return new Transfer(row, from, columns.get(leader), intent.getReason(), explanation);

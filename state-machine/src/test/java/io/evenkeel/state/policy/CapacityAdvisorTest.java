@@ -26,7 +26,7 @@ class CapacityAdvisorTest {
         log.cycles(70, even(nodes, load));
         assertThat(advice(log)).isEqualTo(action + " " + advised);
         assertThat(log.status().getCapacity().getLevel()).isEqualTo(load);
-        assertThat(log.view().intent()).isNull();
+        assertThat(log.intent()).isNull();
     }
 
     @Test

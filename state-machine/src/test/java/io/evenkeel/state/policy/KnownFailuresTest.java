@@ -21,7 +21,7 @@ class KnownFailuresTest {
         log.members("n1", "n2", "n3", "n4");
         log.declare("n4", profile -> profile);
         log.cycles(4, 70, 70, 70, 0);
-        assertThat(log.view().intent()).isNull();
+        assertThat(log.intent()).isNull();
         assertThat(log.view().ranking()).endsWith("n4");
     }
 
@@ -34,7 +34,7 @@ class KnownFailuresTest {
             log.cycles(4, 70, MISSING, 70);
         }
         assertThat(log.member("n2").getAverage()).isEqualTo(70);
-        assertThat(log.view().intent()).isNull();
+        assertThat(log.intent()).isNull();
     }
 
     @Test

@@ -42,7 +42,7 @@ class SteadyPolicyTest {
                     Log.sample("n2", 8),
                     Log.sample("n3", 8));
         }
-        assertThat(log.view().intent()).isNull();
+        assertThat(log.intent()).isNull();
         assertThat(figure("leader_cost")).isEqualTo(85);
     }
 
@@ -76,7 +76,7 @@ class SteadyPolicyTest {
     void raisedPriceDoesNotDelayARealOverload() {
         for (int row = 0; row < 600; row++) {
             log.cycles(1, Story.swing(row, 1, 60), Story.swing(row, 2, 60), Story.swing(row, 3, 60));
-            if (log.view().intent() != null) {
+            if (log.intent() != null) {
                 log.handOver();
             }
         }

@@ -108,7 +108,7 @@ final class ParticipantTurn implements Application.Work {
         }
     }
 
-    /** Waits no longer where no confirmation can come. The core never releases an abandoned turn. */
+    /** Waits no longer where no confirmation can come. The core lets an abandoned lease run out. */
     private void settle() {
         if (holder == null || (abandoned && revoked)) {
             stopped.complete(true);

@@ -5,6 +5,7 @@ import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.threads.Log;
 import io.evenkeel.proto.v1.ParticipateRequest;
 import io.evenkeel.proto.v1.ParticipateResponse;
 import io.grpc.Status;
@@ -24,6 +25,7 @@ public final class Participation implements Application {
     private static final String ABSENT = "no participant is attached";
 
     private final NodeConfig config;
+    private final Log log;
     private final Runnable vetoChanged;
     private final String mode;
     private volatile @Nullable Participant participant;
@@ -34,6 +36,7 @@ public final class Participation implements Application {
 
     public Participation(ApplicationContext node) {
         this.config = node.config();
+        this.log = node.threads().log();
         this.vetoChanged = node.vetoChanged();
         this.mode = config.settings().get(NodeSettings.PARTICIPANT);
         this.veto = mode.equals("required") ? ABSENT : "";
@@ -55,7 +58,7 @@ public final class Participation implements Application {
             participant = caller;
             leaving = false;
             caller.welcome(config, loop);
-            LOG.info("{}: a participant has attached", config.id());
+            log.info(LOG, "{}: a participant has attached", config.id());
             setVeto("");
             if (turn != null) {
                 turn.offerTo(caller);
@@ -117,9 +120,9 @@ public final class Participation implements Application {
         participant = null;
         ParticipantTurn held = turnOf(caller);
         if (held != null && held.abandonUnlessStopped()) {
-            LOG.warn("{}: lost its participant ({}); the lease is left to run out", config.id(), describe(why));
+            log.warn(LOG, "{}: lost its participant ({}); the lease is left to run out", config.id(), describe(why));
         } else if (!closed) {
-            LOG.info("{}: its participant has gone ({})", config.id(), describe(why));
+            log.info(LOG, "{}: its participant has gone ({})", config.id(), describe(why));
         }
         setVeto(ABSENT);
     }

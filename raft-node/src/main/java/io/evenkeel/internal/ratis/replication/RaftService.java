@@ -32,20 +32,20 @@ public final class RaftService {
 
     private final Supplier<RaftServer.Division> server;
     private final RequestGuard guard;
-    private final Arrivals arrivals;
+    private final LeaderContact contact;
     private final PreVoteThrottle preVotes;
     private final Executor pool;
 
     public RaftService(
             Supplier<RaftServer.Division> server,
             Durability durability,
-            Arrivals arrivals,
+            LeaderContact contact,
             PreVoteThrottle preVotes,
             Executor pool) {
         this.preVotes = preVotes;
         this.server = server;
         this.guard = new RequestGuard(durability);
-        this.arrivals = arrivals;
+        this.contact = contact;
         this.pool = pool;
     }
 
@@ -73,11 +73,13 @@ public final class RaftService {
     private AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request)
             throws IOException {
         if (request.getLeaderTerm() >= raft.getInfo().getCurrentTerm()) {
-            long now = System.nanoTime();
-            arrivals.note(request, now);
-            preVotes.heardFromLeader(now);
+            preVotes.heardFromLeader(System.nanoTime());
         }
-        return guard.append(raft, request);
+        AppendEntriesReplyProto reply = guard.append(raft, request);
+        if (reply.getResult() == AppendEntriesReplyProto.AppendResult.SUCCESS) {
+            contact.heard(request, System.nanoTime());
+        }
+        return reply;
     }
 
     private <Q, A> ServerCallHandler<Q, A> serve(Function<Q, RaftRpcRequestProto> header, Handler<Q, A> handler) {

@@ -1,14 +1,15 @@
 package io.evenkeel.internal.ratis.server;
 
-import io.evenkeel.internal.protocol.Replica;
+import io.evenkeel.state.ClusterView;
+import org.jspecify.annotations.Nullable;
 
 /** What a node hears from Raft. Calls come on Ratis's threads, and must return at once. */
 public interface RaftEvents {
-    /** The replica has moved on. It is news if that came from a running Raft leader, not from disk or a backlog. */
-    void applied(Replica replica, boolean isNews);
+    void applied(ClusterView view);
 
     /** Who leads Raft, or who answers it, may have changed. */
     void changed();
 
-    void failed(String why, Throwable cause);
+    /** Its files can no longer be used. */
+    void failed(String why, @Nullable Throwable cause);
 }

@@ -5,8 +5,8 @@ import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
 import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.ratis.replication.Appender;
-import io.evenkeel.internal.ratis.replication.Arrivals;
 import io.evenkeel.internal.ratis.replication.GrpcRpcType;
+import io.evenkeel.internal.ratis.replication.LeaderContact;
 import io.evenkeel.internal.ratis.replication.PreVoteThrottle;
 import io.evenkeel.internal.ratis.replication.RaftService;
 import io.evenkeel.internal.ratis.replication.Transport;
@@ -44,7 +44,7 @@ public final class RaftMember implements AutoCloseable {
 
     private final Peer self;
     private final Timing timing;
-    private final Arrivals arrivals = new Arrivals();
+    private final LeaderContact contact = new LeaderContact();
     private final PreVoteThrottle preVotes;
     private final Durability durability;
     private final Transport transport;
@@ -72,7 +72,7 @@ public final class RaftMember implements AutoCloseable {
     }
 
     public ServerServiceDefinition service() {
-        return new RaftService(this::started, durability, arrivals, preVotes, handlers).definition();
+        return new RaftService(this::started, durability, contact, preVotes, handlers).definition();
     }
 
     /**
@@ -87,8 +87,7 @@ public final class RaftMember implements AutoCloseable {
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(RatisSettings.of(directory, timing))
                 .setParameters(GrpcRpcType.parametersFor(transport))
-                .setStateMachine(new ReplicaMachine(
-                        requests.client(), arrivals, transport, events, durability, requests::askForSnapshot))
+                .setStateMachine(new ReplicaMachine(transport, events, durability, requests::askForSnapshot))
                 // Ratis would make a group of its own, which a JVM never lets go of.
                 .setThreadGroup(Thread.currentThread().getThreadGroup())
                 .build();
@@ -122,7 +121,7 @@ public final class RaftMember implements AutoCloseable {
     public RaftView view() {
         RaftServer.Division opened = division;
         if (opened == null || !opened.getInfo().isLeaderReady()) {
-            return RaftView.following(leader().map(Peer::getId).orElse(null));
+            return RaftView.following(term(), leader().map(Peer::getId).orElse(null));
         }
         List<Peer> members = members();
         RaftConfiguration configuration = opened.getRaftConf();
@@ -140,7 +139,23 @@ public final class RaftMember implements AutoCloseable {
 
         boolean settled = voters.isEmpty()
                 && configuration.getLogEntryIndex() <= opened.getRaftLog().getLastCommittedIndex();
-        return new RaftView(self.getId(), true, live, settled ? members : List.of());
+        long flushed = opened.getRaftLog().getFlushIndex();
+        long ahead = transport
+                .appenders()
+                .filter(appender -> appender.getFollower().getMatchIndex() > flushed)
+                .count();
+        return new RaftView(
+                term(), self.getId(), true, live, settled ? members : List.of(), 2 * ahead > members.size());
+    }
+
+    /** When this node was last in touch with a majority, and had applied all that was committed. */
+    public Optional<Long> upToDateNanos(RaftView view, long now) {
+        if (view.leading()) {
+            return Optional.of(now)
+                    .filter(time -> 2 * (view.live().size() + 1) > members().size());
+        }
+        return Optional.ofNullable(division)
+                .flatMap(opened -> contact.upToDateNanos(opened.getInfo().getLastAppliedIndex()));
     }
 
     public boolean isGone(Peer member) {

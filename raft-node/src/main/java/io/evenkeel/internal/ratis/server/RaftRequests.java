@@ -27,7 +27,6 @@ import org.apache.ratis.protocol.SetConfigurationRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.protocol.TransferLeadershipRequest;
 import org.apache.ratis.rpc.CallId;
-import org.apache.ratis.server.DivisionInfo;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.util.ProtoUtils;
@@ -49,10 +48,6 @@ public final class RaftRequests {
         this.thread = thread;
     }
 
-    ClientId client() {
-        return client;
-    }
-
     /** Commits an entry. Fails with UNAVAILABLE unless this node is the Raft leader. */
     public CompletableFuture<Outcomes> append(Entry entry) {
         if (entry.getSerializedSize() > MAX_ENTRY_BYTES) {
@@ -60,7 +55,6 @@ public final class RaftRequests {
                     Replies.refusal(Status.INVALID_ARGUMENT, "an entry has at most " + MAX_ENTRY_BYTES + " bytes"));
         }
         return request(raft -> {
-                    awaitReady(raft.getInfo());
                     Entry stamped = entry.toBuilder()
                             .setWallMillis(System.currentTimeMillis())
                             .build();
@@ -148,14 +142,6 @@ public final class RaftRequests {
                     }
                     return reply;
                 });
-    }
-
-    /** Followers hear of a new Raft leader a commit before it takes writes, and send theirs at once. */
-    private void awaitReady(DivisionInfo info) throws InterruptedException {
-        long deadline = System.nanoTime() + timing.heartbeatNanos();
-        while (info.isLeader() && !info.isLeaderReady() && deadline - System.nanoTime() > 0) {
-            Thread.sleep(1);
-        }
     }
 
     private static Outcomes outcomes(RaftClientReply reply) {

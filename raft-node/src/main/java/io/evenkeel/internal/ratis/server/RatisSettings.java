@@ -10,9 +10,9 @@ import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
 
-/** Ratis's settings, derived from the lease and sized for a log of a few small entries a second. */
+/** Ratis's settings, derived from the lease and sized for a log of one small entry a second at the most. */
 final class RatisSettings {
-    private static final int ENTRIES_PER_SNAPSHOT = 1_000;
+    private static final int ENTRIES_PER_SNAPSHOT = 250;
     private static final SizeInBytes SEGMENT = SizeInBytes.valueOf("64KB");
 
     private RatisSettings() {}

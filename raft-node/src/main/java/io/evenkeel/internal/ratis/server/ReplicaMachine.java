@@ -1,13 +1,10 @@
 package io.evenkeel.internal.ratis.server;
 
-import io.evenkeel.internal.protocol.Replica;
 import io.evenkeel.internal.ratis.LogEntries;
 import io.evenkeel.internal.ratis.files.AppliedMark;
 import io.evenkeel.internal.ratis.files.Damage;
 import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.ratis.files.Snapshots;
-import io.evenkeel.internal.ratis.replication.Arrivals;
-import io.evenkeel.internal.ratis.replication.CommitAudience;
 import io.evenkeel.internal.ratis.replication.Transport;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcome;
@@ -17,10 +14,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftGroupMemberId;
@@ -41,28 +36,17 @@ final class ReplicaMachine extends DurableMachine {
 
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
 
-    private final ClientId ownClient;
-    private final Arrivals arrivals;
     private final Transport transport;
     private final RaftEvents events;
     private final Runnable askForSnapshot;
     private @Nullable AppliedMark mark;
     private long bytesSinceSnapshot;
     private ClusterState state = new ClusterState();
-    private Replica replica = Replica.loaded(state.view(), System.nanoTime());
-    private long backlogUntil;
 
-    ReplicaMachine(
-            ClientId ownClient,
-            Arrivals arrivals,
-            Transport transport,
-            RaftEvents events,
-            Durability durability,
-            Runnable askForSnapshot) {
+    ReplicaMachine(Transport transport, RaftEvents events, Durability durability, Runnable askForSnapshot) {
         super(durability);
         this.askForSnapshot = askForSnapshot;
-        this.ownClient = ownClient;
-        this.arrivals = arrivals;
+
         this.transport = transport;
         this.events = events;
     }
@@ -81,8 +65,7 @@ final class ReplicaMachine extends DurableMachine {
         if (snapshot != null) {
             state = load(snapshot.getFile().getPath());
             setLastAppliedTermIndex(snapshot.getTermIndex());
-            replica = Replica.loaded(state.view(), System.nanoTime());
-            events.applied(replica, false);
+            events.applied(state.view());
         }
     }
 
@@ -99,25 +82,14 @@ final class ReplicaMachine extends DurableMachine {
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
         LogEntryProto logged = transaction.getLogEntry();
         Entry entry = LogEntries.decode(logged);
+        transport.appenders().forEach(appender -> appender.announce(logged.getIndex()));
+        long lastToken = state.view().tokens().getLast();
         List<Outcome> outcomes = state.apply(logged.getIndex(), entry);
-        // Before anyone hears of the entry. A token must not come twice, even if a power cut is followed by rot.
-        noteOnDisk(
-                logged,
-                state.view().grant().getToken() != replica.view().grant().getToken());
+        // Before this node hears of the entry. A token must not come twice, even if a power cut is followed by rot.
+        noteOnDisk(logged, state.view().tokens().getLast() != lastToken);
         updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
 
-        Optional<Arrivals.Arrival> arrival = arrivals.take(logged);
-        backlogUntil = Math.max(
-                backlogUntil, arrival.map(Arrivals.Arrival::leaderCommit).orElse(0L));
-        boolean own = logged.getStateMachineLogEntry().getClientId().equals(ownClient.toByteString());
-        boolean isNews = own || (arrival.isPresent() && logged.getIndex() >= backlogUntil - 1);
-        replica =
-                replica.after(state.view(), arrival.map(Arrivals.Arrival::nanos).orElseGet(System::nanoTime), isNews);
-        events.applied(replica, isNews);
-        transport
-                .appenders()
-                .filter(appender -> CommitAudience.awaits(appender.peer().getId(), entry, replica.view()))
-                .forEach(appender -> appender.announce(logged.getIndex()));
+        events.applied(state.view());
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
         return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
     }

@@ -148,8 +148,8 @@ final class Hosts {
             Peer leader = 2 * up.size() > members.size() ? up.get(0) : null;
             Set<String> live = up.stream().map(Peer::getId).collect(Collectors.toSet());
             RaftView view = record.peer().equals(leader)
-                    ? new RaftView(record.peer().getId(), true, live, members)
-                    : RaftView.following(null);
+                    ? new RaftView(1, record.peer().getId(), true, live, members, false)
+                    : RaftView.following(1, null);
             return new Observation(1, leader, view, members, leader != null, token);
         }
 

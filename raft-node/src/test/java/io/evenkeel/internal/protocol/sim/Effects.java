@@ -1,12 +1,21 @@
 package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Actions;
+import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.Sample;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +24,7 @@ final class Effects implements Actions {
     private final World world;
     private final Node node;
     private final Machine machine;
-    private @Nullable Shift shift;
+    private final Map<String, Turn> turns = new TreeMap<>();
 
     Effects(World world, Node node) {
         this.world = world;
@@ -23,65 +32,59 @@ final class Effects implements Actions {
         this.machine = node.machine;
     }
 
-    /** This process's current or last turn. */
+    /** This process's current or last turn at that job. */
     @Nullable
-    Shift shift() {
-        return shift;
+    Turn turn(String job) {
+        return turns.get(job);
+    }
+
+    Collection<Turn> turns() {
+        return turns.values();
     }
 
     @Override
-    public void propose(long number, Entry entry) {
-        world.observers.proposed(node, entry);
-        Call call = new Call(number);
-        Machine leader = node.role.leader();
-        if (leader == null || leader.node == null) {
-            call.accept(false);
+    public void send(Peer to, PeerRequest request) {
+        world.observers.sent(node, to, request);
+        Machine other = world.answering(to);
+        if (!other.answersRequests) {
+            return;
+        }
+        world.network.send(
+                machine,
+                other,
+                "request",
+                receiver -> receiver.post(core -> core.requested(
+                        machine.peer,
+                        request,
+                        reply -> world.network.send(
+                                other, machine, "reply", asker -> asker.post(own -> own.replied(other.peer, reply))))));
+    }
+
+    @Override
+    public void forward(Peer raftLeader, Proposal proposal, Consumer<Boolean> committed) {
+        world.observers.proposed(node, proposal.getCommandsList());
+        Machine leader = world.answering(raftLeader);
+        Consumer<Boolean> once = once(committed);
+        world.network.send(
+                machine,
+                leader,
+                "proposal",
+                receiver -> receiver.post(core -> core.submit(proposal, outcomes -> {
+                    if (world.network.carries(leader, machine)) {
+                        world.agenda.after(world.network.latency(), () -> once.accept(outcomes.isPresent()));
+                    }
+                })));
+        world.agenda.after(node.timing.leaseNanos() + 2 * node.timing.roundLeadNanos(), () -> once.accept(false));
+    }
+
+    @Override
+    public void append(Entry entry, Consumer<Optional<List<Outcome>>> outcomes) {
+        world.observers.appended(node, entry);
+        Term term = node.role.term();
+        if (term == null) {
+            once(outcomes).accept(Optional.empty());
         } else {
-            world.network.send(machine, leader, "proposal", receiver -> call.forward(receiver, entry));
-        }
-        if (leader != machine) {
-            world.agenda.after(node.timing.leaseNanos(), () -> call.accept(false));
-        }
-    }
-
-    private final class Call implements Consumer<Boolean> {
-        private final long number;
-        private boolean ended;
-
-        Call(long number) {
-            this.number = number;
-        }
-
-        void forward(Node receiver, Entry entry) {
-            // A late one can find any later Raft leader, which is harsher than the real transport.
-            Term term = receiver.role.term() == null ? world.raft.term() : receiver.role.term();
-            if (term == null || term.leader.isFrozen() || !world.network.carries(machine, term.leader.machine)) {
-                accept(false);
-                return;
-            }
-            term.append(entry, committed -> {
-                if (world.network.carries(term.leader.machine, machine)) {
-                    accept(committed);
-                }
-            });
-        }
-
-        @Override
-        public void accept(Boolean committed) {
-            if (!ended) {
-                ended = true;
-                node.post(core -> core.proposalEnded(number, committed));
-            }
-        }
-    }
-
-    @Override
-    public void offer(String successor, Release release) {
-        world.observers.offered(node, successor, release);
-        for (Machine member : world.raft.members()) {
-            if (member.id.equals(successor)) {
-                world.network.send(machine, member, "offer", receiver -> receiver.post(core -> core.offered(release)));
-            }
+            term.append(entry, once(outcomes));
         }
     }
 
@@ -101,40 +104,42 @@ final class Effects implements Actions {
     }
 
     @Override
-    public void takeSample(Duration patience) {
-        Sample sample = Double.isNaN(machine.load)
-                ? Sample.newBuilder().setProblem("unreadable").build()
-                : Sample.newBuilder().setLoad(machine.load).build();
-        node.post(core -> core.sampled(sample));
-    }
+    public void takeSample(Duration patience, Consumer<Sample> sample) {
+        double load = machine.load + (machine.noise == 0 ? 0 : world.random.nextDouble(-machine.noise, machine.noise));
+        Sample.Builder reading = Sample.newBuilder();
 
-    @Override
-    public void report(Sample sample) {
-        world.reports++;
-        Machine leader = node.role.leader();
-        if (leader != null) {
-            world.network.send(machine, leader, "sample", receiver -> receiver.leave(core -> core.reported(sample)));
-        }
+        once(sample).accept((Double.isNaN(load) ? reading.setProblem("unreadable") : reading.setLoad(load)).build());
     }
 
     @Override
     public void elected(Lease lease) {
-        Shift begun = new Shift(world, node, lease);
+        Turn begun = new Turn(world, node, lease);
         world.observers.elected(begun);
-        world.shifts.add(begun);
-        shift = begun;
+        world.turns.add(begun);
+        turns.put(lease.job(), begun);
         begun.begin();
     }
 
     @Override
-    public void drain(long token, Departure departure) {
-        world.observers.draining(node, token, departure);
-        shift.drain();
+    public void drain(Lease lease, Departure departure, Runnable drained) {
+        world.observers.draining(node, lease, departure);
+        turns.get(lease.job()).drain(drained);
     }
 
     @Override
-    public void revoked(long token, Ending ending) {
-        world.observers.revoked(node, token, ending);
-        shift.revoke(ending);
+    public void revoked(Lease lease, Ending ending, Runnable stopped) {
+        world.observers.revoked(node, lease, ending);
+        turns.get(lease.job()).revoke(ending, stopped);
+    }
+
+    /** The first value reaches the callback, on the core's thread. */
+    private <T> Consumer<T> once(Consumer<T> callback) {
+        boolean[] called = {false};
+        return value -> {
+            if (!called[0]) {
+                called[0] = true;
+                node.post(core -> callback.accept(value));
+            }
+        };
     }
 }

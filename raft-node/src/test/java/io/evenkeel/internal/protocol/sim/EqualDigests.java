@@ -11,7 +11,8 @@ final class EqualDigests implements Observer {
     public void applied(Node node, Logged logged, ClusterView view) {
         ClusterView expected = logged.view;
         boolean equal = view.status().getDigest().equals(expected.status().getDigest())
-                && view.grant().equals(expected.grant())
+                && view.sessions().equals(expected.sessions())
+                && view.jobs().equals(expected.jobs())
                 && view.ranking().equals(expected.ranking())
                 && view.history().size() == expected.history().size();
         if (!equal) {

@@ -1,13 +1,11 @@
 package io.evenkeel.internal.protocol.sim;
 
-import static io.evenkeel.internal.protocol.sim.Story.DRAIN;
 import static io.evenkeel.internal.protocol.sim.Story.FOR_EVER;
 import static io.evenkeel.internal.protocol.sim.Story.SECOND;
 import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
-import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.util.List;
@@ -23,7 +21,7 @@ class FailoverStoriesTest {
             // Set before the freeze, so that it is the first thing to happen on waking.
             story.world.agenda.after(40 * LEASE, () -> {});
             story.leader.node.freeze(40 * LEASE);
-            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+            Turn next = story.awaitTurn(ABOUT_A_LEASE);
             story.await("the thaw", () -> !story.leader.node.isFrozen(), 40 * LEASE);
 
             assertThat(story.first.ending()).isNull();
@@ -35,13 +33,12 @@ class FailoverStoriesTest {
     }
 
     @Test
-    void pauseUnderAThirdOfALeaseKeepsItAtEveryPhaseOfTheRenewal() {
+    void pauseUnderAThirdOfALeaseKeepsItAtEveryPhaseOfTheExtension() {
         long pauseNanos = LEASE / 3 - 1;
-        // Renewals also ride along with cycles, so frequent cycles would make this easier.
-        Story.tell(Map.of("policy.cycle", "1m"), story -> {
+        Story.tell(story -> {
             for (int phase = 0; phase < 20; phase++) {
-                long serial = story.view().grant().getSerial();
-                story.await("a renewal", () -> story.view().grant().getSerial() > serial, LEASE);
+                long deadline = story.first.validUntil();
+                story.await("an extension", () -> story.first.validUntil() > deadline, LEASE);
                 story.world.run(LEASE / 4 * phase / 19);
                 story.leader.node.freeze(pauseNanos);
                 story.keeps(story.first, 3 * LEASE);
@@ -57,7 +54,7 @@ class FailoverStoriesTest {
     void failoverGoesToTheBestNodeInOneChange() {
         Story.tell(story -> {
             story.kill(story.leader);
-            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+            Turn next = story.awaitTurn(ABOUT_A_LEASE);
 
             assertThat(next.node.machine).isSameAs(story.best());
             story.keeps(next, 10 * LEASE);
@@ -80,7 +77,7 @@ class FailoverStoriesTest {
         Story.tell(seed, Map.of("policy.window", window), story -> {
             long killedNanos = story.world.now();
             story.kill(story.leader);
-            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+            Turn next = story.awaitTurn(ABOUT_A_LEASE);
             assertThat(next.node.machine).isSameAs(story.best());
             nanos[0] = next.beganNanos - killedNanos;
         });
@@ -88,13 +85,34 @@ class FailoverStoriesTest {
     }
 
     @Test
-    void nomineeThatDiesIsPassedOverWithinAQuarterOfALease() {
+    void successorThatDiesWithTheLeaderIsPassedOver() {
         Story.tell(story -> {
             story.kill(story.leader);
-            story.await("a nominee", () -> !story.view().grant().getNominee().isEmpty(), LEASE);
             story.best().node.freeze(FOR_EVER);
 
-            assertThat(story.awaitTurn(LEASE).node.machine).isSameAs(story.followers.get(1));
+            assertThat(story.awaitTurn(LEASE * 3 / 2).node.machine).isSameAs(story.followers.get(1));
+        });
+    }
+
+    @Test
+    void successorThatDiesBeforeItsFirstRenewalIsReplacedWithoutWitnesses() {
+        Story.tell(story -> {
+            story.kill(story.leader);
+            story.await("the grant", () -> story.view().defaultJob().getToken() > story.first.token, ABOUT_A_LEASE);
+            story.kill(story.best());
+
+            assertThat(story.awaitTurn(2 * LEASE).node.machine).isSameAs(story.followers.get(1));
+        });
+    }
+
+    @Test
+    void sessionWhoseWitnessesAreMostlyGoneExpiresAtItsHorizon() {
+        Story.tell(story -> {
+            story.kill(story.leader);
+            story.followers.subList(1, 4).forEach(follower -> follower.answersRequests = false);
+
+            Turn next = story.awaitTurn(story.leader.timing.horizonNanos() + LEASE * 2);
+            assertThat(next.beganNanos - story.first.validUntil()).isGreaterThan(Story.ROUND);
         });
     }
 
@@ -102,14 +120,14 @@ class FailoverStoriesTest {
     void failureIgnoresCooldownOperatorHoldAndAdviseMode() {
         Story.tell(Map.of("policy.steady.cooldown-cycles", "1000"), story -> {
             story.leader.load = 100;
-            Shift second = story.awaitTurn(20 * SECOND);
+            Turn second = story.awaitTurn(20 * SECOND);
             story.leader.load = 20;
             story.kill(second.node.machine);
             story.awaitTurn(ABOUT_A_LEASE);
 
             story.world.run(LEASE);
             story.world.operator.transfer(story.followers.get(3));
-            Shift chosen = story.awaitTurn(LEASE);
+            Turn chosen = story.awaitTurn(LEASE);
             story.world.operator.adviseOnly();
             story.world.run(LEASE);
             assertThat(story.view().status().getMode()).isEqualTo("advise");
@@ -123,7 +141,7 @@ class FailoverStoriesTest {
     void leaderThatReachesOnlyAMinorityLapsesAndTheMajorityMovesOn() {
         Story.tell(story -> {
             story.world.isolate(List.of(story.leader, story.best()), 10 * LEASE);
-            Shift next = story.awaitTurn(LEASE * 3 / 2);
+            Turn next = story.awaitTurn(LEASE * 3 / 2);
 
             assertThat(next.node.machine).isSameAs(story.followers.get(1));
             story.keeps(next, 20 * LEASE);
@@ -135,7 +153,7 @@ class FailoverStoriesTest {
         Story.tell(story -> {
             story.followers.forEach(follower -> story.world.cut(follower, story.leader, 10 * LEASE));
 
-            story.keeps(story.awaitTurn(2 * LEASE), 20 * LEASE);
+            story.keeps(story.awaitTurn(3 * LEASE), 20 * LEASE);
         });
     }
 
@@ -154,7 +172,7 @@ class FailoverStoriesTest {
         Story.tell(story -> {
             story.world.machines.forEach(story::kill);
             story.world.machines.forEach(story.world::start);
-            Shift next = story.awaitTurn(2 * LEASE);
+            Turn next = story.awaitTurn(2 * LEASE);
 
             assertThat(next.token).isEqualTo(story.first.token + 1);
             assertThat(next.beganNanos).isGreaterThan(story.first.validUntil());
@@ -166,7 +184,8 @@ class FailoverStoriesTest {
         Story.tell(story -> {
             story.kill(story.leader);
             story.world.start(story.leader);
-            Shift next = story.awaitTurn(ABOUT_A_LEASE);
+
+            Turn next = story.awaitTurn(2 * LEASE);
 
             assertThat(next.beganNanos).isGreaterThan(story.first.validUntil());
             assertThat(next.node.machine).isSameAs(story.best());
@@ -200,13 +219,13 @@ class FailoverStoriesTest {
             Story.tell(story -> {
                 for (Machine follower : story.followers) {
                     story.kill(follower);
-                    follower.timing = new Timing(otherLease, DRAIN, Story.MAX_GRACE);
+                    follower.timing = Story.timing(otherLease);
                     story.world.start(follower);
                     story.keeps(story.first, 4 * LEASE);
                 }
                 int entries = story.world.log.last();
                 story.keeps(story.first, 10 * LEASE);
-                assertThat(story.world.log.last() - entries).isLessThanOrEqualTo(10 * 7);
+                assertThat(story.world.log.last() - entries).isLessThanOrEqualTo(6);
             });
         }
     }

@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.sim;
 
 import static io.evenkeel.internal.protocol.sim.World.LEASE;
 
-import io.evenkeel.internal.protocol.Core;
+import io.evenkeel.state.Reasons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,12 @@ enum Fault {
     KILL_ALL((world, victim, nanos) ->
             world.raft.members().forEach(member -> kill(world, member, world.random.nextLong(nanos)))),
     CLOSE((world, victim, nanos) -> onNode(victim, node -> {
-        node.post(Core::close);
+        node.close();
+        restartWhenClosed(world, node, nanos, world.now() + 40 * LEASE);
+    })),
+    RESTART((world, victim, nanos) -> kill(world, victim, nanos / 100)),
+    FULL_DISK((world, victim, nanos) -> onNode(victim, node -> {
+        node.loseStorage();
         restartWhenClosed(world, node, nanos, world.now() + 40 * LEASE);
     })),
     ISOLATE((world, victim, nanos) -> world.isolate(List.of(victim), nanos)),
@@ -45,6 +50,8 @@ enum Fault {
         world.operator.transfer(victim);
     }),
     STALLED_DISK((world, victim, nanos) -> victim.diskStalledUntil = world.now() + nanos),
+    ALL_DISKS_STALL((world, victim, nanos) ->
+            world.machines.forEach(machine -> machine.diskStalledUntil = world.now() + nanos)),
     SLOW_DISK((world, victim, nanos) -> {
         victim.writeNanos = world.random.nextLong(LEASE / 20, LEASE);
         undo(world, 2 * nanos, () -> victim.writeNanos = LEASE / 1_000);
@@ -53,7 +60,32 @@ enum Fault {
     LAGGING_REPLICA((world, victim, nanos) -> victim.applyStalledUntil = world.now() + nanos),
     WALL_CLOCK_JUMP(
             (world, victim, nanos) -> victim.wallOffsetMillis = world.random.nextLong(2 * Machine.WALL_EPOCH_MILLIS)),
-    OPERATOR_TRANSFER((world, victim, nanos) -> world.operator.transfer(anyMember(world))),
+    OPERATOR_TRANSFER(
+            (world, victim, nanos) -> world.operator.transfer(anyJob(world), anyMember(world), Reasons.OPERATOR)),
+    RAISE_TOKENS((world, victim, nanos) -> world.operator.raiseTokens()),
+    /** Everywhere, so that the job leaves the state, or on one node. */
+    WITHDRAW_JOB((world, victim, nanos) -> {
+        String job = anyJob(world);
+        for (Machine machine : world.random.nextBoolean() ? List.of(victim) : List.copyOf(world.machines)) {
+            if (machine.jobs.remove(job)) {
+                onNode(machine, node -> node.post(core -> core.jobs().withdraw(job)));
+                undo(world, nanos, () -> {
+                    machine.jobs.add(job);
+                    onNode(machine, node -> node.post(core -> core.jobs().offer(job, 0.5)));
+                });
+            }
+        }
+    }),
+    LONG_RUN((world, victim, nanos) -> onTurn(world, victim, turn -> {
+        turn.setRunning(true);
+        turn.mark(world.now());
+        victim.stopNanos = nanos;
+        world.operator.transfer(turn.job, anyMember(world), Reasons.LOAD);
+        undo(world, nanos, () -> {
+            victim.stopNanos = LEASE / 200;
+            turn.setRunning(false);
+        });
+    })),
     OVERLOAD((world, victim, nanos) -> changeLoad(world, victim, 100, nanos + 2 * LEASE)),
     UNKNOWN_LOAD((world, victim, nanos) -> changeLoad(world, victim, Double.NaN, 2 * nanos)),
     VETO((world, victim, nanos) -> {
@@ -70,13 +102,13 @@ enum Fault {
         undo(world, 2 * LEASE, () -> victim.stopNanos = LEASE / 200);
         world.operator.transfer(anyMember(world));
     }),
-    RESIGN((world, victim, nanos) -> onShift(victim, Shift::resign)),
+    RESIGN((world, victim, nanos) -> onTurn(world, victim, Turn::resign)),
     FAILING_WORK((world, victim, nanos) -> {
-        onShift(victim, Shift::fail);
+        onTurn(world, victim, Turn::fail);
         victim.workFails = true;
         undo(world, nanos, () -> victim.workFails = false);
     }),
-    ABANDON((world, victim, nanos) -> onShift(victim, Shift::abandon)),
+    ABANDON((world, victim, nanos) -> onTurn(world, victim, Turn::abandon)),
     ADD_MEMBER((world, victim, nanos) -> {
         if (mayChangeMembers(world, victim, 1)) {
             world.operator.changeMembers(null, world.newMachine("m" + world.machines.size(), victim.timing));
@@ -126,6 +158,11 @@ enum Fault {
         return members.get(world.random.nextInt(members.size()));
     }
 
+    private static String anyJob(World world) {
+        List<String> names = List.copyOf(world.log.view().jobs().keySet());
+        return names.get(world.random.nextInt(names.size()));
+    }
+
     private static Effect pause(Node.Point point) {
         return (world, victim, nanos) -> onNode(victim, node -> {
             node.pauseAt(point, nanos, world.random.nextBoolean());
@@ -136,7 +173,7 @@ enum Fault {
     /** The application's thread may get to the lease before the core's does, or after. */
     private static void askOnWaking(World world, Node node, long nanos) {
         if (world.random.nextBoolean()) {
-            world.agenda.after(nanos, () -> onShift(node.machine, Shift::askIsValid));
+            world.agenda.after(nanos, () -> onTurn(world, node.machine, Turn::askIsValid));
         }
     }
 
@@ -187,9 +224,10 @@ enum Fault {
         }
     }
 
-    private static void onShift(Machine victim, Consumer<Shift> action) {
-        if (victim.node != null && victim.node.effects.shift() != null) {
-            action.accept(victim.node.effects.shift());
+    private static void onTurn(World world, Machine victim, Consumer<Turn> action) {
+        List<Turn> turns = victim.node == null ? List.of() : List.copyOf(victim.node.effects.turns());
+        if (!turns.isEmpty()) {
+            action.accept(turns.get(world.random.nextInt(turns.size())));
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.evenkeel.internal.protocol.sim;
 
-import io.evenkeel.internal.ratis.replication.CommitAudience;
 import java.util.List;
 
 /** A Raft leader's calls to one follower, one at a time: entries, a snapshot or a heartbeat. */
@@ -52,7 +51,7 @@ final class Feed {
     }
 
     void announce(Logged logged) {
-        if (logged.entry != null && CommitAudience.awaits(follower.id, logged.entry, logged.view)) {
+        if (logged.entry != null) {
             announced = logged.index;
             hurry();
         }
@@ -75,24 +74,28 @@ final class Feed {
             call.noLaterThan(world.now() + heartbeatNanos / 2);
             return;
         }
+        if (follower.diskStalledUntil > world.now() && !node.role.follows(term)) {
+            // It cannot write the new term down, and so never learns who leads.
+            node.role.heardOfElection();
+            call.noLaterThan(follower.diskStalledUntil);
+            return;
+        }
         int last = world.log.last();
         int committed = world.log.committed();
         if (follower.stored >= last) {
-            node.role.heard(leader.machine, world.now());
+            node.role.heard(term, world.now());
             answer(node, last, committed);
             return;
         }
         boolean purged = committed - follower.stored > world.entriesPerSnapshot;
         byte[] snapshot = purged && world.hasOwnStates ? world.log.snapshot() : null;
-        if (!purged) {
-            node.replica.arrived(follower.stored + 1, last, committed);
-        }
+
         long writtenNanos = follower.writeEnds(world.now(), world.random);
-        node.role.heard(leader.machine, writtenNanos);
+        node.role.heard(term, writtenNanos);
         writing = true;
         world.agenda.at(writtenNanos, () -> {
             writing = false;
-            if (!term.isCurrent() || !node.isAlive() || node.isFrozen()) {
+            if (!term.isCurrent() || !node.isAlive() || !follower.isAwake()) {
                 hurry();
                 return;
             }

@@ -26,9 +26,9 @@ class GraceStoriesTest {
             expectPause(story);
             long killedNanos = story.world.now();
             story.kill(story.leader);
-            Shift next = story.awaitTurn((LEASE + GRACE) * 11 / 10);
+            Turn next = story.awaitTurn((LEASE + GRACE) * 11 / 10);
             assertThat(next.beganNanos - killedNanos).isGreaterThan(GRACE);
-            assertThat(story.view().grant().getGraceMillis()).isZero();
+            assertThat(story.view().status().getGraceMillis()).isZero();
         });
     }
 
@@ -56,30 +56,6 @@ class GraceStoriesTest {
     }
 
     @Test
-    void leaderWithGraceIsRelievedOfRaftLeadershipUntilItHasRecovered() {
-        Story.tell(story -> {
-            expectPause(story);
-            story.keeps(story.first, 5 * LEASE);
-            assertThat(story.raftLeader()).isSameAs(story.best());
-            story.leader.expectedPauseNanos = 0;
-            story.keeps(story.first, GRACE + 2 * LEASE);
-            assertThat(story.raftLeader()).isSameAs(story.leader);
-        });
-    }
-
-    @Test
-    void graceThatTheRaftLeaderCausesDoesNotLastForEver() {
-        Story.tell(story -> {
-            expectPause(story);
-            story.keeps(story.first, LEASE);
-            story.raftLeader().writeNanos = LEASE / 8;
-            story.leader.expectedPauseNanos = 0;
-            story.await("the end of grace", () -> story.view().grant().getGraceMillis() == 0, 100 * LEASE);
-            story.keeps(story.first, LEASE);
-        });
-    }
-
-    @Test
     void handOverDoesNotWaitForGrace() {
         Story.tell(story -> {
             expectPause(story);
@@ -93,28 +69,35 @@ class GraceStoriesTest {
         Story.tell(story -> {
             story.leader.expectedPauseNanos = 100 * LEASE;
             story.keeps(story.first, LEASE);
-            assertThat(story.view().grant().getGraceMillis() * 1_000_000).isEqualTo(Story.MAX_GRACE);
+            assertThat(story.view().status().getGraceMillis() * 1_000_000).isEqualTo(Story.MAX_GRACE);
         });
     }
 
     @Test
-    void leaderWhoseRenewalsAreSlowSurvivesAStallOfAWholeLease() {
+    void leaderThatKeepsBeingLateSurvivesAStallOfAWholeLease() {
         Story.tell(story -> {
-            story.world.machines.forEach(machine -> machine.writeNanos = LEASE / 8);
-            story.keeps(story.first, 2 * LEASE);
+            for (int stall = 0; stall < 4; stall++) {
+                story.leader.node.freeze(LEASE * 2 / 5);
+                story.keeps(story.first, LEASE * 2 / 5 + LEASE / 100);
+            }
+            story.keeps(story.first, LEASE / 2);
             story.leader.node.freeze(LEASE);
-            story.keeps(story.first, 3 * LEASE);
+
+            story.keeps(story.first, 6 * LEASE);
+            assertThat(story.view().status().getGraceMillis()).isZero();
         });
     }
 
     @Test
-    void oneStallEarnsNoGraceThoughItDelaysTwoRenewals() {
+    void neitherOnePauseNorSlowDisksNorALongRoundTripEarnGrace() {
         Story.tell(story -> {
-            long serial = story.view().grant().getSerial();
-            story.await("a renewal", () -> story.view().grant().getSerial() > serial, LEASE);
-            story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + LEASE * 2 / 3);
+            story.leader.node.freeze(LEASE / 2);
+            story.world.run(LEASE);
+            story.world.network.setLatency(Story.SECOND / 20);
+            story.world.machines.forEach(machine -> machine.writeNanos = LEASE / 4);
+
             assertThat(story.world.agenda.runUntil(
-                            () -> story.view().grant().getGraceMillis() > 0, story.world.now() + 3 * LEASE))
+                            () -> story.session().getGraceMillis() > 0, story.world.now() + 20 * LEASE))
                     .isFalse();
         });
     }

@@ -7,7 +7,6 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
-import io.evenkeel.internal.protocol.Core;
 import org.junit.jupiter.api.Test;
 
 class HandoverStoriesTest {
@@ -15,7 +14,7 @@ class HandoverStoriesTest {
     void overloadedLeaderHandsOverToTheBestNodeWithAGapOfOneCommit() {
         Story.tell(story -> {
             story.leader.load = 100;
-            Shift next = story.awaitTurn(10 * SECOND);
+            Turn next = story.awaitTurn(10 * SECOND);
 
             assertThat(next.node.machine).isSameAs(story.best());
             assertThat(story.first.ending()).isEqualTo(Ending.DRAINED);
@@ -40,12 +39,12 @@ class HandoverStoriesTest {
     }
 
     @Test
-    void overrunDrainIsNeverReleasedAndItsTargetWaitsOutTheLease() {
+    void overrunDrainIsReleasedOnlyOnceItsLastDeadlineHasPassed() {
         Story.tell(story -> {
             Machine target = story.followers.get(2);
-            story.leader.stopNanos = DRAIN + LEASE / 4;
+            story.leader.stopNanos = FOR_EVER;
             story.world.operator.transfer(target);
-            Shift next = story.awaitTurn(DRAIN + LEASE * 5 / 4);
+            Turn next = story.awaitTurn(DRAIN + LEASE * 5 / 4);
 
             assertThat(story.first.ending()).isEqualTo(Ending.DRAIN_OVERRAN);
             assertThat(next.beganNanos - story.first.validUntil()).isGreaterThan(LEASE * 2 / 3);
@@ -68,42 +67,32 @@ class HandoverStoriesTest {
     }
 
     @Test
-    void targetThatDiesDuringTheTransferIsBackedOffBeforeAnyDrain() {
-        Story.tell(story -> {
-            story.atNextTransfer(() -> story.kill(story.best()));
-            story.world.operator.transfer(story.best());
+    void targetThatDiesOrFreezesAsTheHandOverBeginsIsBackedOffBeforeAnyDrain() {
+        for (boolean dies : new boolean[] {true, false}) {
+            Story.tell(story -> {
+                story.world.operator.transfer(story.best());
+                story.await("the intent", () -> story.view().defaultJob().hasIntent(), LEASE);
+                if (dies) {
+                    story.kill(story.best());
+                } else {
+                    story.best().node.freeze(FOR_EVER);
+                }
 
-            story.keeps(story.first, 2 * LEASE);
-            assertAborted(story, story.best());
-        });
+                story.keeps(story.first, 2 * LEASE);
+                assertAborted(story, story.best());
+            });
+        }
     }
 
     @Test
-    void targetThatFreezesDuringTheTransferCostsTheLeaderNothing() {
+    void raftLeadershipFollowsTheLeaderByATransfer() {
         Story.tell(story -> {
-            story.atNextTransfer(() -> story.best().node.freeze(FOR_EVER));
+            long elections = story.world.counts.get("Raft election");
             story.world.operator.transfer(story.best());
+            story.keeps(story.awaitTurn(LEASE / 10), LEASE / 4);
 
-            story.keeps(story.first, 2 * LEASE);
-            assertAborted(story, story.best());
-        });
-    }
-
-    @Test
-    void targetThatIsRaftLeaderButHasJustDiedDisturbsNoApplication() {
-        Story.tell(story -> {
-            story.world.raft.term().transferTo(story.best().id);
-            story.world.delayTransfers(1, FOR_EVER);
-            story.await("the transfer", () -> story.raftLeader() == story.best(), LEASE);
-            story.world.run(LEASE / 2);
-            story.leader.applyStalledUntil = story.world.now() + LEASE / 50;
-            story.world.operator.transfer(story.best());
-            story.await("the intent", () -> story.view().intent() != null, LEASE);
-            story.world.run(LEASE / 200);
-            story.kill(story.best());
-
-            story.keeps(story.first, 3 * LEASE);
-            assertAborted(story, story.best());
+            assertThat(story.raftLeader()).isSameAs(story.best());
+            assertThat(story.world.counts).containsEntry("Raft election", elections);
         });
     }
 
@@ -114,7 +103,7 @@ class HandoverStoriesTest {
             story.await("the end of the drain", () -> story.first.ending() != null, LEASE);
             story.kill(story.best());
 
-            story.keeps(story.awaitTurn(LEASE * 11 / 10), 5 * LEASE);
+            story.keeps(story.awaitTurn(LEASE * 5 / 4), 5 * LEASE);
         });
     }
 
@@ -130,18 +119,15 @@ class HandoverStoriesTest {
     }
 
     @Test
-    void transferThatTimesOutAndSucceedsLateLeavesOneLeaderAndATrueHistory() {
+    void raftTransferThatIsLateHoldsNoHandOverUp() {
         for (long percent : new long[] {30, 70, 110, 190, 270}) {
             long lateNanos = LEASE * percent / 100;
             Story.tell(story -> {
                 story.world.delayTransfers(2, lateNanos);
                 story.world.operator.transfer(story.best());
-                story.world.run(6 * LEASE);
+                story.keeps(story.awaitTurn(LEASE / 10), 6 * LEASE);
 
-                boolean moved = lateNanos < LEASE * 3 / 2;
-                assertThat(story.world.leader().node.machine).isSameAs(moved ? story.best() : story.leader);
-                assertThat(story.first.isDraining()).isEqualTo(moved);
-                assertThat(story.lastMove().getOutcome()).isEqualTo(moved ? "completed" : "aborted");
+                assertThat(story.lastMove().getOutcome()).isEqualTo("completed");
                 assertThat(story.view().history()).hasSize(2);
             });
         }
@@ -151,10 +137,10 @@ class HandoverStoriesTest {
     void nodesRestartedOneAfterAnotherNeverLeaveAGapNearALease() {
         Story.tell(story -> {
             for (int i = 0; i < 6; i++) {
-                Shift closing = story.world.leader();
+                Turn closing = story.world.leader();
                 Machine machine = closing.node.machine;
-                closing.node.post(Core::close);
-                Shift next = story.awaitTurn(LEASE / 10);
+                closing.node.close();
+                Turn next = story.awaitTurn(LEASE / 10);
                 assertThat(next.beganNanos - closing.validUntil()).isLessThan(LEASE / 100);
                 story.await("the exit", () -> machine.node == null, LEASE);
                 story.world.start(machine);

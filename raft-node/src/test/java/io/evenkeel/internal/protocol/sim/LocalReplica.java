@@ -1,11 +1,8 @@
 package io.evenkeel.internal.protocol.sim;
 
-import io.evenkeel.internal.protocol.Replica;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.SnapshotException;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,17 +10,15 @@ import org.jspecify.annotations.Nullable;
  * runs it takes each state from the log's reference replica and has no state machine of its own.
  */
 final class LocalReplica {
-    private record Arrival(Logged logged, long nanos, int leaderCommit) {}
 
     private final World world;
     private final Node node;
     private final Machine machine;
-    private final List<@Nullable Arrival> arrivals = new ArrayList<>();
+
     private @Nullable ClusterState state;
-    private Replica replica;
+    private ClusterView view;
     private int applied;
     private int committed;
-    private int backlogUntil;
 
     LocalReplica(World world, Node node) {
         this.world = world;
@@ -32,24 +27,12 @@ final class LocalReplica {
         load();
     }
 
-    Replica current() {
-        return replica;
+    ClusterView current() {
+        return view;
     }
 
     int applied() {
         return applied;
-    }
-
-    void arrived(int first, int last, int leaderCommit) {
-        while (arrivals.size() <= last) {
-            arrivals.add(null);
-        }
-        for (int index = first; index <= last; index++) {
-            Logged logged = world.log.get(index);
-            if (arrivalOf(logged) == null) {
-                arrivals.set(index, new Arrival(logged, node.readClock(), leaderCommit));
-            }
-        }
     }
 
     void install(int index, byte @Nullable [] snapshot) {
@@ -73,16 +56,12 @@ final class LocalReplica {
 
     private void apply(Logged logged) {
         if (logged.entry != null) {
-            ClusterView view = logged.view;
+            view = logged.view;
             if (state != null) {
                 state.apply(logged.index, logged.entry);
                 view = state.view();
                 world.observers.applied(node, logged, view);
             }
-            Arrival arrival = arrivalOf(logged);
-            backlogUntil = Math.max(backlogUntil, arrival == null ? 0 : arrival.leaderCommit());
-            boolean isNews = logged.appender == node || (arrival != null && logged.index >= backlogUntil - 1);
-            replica = replica.after(view, arrival == null ? node.readClock() : arrival.nanos(), isNews);
         }
         if (applied - machine.snapshotIndex >= world.entriesPerSnapshot) {
             machine.snapshotIndex = applied;
@@ -95,14 +74,9 @@ final class LocalReplica {
         node.wake();
     }
 
-    private @Nullable Arrival arrivalOf(Logged logged) {
-        Arrival arrival = logged.index < arrivals.size() ? arrivals.get(logged.index) : null;
-        return arrival != null && arrival.logged() == logged ? arrival : null;
-    }
-
     private void load() {
         applied = machine.snapshotIndex;
-        ClusterView view = world.log.get(applied).view;
+        view = world.log.get(applied).view;
         if (world.hasOwnStates) {
             try {
                 state = machine.snapshot == null ? new ClusterState() : ClusterState.restore(machine.snapshot);
@@ -112,6 +86,5 @@ final class LocalReplica {
             view = state.view();
             world.observers.applied(node, world.log.get(applied), view);
         }
-        replica = Replica.loaded(view, node.readClock());
     }
 }

@@ -2,6 +2,10 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.state.Jobs;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,16 @@ final class Machine {
 
     /** NaN if it cannot be measured. */
     double load = 20;
+
+    /** How far each sample may stray from the load. */
+    double noise;
+
+    /** If not, it takes part in Raft and in nothing else. */
+    boolean answersRequests = true;
+
+    final SortedSet<String> jobs = new TreeSet<>(List.of(Jobs.DEFAULT));
+    /** Whether a job's work is in a run that a move for load must wait for. */
+    boolean running;
 
     String veto = "";
 
@@ -55,8 +69,9 @@ final class Machine {
         this.writeNanos = timing.leaseNanos() / 1_000;
     }
 
+    /** Whether its Raft server can act. */
     boolean isAwake() {
-        return node != null && !node.isFrozen();
+        return node != null && !node.isFrozen() && !node.role.hasStopped();
     }
 
     long wallMillis(long now) {

@@ -4,9 +4,11 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -39,14 +41,17 @@ final class Nemesis implements Observer {
     }
 
     @Override
-    public void proposed(Node node, Entry entry) {
-        for (Command command : entry.getCommandsList()) {
-            if (command.hasGrant() || command.hasRelease()) {
+    public void proposed(Node node, List<Command> commands) {
+        for (Command command : commands) {
+            if (command.hasRenew() || command.hasRelease()) {
                 aim(node.machine.id);
-            } else if (command.hasNominate()) {
-                aim(command.getNominate().getNode());
             }
         }
+    }
+
+    @Override
+    public void appended(Node node, Entry entry) {
+        proposed(node, entry.getCommandsList());
     }
 
     @Override
@@ -55,30 +60,32 @@ final class Nemesis implements Observer {
     }
 
     @Override
-    public void offered(Node node, String successor, Release release) {
-        aim(world.random.nextBoolean() ? node.machine.id : successor);
+    public void sent(Node node, Peer to, PeerRequest request) {
+        if (request.hasWithdraw()) {
+            aim(to.getId());
+        }
     }
 
     @Override
-    public void elected(Shift shift) {
-        aim(shift.node.machine.id);
+    public void elected(Turn turn) {
+        aim(turn.node.machine.id);
     }
 
     @Override
-    public void draining(Node node, long token, Departure departure) {
+    public void draining(Node node, Lease lease, Departure departure) {
         aim(world.random.nextBoolean() ? node.machine.id : departure.successor());
     }
 
     @Override
-    public void revoked(Node node, long token, Ending ending) {
+    public void revoked(Node node, Lease lease, Ending ending) {
         world.count(null, "turn ended: " + ending);
         aim(node.machine.id);
     }
 
     /** A node rests after its work fails, twice as long each time. That is part of the fault. */
     @Override
-    public void workFailed(Shift shift) {
-        world.troubledFor(shift.node.timing.leaseNanos() << failures.merge(shift.node, 1, Integer::sum) >> 2);
+    public void workFailed(Turn turn) {
+        world.troubledFor(turn.node.timing.leaseNanos() << failures.merge(turn.node, 1, Integer::sum) >> 2);
     }
 
     private void aim(String id) {
@@ -99,7 +106,7 @@ final class Nemesis implements Observer {
     private Machine anyVictim() {
         Term term = world.raft.term();
         return switch (world.random.nextInt(4)) {
-            case 0, 1 -> memberOr(world.log.view().grant().getHolder());
+            case 0, 1 -> memberOr(world.log.view().defaultJob().getHolder());
             case 2 -> memberOr(term == null ? null : term.leader.machine.id);
             default -> Fault.anyMember(world);
         };
@@ -115,10 +122,11 @@ final class Nemesis implements Observer {
     /** Often about as long as what is left of a lease, where a rule is nearest to failing. */
     private long anyDuration() {
         long lease = LEASE;
-        return switch (world.random.nextInt(4)) {
-            case 0 -> world.random.nextLong(lease / 100, lease / 2);
-            case 1, 2 -> world.random.nextLong(lease / 2, lease * 5 / 4);
-            default -> world.random.nextLong(lease, 3 * lease);
+        return switch (world.random.nextInt(9)) {
+            case 0, 1 -> world.random.nextLong(lease / 100, lease / 2);
+            case 2, 3, 4, 5 -> world.random.nextLong(lease / 2, lease * 5 / 4);
+            case 6, 7 -> world.random.nextLong(lease, 3 * lease);
+            default -> world.random.nextLong(3 * lease, 5 * lease);
         };
     }
 }

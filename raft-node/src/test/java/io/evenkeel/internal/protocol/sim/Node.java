@@ -2,12 +2,14 @@ package io.evenkeel.internal.protocol.sim;
 
 import static io.evenkeel.internal.protocol.sim.World.LEASE;
 
-import io.evenkeel.internal.protocol.Core;
+import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.RaftView;
-import io.evenkeel.internal.protocol.Replica;
 import io.evenkeel.internal.protocol.Self;
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Reasons;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.SplittableRandom;
@@ -46,14 +48,16 @@ final class Node {
         this.machine = machine;
         this.timing = machine.timing;
         this.clock = Clock.random(world.random, world.now(), 8 * LEASE);
-        Profile profile = Profile.newBuilder().setNeverLead(machine.neverLead).build();
-        Self self = new Self(machine.peer, world.random.nextLong(), profile, machine.minToken, timing);
+        Profile.Builder profile =
+                Profile.newBuilder().setNeverLead(machine.neverLead).setMinToken(machine.minToken);
+        Self self = Self.of(machine.peer, world.random.nextLong(), profile, timing);
         this.process = self.process();
         this.loop = new Alarm(world.agenda, this::loop);
         this.role = new Role(world, this);
         this.replica = new LocalReplica(world, this);
         this.effects = new Effects(world, this);
         this.core = new Core(self, effects, new SplittableRandom(process));
+        machine.jobs.forEach(job -> core.jobs().offer(job, 0.5));
         wake();
     }
 
@@ -82,7 +86,7 @@ final class Node {
     /** Pauses the next step, which has by then read its replica and Raft's state. */
     void pauseAt(Point point, long nanos, boolean wholeProcess) {
         trap = new Trap(point, nanos, wholeProcess);
-        world.troubledFor(timing.leaseNanos() / 4);
+        world.troubledFor(timing.extendNanos());
     }
 
     void whenAwake(Runnable action) {
@@ -94,13 +98,18 @@ final class Node {
     }
 
     void post(Consumer<Core> event) {
-        leave(event);
+        mailbox.add(event);
         wake();
     }
 
-    /** Leaves an event for the next step, and wakes nobody. */
-    void leave(Consumer<Core> event) {
-        mailbox.add(event);
+    void close() {
+        post(core -> core.close(Departure.because(Reasons.SHUTDOWN, "")));
+    }
+
+    /** Raft stops, and the core goes on to hand over without it. */
+    void loseStorage() {
+        role.stop();
+        post(core -> core.close(Departure.because(Reasons.STORAGE_FAILED, "its disk is full")));
     }
 
     void wake() {
@@ -127,7 +136,7 @@ final class Node {
         }
     }
 
-    private void pauseInStep(Trap sprung, Replica seen, RaftView raft) {
+    private void pauseInStep(Trap sprung, ClusterView seen, RaftView raft) {
         long early = readClock();
         trap = null;
         trapped = true;
@@ -145,17 +154,14 @@ final class Node {
                 }));
     }
 
-    private void step(long reading, Replica seen, RaftView raft) {
+    private void step(long reading, ClusterView seen, RaftView raft) {
         stepReading = reading;
-        long wakeReading = core.step(reading, machine.wallMillis(world.now()), seen, raft);
+        long wakeReading = core.step(reading, seen, raft);
         if (wakeReading - reading <= 0) {
             throw new Violation("quiet", machine + " asks to step again with no time passed");
         }
         world.steps++;
-        Shift shift = effects.shift();
-        if (shift != null) {
-            shift.lookAtLease();
-        }
+        effects.turns().forEach(Turn::lookAtLease);
         if (core.isClosed()) {
             world.exit(machine, "closed");
         } else {

@@ -2,15 +2,22 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.state.ClusterView;
+import java.util.List;
 
 /** Sees a run as it happens: a checker, the timeline, or a fault that waits for its moment. */
 interface Observer {
-    default void proposed(Node node, Entry entry) {}
+    default void sent(Node node, Peer to, PeerRequest request) {}
 
-    default void offered(Node node, String successor, Release release) {}
+    /** To another node that is the Raft leader. */
+    default void proposed(Node node, List<Command> commands) {}
+
+    default void appended(Node node, Entry entry) {}
 
     default void transferring(Node node, String target) {}
 
@@ -19,14 +26,14 @@ interface Observer {
     /** A node's own state machine has reached that entry, by applying it or loading a snapshot. */
     default void applied(Node node, Logged logged, ClusterView view) {}
 
-    default void elected(Shift shift) {}
+    default void elected(Turn turn) {}
 
-    default void draining(Node node, long token, Departure departure) {}
+    default void draining(Node node, Lease lease, Departure departure) {}
 
-    default void revoked(Node node, long token, Ending ending) {}
+    default void revoked(Node node, Lease lease, Ending ending) {}
 
-    default void workFailed(Shift shift) {}
+    default void workFailed(Turn turn) {}
 
     /** After anything that could have changed that lease. */
-    default void leaseSeen(Shift shift) {}
+    default void leaseSeen(Turn turn) {}
 }

@@ -2,8 +2,11 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.state.ClusterView;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +20,18 @@ final class Observers implements Observer {
     }
 
     @Override
-    public void proposed(Node node, Entry entry) {
-        all.forEach(observer -> observer.proposed(node, entry));
+    public void sent(Node node, Peer to, PeerRequest request) {
+        all.forEach(observer -> observer.sent(node, to, request));
     }
 
     @Override
-    public void offered(Node node, String successor, Release release) {
-        all.forEach(observer -> observer.offered(node, successor, release));
+    public void proposed(Node node, List<Command> commands) {
+        all.forEach(observer -> observer.proposed(node, commands));
+    }
+
+    @Override
+    public void appended(Node node, Entry entry) {
+        all.forEach(observer -> observer.appended(node, entry));
     }
 
     @Override
@@ -42,27 +50,27 @@ final class Observers implements Observer {
     }
 
     @Override
-    public void elected(Shift shift) {
-        all.forEach(observer -> observer.elected(shift));
+    public void elected(Turn turn) {
+        all.forEach(observer -> observer.elected(turn));
     }
 
     @Override
-    public void draining(Node node, long token, Departure departure) {
-        all.forEach(observer -> observer.draining(node, token, departure));
+    public void draining(Node node, Lease lease, Departure departure) {
+        all.forEach(observer -> observer.draining(node, lease, departure));
     }
 
     @Override
-    public void revoked(Node node, long token, Ending ending) {
-        all.forEach(observer -> observer.revoked(node, token, ending));
+    public void revoked(Node node, Lease lease, Ending ending) {
+        all.forEach(observer -> observer.revoked(node, lease, ending));
     }
 
     @Override
-    public void workFailed(Shift shift) {
-        all.forEach(observer -> observer.workFailed(shift));
+    public void workFailed(Turn turn) {
+        all.forEach(observer -> observer.workFailed(turn));
     }
 
     @Override
-    public void leaseSeen(Shift shift) {
-        all.forEach(observer -> observer.leaseSeen(shift));
+    public void leaseSeen(Turn turn) {
+        all.forEach(observer -> observer.leaseSeen(turn));
     }
 }

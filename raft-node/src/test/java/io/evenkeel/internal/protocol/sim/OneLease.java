@@ -1,15 +1,14 @@
 package io.evenkeel.internal.protocol.sim;
 
-import io.evenkeel.proto.internal.GrantState;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.state.ClusterView;
 
 /**
- * No two leases overlap in true time. The check is stricter than that: a lease must have ended by the moment the next
- * grant commits, whether or not its winner ever hears of it.
+ * No two leases on a job overlap in true time. The check is stricter than that: a lease must have ended by the moment
+ * the log frees its job, whether or not anyone is ever granted it.
  */
 final class OneLease implements Observer {
-    private static final String NAME = "one lease";
-
     private final World world;
 
     OneLease(World world) {
@@ -18,20 +17,23 @@ final class OneLease implements Observer {
 
     @Override
     public void committed(Logged logged, ClusterView before) {
-        if (logged.view.grant().getToken() != before.grant().getToken()) {
-            world.shifts.forEach(this::leaseSeen);
-        }
+        world.turns.forEach(this::leaseSeen);
     }
 
     @Override
-    public void leaseSeen(Shift shift) {
-        GrantState grant = world.log.view().grant();
-        if (shift.isValid() && (shift.token != grant.getToken() || shift.node.process != grant.getProcess())) {
+    public void leaseSeen(Turn turn) {
+        if (!turn.isValid()) {
+            return;
+        }
+        ClusterView view = world.log.view();
+        JobState job = view.jobs().getOrDefault(turn.job, JobState.getDefaultInstance());
+        long process =
+                view.session(job.getSession()).map(SessionState::getProcess).orElse(0L);
+        if (turn.token != job.getToken() || turn.node.process != process) {
             throw new Violation(
-                    NAME,
-                    shift + " is valid for " + Timeline.seconds(shift.validUntil() - world.now())
-                            + " more, but another process, on " + grant.getHolder() + ", has token "
-                            + grant.getToken());
+                    "one lease",
+                    turn + " is valid for " + Timeline.seconds(turn.validUntil() - world.now())
+                            + " more, but the log has taken the job from it");
         }
     }
 }

@@ -3,10 +3,13 @@ package io.evenkeel.internal.protocol.sim;
 import static io.evenkeel.internal.protocol.sim.World.LEASE;
 
 import io.evenkeel.proto.internal.Command;
-import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Intend;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Proposal;
+import io.evenkeel.proto.internal.RaiseTokens;
+import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SetMode;
-import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Jobs;
 import io.evenkeel.state.Reasons;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,17 +27,30 @@ final class Operator {
     }
 
     void transfer(Machine target) {
-        ClusterView view = world.log.view();
+        transfer(Jobs.DEFAULT, target, Reasons.OPERATOR);
+    }
+
+    void transfer(String name, Machine target, String reason) {
+        JobState job = world.log.view().jobs().getOrDefault(name, JobState.getDefaultInstance());
         ask(Command.newBuilder()
                 .setIntend(Intend.newBuilder()
-                        .setToken(view.grant().getToken())
-                        .setNumber(view.handovers() + 1)
+                        .setJob(name)
+                        .setToken(job.getToken())
+                        .setAfter(job.getHandover())
                         .setTarget(target.id)
-                        .setReason(Reasons.OPERATOR)));
+                        .setReason(reason)));
     }
 
     void adviseOnly() {
-        ask(Command.newBuilder().setSetMode(SetMode.newBuilder().setAdvise(true)));
+        Revision.Builder next =
+                Revision.newBuilder().setNumber(world.log.view().revision().getNumber() + 1);
+        ask(Command.newBuilder().setSetMode(SetMode.newBuilder().setAdvise(true).setRevision(next)));
+    }
+
+    void raiseTokens() {
+        ask(Command.newBuilder()
+                .setRaiseTokens(RaiseTokens.newBuilder()
+                        .setFloor(world.log.view().tokens().getLast() + 100)));
     }
 
     boolean isChangingMembers() {
@@ -74,13 +90,10 @@ final class Operator {
     private void ask(Command.Builder command) {
         Term term = world.raft.term();
         if (term != null) {
-            Entry entry = Entry.newBuilder().addCommands(command).build();
+            Proposal proposal = Proposal.newBuilder().addCommands(command).build();
             Machine leader = term.leader.machine;
-            world.network.send(leader, leader, "request", node -> {
-                if (node.role.term() == term) {
-                    term.append(entry, committed -> {});
-                }
-            });
+            world.network.send(
+                    leader, leader, "change", node -> node.post(core -> core.submit(proposal, outcomes -> {})));
         }
     }
 }

@@ -10,6 +10,7 @@ final class Raft {
     private final World world;
     private List<Machine> members = List.of();
     private @Nullable Term term;
+    private long terms;
 
     Raft(World world) {
         this.world = world;
@@ -32,7 +33,7 @@ final class Raft {
     /** @param forced by a transfer, which skips the pre-vote and so deposes the leader even if it loses */
     void campaign(Node candidate, boolean forced) {
         Machine machine = candidate.machine;
-        if (!members.contains(machine) || machine.diskStalledUntil > world.now()) {
+        if (!members.contains(machine) || !machine.isAwake() || machine.diskStalledUntil > world.now()) {
             return;
         }
         List<Node> hearers = new ArrayList<>();
@@ -50,7 +51,7 @@ final class Raft {
         if (won) {
             world.log.truncateAfter(machine.stored);
             world.count(machine, forced ? "Raft transfer" : "Raft election");
-            term = new Term(world, candidate);
+            term = new Term(world, candidate, ++terms);
             candidate.role.lead(term);
         }
     }

@@ -19,7 +19,7 @@ final class RandomRun {
         world.observers.add(new Nemesis(world, LEASES_OF_FAULTS * LEASE));
         world.agenda.runUntil(() -> world.now() >= world.troubledUntil(), Long.MAX_VALUE);
         new Liveness(world).check();
-        world.counts.put("turns", (long) world.shifts.size());
+        world.counts.put("turns", (long) world.turns.size());
         world.counts.put("entries committed", (long) world.log.committed());
         world.counts.put("steps", world.steps);
         world.log.view().history().forEach(move -> world.count(null, "history: " + move.getReason()));
@@ -30,9 +30,14 @@ final class RandomRun {
         int size = pick(world, SIZES);
         boolean mixed = world.random.nextInt(8) == 0;
         long drainNanos = pick(world, List.of(0L, lease / 4, lease, lease * 5 / 2));
+        // Short rounds and little grace bring the horizon within reach of a fault.
+        long roundNanos = pick(world, List.of(lease, lease, 3 * lease, Timing.ROUND.toNanos()));
+        long maxGraceNanos = pick(world, List.of(0L, lease / 2, lease, Story.MAX_GRACE));
+        List<String> named = List.of("a", "b", "c", "d").subList(0, pick(world, List.of(0, 0, 1, 4)));
         for (int i = 1; i <= size; i++) {
             long own = mixed ? pick(world, List.of(lease / 2, lease * 3 / 4, lease, 2 * lease)) : lease;
-            Machine machine = world.newMachine("n" + i, new Timing(own, drainNanos, Story.MAX_GRACE));
+            Machine machine = world.newMachine("n" + i, new Timing(own, drainNanos, maxGraceNanos, roundNanos));
+            named.stream().filter(job -> world.random.nextInt(4) > 0).forEach(machine.jobs::add);
             machine.load = world.random.nextInt(5, 45);
             machine.neverLead = i == 3 && world.random.nextInt(8) == 0;
             machine.minToken = world.random.nextInt(16) == 0 ? 3 * Machine.WALL_EPOCH_MILLIS : 0;

@@ -1,11 +1,11 @@
 package io.evenkeel.internal.protocol.sim;
 
-import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Release;
+import java.util.List;
 
-/** A turn is released only by its own process, once its lease has ended and its work has stopped in good time. */
+/** A grant is released once its lease has ended, and its work has stopped or has run out of the time it was given. */
 final class ReleaseAfterStop implements Observer {
     private final World world;
 
@@ -14,33 +14,28 @@ final class ReleaseAfterStop implements Observer {
     }
 
     @Override
-    public void proposed(Node node, Entry entry) {
-        for (Command command : entry.getCommandsList()) {
-            if (command.hasRelease()) {
-                check(node, command.getRelease());
-            }
-        }
+    public void proposed(Node node, List<Command> commands) {
+        commands.stream().filter(Command::hasRelease).forEach(command -> check(command.getRelease()));
     }
 
     @Override
-    public void offered(Node node, String successor, Release release) {
-        check(node, release);
+    public void appended(Node node, Entry entry) {
+        proposed(node, entry.getCommandsList());
     }
 
-    private void check(Node node, Release release) {
-        for (Shift shift : world.shifts) {
-            if (shift.token == release.getToken()) {
-                require(shift.node == node, shift, "by another process");
-                require(shift.hasEnded(), shift, "while its lease is valid");
-                require(!shift.isWorking(), shift, "while its work still runs");
-                require(shift.ending() != Ending.DRAIN_OVERRAN, shift, "although its drain overran");
+    private void check(Release release) {
+        for (Turn turn : world.turns) {
+            if (turn.token == release.getToken() && turn.job.equals(release.getJob())) {
+                require(turn.node.process == release.getProcess(), turn, "by another process");
+                require(turn.hasEnded(), turn, "while its lease is valid");
+                require(!turn.isWorking() || world.now() >= turn.givenUntil(), turn, "while its work counts on it");
             }
         }
     }
 
-    private static void require(boolean holds, Shift shift, String how) {
+    private static void require(boolean holds, Turn turn, String how) {
         if (!holds) {
-            throw new Violation("release after stop", shift + " is released " + how);
+            throw new Violation("release after stop", turn + " is released " + how);
         }
     }
 }

@@ -11,7 +11,9 @@ final class Role {
     private final Timing timing;
     private @Nullable Term term;
     private @Nullable Machine leader;
-    private RaftView following = RaftView.following(null);
+    private RaftView following = RaftView.following(0, null);
+    private long termNumber;
+    private boolean stopped;
     private long heardNanos;
     private long asideUntil;
 
@@ -45,17 +47,32 @@ final class Role {
 
     void lead(Term won) {
         term = won;
+        termNumber = won.number;
         know(node.machine);
         won.begin();
     }
 
     /** @param untilNanos a follower does not time out while it is writing what it was sent */
-    void heard(Machine from, long untilNanos) {
+    void heard(Term from, long untilNanos) {
         heardNanos = untilNanos;
-        if (leader != from) {
+        if (leader != from.leader.machine || termNumber != from.number) {
             stepDown();
-            know(from);
+            termNumber = from.number;
+            know(from.leader.machine);
         }
+    }
+
+    boolean follows(Term other) {
+        return termNumber == other.number;
+    }
+
+    void stop() {
+        stopped = true;
+        stepDown();
+    }
+
+    boolean hasStopped() {
+        return stopped;
     }
 
     void heardOfElection() {
@@ -74,7 +91,7 @@ final class Role {
     private void know(@Nullable Machine machine) {
         if (leader != machine) {
             leader = machine;
-            following = RaftView.following(machine == null ? null : machine.id);
+            following = RaftView.following(termNumber, machine == null ? null : machine.id);
             node.wake();
         }
     }
@@ -84,7 +101,7 @@ final class Role {
         world.agenda.after(timeoutNanos, () -> {
             if (node.isFrozen()) {
                 node.whenAwake(this::sleep);
-            } else if (node.isAlive()) {
+            } else if (node.isAlive() && !stopped) {
                 check(timeoutNanos);
                 sleep();
             }

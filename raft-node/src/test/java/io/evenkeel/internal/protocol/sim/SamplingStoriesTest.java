@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Cycle;
+import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.ClusterView;
 import java.util.ArrayList;
@@ -22,24 +23,83 @@ class SamplingStoriesTest {
             for (String cycle : List.of("100ms", "1s", "3s")) {
                 Story.tell(Map.of("policy.jitter", jitter, "policy.cycle", cycle), story -> {
                     List<Cycle> cycles = cyclesOf(story);
-                    long reports = story.world.reports;
-                    story.await("40 cycles", () -> cycles.size() == 40, 130 * SECOND);
+
+                    story.await("40 cycles", () -> cycles.size() >= 40, 150 * SECOND);
 
                     assertThat(cycles).extracting(Cycle::getSamplesCount).containsOnly(5);
-                    assertThat(story.world.reports - reports).isBetween(5L * 39, 5L * 41);
+                    assertNoSampleSkipped(cycles, story.best());
                 });
             }
         }
     }
 
     @Test
-    void quietClusterNeverMovesAndWritesFourEntriesALease() {
+    void quietClusterWithALittleNoiseNeverMovesAndWritesOneEntryARound() {
         Story.tell(story -> {
+            story.world.machines.forEach(machine -> machine.noise = 3);
+            story.world.run(2 * Story.ROUND);
             int entries = story.world.log.last();
-            story.keeps(story.first, 50 * LEASE);
 
-            assertThat(story.world.log.last() - entries).isBetween(4 * 49, 4 * 51);
+            story.keeps(story.first, 20 * Story.ROUND);
+            assertThat(story.world.log.last() - entries).isBetween(19, 23);
         });
+    }
+
+    @Test
+    void clusterThatIsEvenlyHotIsQuietToo() {
+        Story.tell(story -> {
+            story.world.machines.forEach(machine -> machine.load = 85);
+            story.world.run(3 * Story.ROUND);
+            int entries = story.world.log.last();
+
+            story.keeps(story.first, 10 * Story.ROUND);
+            assertThat(story.world.log.last() - entries).isBetween(9, 12);
+        });
+    }
+
+    @Test
+    void changeOfLoadIsInTheLogWithinTwoCycles() {
+        Story.tell(story -> {
+            story.world.run(Story.ROUND + story.world.random.nextLong(Story.ROUND));
+            for (double load : new double[] {11, 40, 5}) {
+                story.best().load = load;
+                story.await("the new load", () -> sampleOf(story, story.best()) == load, 2 * SECOND);
+                story.world.run(Story.ROUND);
+            }
+        });
+    }
+
+    @Test
+    void samplesThatARaftLeaderTookToItsGraveAreLoggedByTheNext() {
+        Story.tell(story -> {
+            story.world.run(Story.ROUND);
+            long rounds = story.view().rounds();
+            story.await("a round", () -> story.view().rounds() > rounds, 2 * Story.ROUND);
+            long applied = story.view().member(story.best().id).orElseThrow().sampleSerial();
+            List<Cycle> cycles = cyclesOf(story);
+            story.world.run(Story.ROUND / 2);
+            assertThat(cycles).isEmpty();
+
+            story.kill(story.raftLeader());
+            story.keeps(story.awaitTurn(2 * LEASE), LEASE);
+
+            assertThat(cycles).hasSizeGreaterThan(10);
+            assertThat(serialsOf(cycles, story.best())).startsWith(applied + 1);
+            assertNoSampleSkipped(cycles, story.best());
+        });
+    }
+
+    private static void assertNoSampleSkipped(List<Cycle> cycles, Machine machine) {
+        List<Long> serials = serialsOf(cycles, machine);
+        assertThat(serials.get(serials.size() - 1) - serials.get(0) + 1).isEqualTo(serials.size());
+    }
+
+    private static List<Long> serialsOf(List<Cycle> cycles, Machine machine) {
+        return cycles.stream()
+                .flatMap(cycle -> cycle.getSamplesList().stream())
+                .filter(sample -> sample.getNode().equals(machine.id))
+                .map(Sample::getSerial)
+                .toList();
     }
 
     @Test
@@ -51,7 +111,8 @@ class SamplingStoriesTest {
                 assertThat(story.view().status().getMembersList()).allMatch(MemberStatus::hasSample);
             }
 
-            assertThat(cycles.stream().mapToInt(Cycle::getSamplesCount).sum()).isBetween(5 * 6, 5 * 8);
+            assertThat(cycles.stream().mapToInt(Cycle::getSamplesCount).sum())
+                    .isBetween(5 * cycles.size() / 10, 5 * cycles.size() / 7);
         });
     }
 

@@ -7,7 +7,6 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.state.ClusterView;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,7 +20,7 @@ class SickNodeStoriesTest {
             List<Entry> proposed = new ArrayList<>();
             story.world.observers.add(new Observer() {
                 @Override
-                public void proposed(Node node, Entry entry) {
+                public void appended(Node node, Entry entry) {
                     if (node.machine == story.leader) {
                         proposed.add(entry);
                     }
@@ -33,75 +32,6 @@ class SickNodeStoriesTest {
     }
 
     @Test
-    void leaderWhoseDiskStallsLapsesStepsDownAndSaysWhy() {
-        Story.tell(story -> {
-            story.leader.diskStalledUntil = FOR_EVER;
-            Shift next = story.awaitTurn(2 * LEASE);
-
-            assertThat(story.first.ending()).isNotNull();
-            story.keeps(next, 10 * LEASE);
-            assertThat(story.raftLeader()).isSameAs(next.node.machine);
-            assertThat(story.view()
-                            .member(story.leader.id)
-                            .orElseThrow()
-                            .profile()
-                            .getReluctant())
-                    .contains("check its disk");
-        });
-    }
-
-    @Test
-    void leaderWhoseCommitsTakeOverHalfALeaseIsLeftBehindOnceWithNoFlapping() {
-        for (long percent : new long[] {52, 65, 90, 150}) {
-            Story.tell(story -> {
-                story.leader.writeNanos = LEASE * percent / 100;
-                Shift next = story.awaitTurn(3 * LEASE);
-
-                assertThat(next.node.machine).isNotSameAs(story.leader);
-                story.keeps(next, 50 * LEASE);
-                assertThat(story.raftLeader()).isSameAs(next.node.machine);
-            });
-        }
-    }
-
-    @Test
-    void leaderThatWasSlowWhenNoOtherCouldLeadIsNotMovedLongAfter() {
-        Story.tell(story -> {
-            story.followers.forEach(follower -> follower.veto = "starting");
-            story.leader.writeNanos = LEASE * 52 / 100;
-            story.await("the Raft leader's retreat", () -> story.raftLeader() != story.leader, 3 * LEASE);
-            story.leader.writeNanos = LEASE / 1_000;
-            story.world.run(10 * LEASE);
-            Shift recovered = story.world.leader();
-
-            story.followers.forEach(follower -> follower.veto = "");
-            story.keeps(recovered, 30 * LEASE);
-        });
-    }
-
-    @Test
-    void grantThatWasSlowToCommitIsRenewedInTime() {
-        Story.tell(story -> {
-            story.kill(story.leader);
-            story.await("a nominee", () -> !story.view().grant().getNominee().isEmpty(), LEASE);
-            story.followers.subList(1, 4).forEach(follower -> follower.veto = "busy");
-            story.world.run(LEASE / 20);
-            // As Raft leader it would rightly take the delay for its own slow disk.
-            story.world.raft.term().transferTo(story.followers.get(1).id);
-            story.world.observers.add(new Observer() {
-                @Override
-                public void committed(Logged logged, ClusterView before) {
-                    if (logged.view.grant().getToken() > before.grant().getToken()) {
-                        story.best().applyStalledUntil = story.world.now() + LEASE * 4 / 5;
-                    }
-                }
-            });
-
-            story.keeps(story.awaitTurn(2 * LEASE), 5 * LEASE);
-        });
-    }
-
-    @Test
     void hungApplicationLosesLeadershipAlthoughItLooksIdle() {
         Story.tell(story -> {
             story.leader.load = 0;
@@ -109,7 +39,7 @@ class SickNodeStoriesTest {
             story.leader.veto = "eligibleWhen does not answer";
             story.await("the drain", story.first::isDraining, LEASE / 2);
             assertThat(story.view().ranking()).doesNotContain(story.leader.id);
-            Shift next = story.awaitTurn(DRAIN + LEASE * 11 / 10);
+            Turn next = story.awaitTurn(DRAIN + LEASE * 11 / 10);
 
             story.leader.veto = "";
             story.keeps(next, 5 * LEASE);
@@ -118,11 +48,11 @@ class SickNodeStoriesTest {
     }
 
     @Test
-    void abandonedApplicationKeepsItsLeaseToTheDeadlineAndIsNeverReleased() {
+    void abandonedApplicationKeepsItsLeaseToTheDeadline() {
         Story.tell(story -> {
             long deadline = story.first.validUntil();
             story.first.abandon();
-            Shift next = story.awaitTurn(LEASE * 11 / 10);
+            Turn next = story.awaitTurn(LEASE * 11 / 10);
 
             assertThat(story.first.validUntil()).isGreaterThanOrEqualTo(deadline);
             assertThat(next.beganNanos).isGreaterThan(story.first.validUntil());
@@ -182,7 +112,7 @@ class SickNodeStoriesTest {
         Story.tell(story -> {
             story.leader.load = 0;
             story.first.fail();
-            Shift next = story.awaitTurn(LEASE / 10);
+            Turn next = story.awaitTurn(LEASE / 10);
             assertThat(story.lastMove().getReason()).isEqualTo("work_failed");
 
             story.world.run(2 * LEASE);
@@ -199,9 +129,9 @@ class SickNodeStoriesTest {
             story.leader.workFails = true;
             story.first.fail();
 
-            Shift last = story.first;
+            Turn last = story.first;
             for (long restNanos = LEASE / 2; restNanos <= 16 * LEASE; restNanos *= 2) {
-                Shift next = story.awaitTurn(restNanos + LEASE / 2);
+                Turn next = story.awaitTurn(restNanos + LEASE / 2);
                 assertThat(next.beganNanos - last.validUntil()).isGreaterThan(restNanos * 98 / 100);
                 last = next;
             }

@@ -25,7 +25,18 @@ class SimulationTest {
                 .contains("history: load", "history: operator", "history: slow_commits", "history: shutdown")
                 .contains("uncommitted entry lost", "snapshot installed", "write refused during a transfer")
                 .contains("proposal lost", "proposal late", "proposal repeated")
-                .contains("offer lost", "offer late", "offer repeated");
+                .contains(
+                        "request lost",
+                        "request late",
+                        "request repeated",
+                        "reply lost",
+                        "reply late",
+                        "reply repeated")
+                .contains(
+                        "history: storage_failed",
+                        "history: withdrawn",
+                        "history: tokens_raised",
+                        "waits for the horizon");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterView;
 import java.util.ArrayList;
@@ -17,13 +18,14 @@ final class Story {
     static final long SECOND = 1_000_000_000L;
     static final long DRAIN = 5 * SECOND;
     static final long MAX_GRACE = 4 * LEASE;
+    static final long ROUND = Timing.ROUND.toNanos();
     static final long FOR_EVER = 10_000 * LEASE;
 
     private static final int SEEDS = 12;
     private static final int SIZE = 5;
 
     final World world;
-    final Shift first;
+    final Turn first;
     final Machine leader;
     /** Least loaded first. */
     final List<Machine> followers;
@@ -31,7 +33,7 @@ final class Story {
     private Story(World world, Map<String, String> settings, boolean withLoads) {
         this.world = world;
         for (int i = 1; i <= SIZE; i++) {
-            Machine machine = world.newMachine("n" + i, new Timing(LEASE, DRAIN, MAX_GRACE));
+            Machine machine = world.newMachine("n" + i, timing(LEASE));
             machine.load = withLoads ? 20 : Double.NaN;
             world.start(machine);
         }
@@ -69,6 +71,15 @@ final class Story {
         }
     }
 
+    static Timing timing(long leaseNanos) {
+        return new Timing(leaseNanos, DRAIN, MAX_GRACE, ROUND);
+    }
+
+    /** The default job's session. */
+    SessionState session() {
+        return view().session(view().defaultJob().getSession()).orElseThrow();
+    }
+
     Machine best() {
         return followers.get(0);
     }
@@ -92,14 +103,14 @@ final class Story {
     }
 
     /** The next turn that any application is told of. */
-    Shift awaitTurn(long withinNanos) {
-        int turns = world.shifts.size();
-        await("a new leader", () -> world.shifts.size() > turns, withinNanos);
-        return world.shifts.get(turns);
+    Turn awaitTurn(long withinNanos) {
+        int turns = world.turns.size();
+        await("a new leader", () -> world.turns.size() > turns, withinNanos);
+        return world.turns.get(turns);
     }
 
     /** Runs on, and checks that the turn was neither disturbed nor followed by another. */
-    void keeps(Shift turn, long nanos) {
+    void keeps(Turn turn, long nanos) {
         world.run(nanos);
         assertThat(turn.askIsValid()).as("%s is still valid", turn).isTrue();
         assertThat(turn.isDraining()).as("%s was told to drain", turn).isFalse();
@@ -107,20 +118,5 @@ final class Story {
 
     void kill(Machine machine) {
         world.exit(machine, "is killed");
-    }
-
-    /** Does that just as the next Raft transfer is asked for. */
-    void atNextTransfer(Runnable action) {
-        world.observers.add(new Observer() {
-            private boolean done;
-
-            @Override
-            public void transferring(Node node, String target) {
-                if (!done) {
-                    done = true;
-                    world.agenda.after(0, action);
-                }
-            }
-        });
     }
 }

@@ -2,12 +2,14 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -15,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One process's time as Raft leader. Once another is elected, it takes writes that go nowhere until it finds out. */
 final class Term {
-    private record Waiter(int index, Consumer<Boolean> answer) {}
+    private record Waiter(int index, Consumer<Optional<List<Outcome>>> answer) {}
 
     final Node leader;
+    final long number;
 
     private final World world;
     private final List<Feed> feeds = new ArrayList<>();
@@ -30,7 +33,8 @@ final class Term {
     private @Nullable RaftView view;
     private int viewLive;
 
-    Term(World world, Node leader) {
+    Term(World world, Node leader, long number) {
+        this.number = number;
         this.world = world;
         this.leader = leader;
         this.firstIndex = world.log.last() + 1;
@@ -43,7 +47,7 @@ final class Term {
 
     void end() {
         world.raft.ended(this);
-        waiters.forEach(waiter -> waiter.answer().accept(false));
+        waiters.forEach(waiter -> waiter.answer().accept(Optional.empty()));
         waiters.clear();
     }
 
@@ -70,11 +74,11 @@ final class Term {
         }
     }
 
-    void append(Entry entry, Consumer<Boolean> answer) {
+    void append(Entry entry, Consumer<Optional<List<Outcome>>> answer) {
         askedNanos = world.now();
         if (world.now() < transferEnds) {
             world.count(null, "write refused during a transfer");
-            answer.accept(false);
+            answer.accept(Optional.empty());
         } else if (isCurrent()) {
             long wallMillis = leader.machine.wallMillis(world.now());
             waiters.add(
@@ -112,11 +116,22 @@ final class Term {
             }
         }
         urgeTarget();
+        if (ownDiskLags()) {
+            leader.wake();
+        }
+    }
+
+    private boolean ownDiskLags() {
+        int ahead = 0;
+        for (Feed feed : feeds) {
+            ahead += feed.matched() > leader.machine.stored ? 1 : 0;
+        }
+        return 2 * ahead > feeds.size() + 1;
     }
 
     void applied(Logged logged) {
         while (!waiters.isEmpty() && waiters.peek().index() <= logged.index) {
-            waiters.remove().answer().accept(true);
+            waiters.remove().answer().accept(Optional.of(logged.outcomes));
         }
         feeds.forEach(feed -> feed.announce(logged));
     }
@@ -165,7 +180,7 @@ final class Term {
         for (Feed feed : feeds) {
             live |= feed.isLive() ? 1 << feed.follower.slot : 0;
         }
-        if (view == null || live != viewLive) {
+        if (view == null || live != viewLive || view.ownDiskLags() != ownDiskLags()) {
             Set<String> ids = new LinkedHashSet<>();
             List<Peer> peers = new ArrayList<>(List.of(leader.machine.peer));
             for (Feed feed : feeds) {
@@ -174,7 +189,8 @@ final class Term {
                     ids.add(feed.follower.id);
                 }
             }
-            view = new RaftView(leader.machine.id, true, Collections.unmodifiableSet(ids), peers);
+            view = new RaftView(
+                    number, leader.machine.id, true, Collections.unmodifiableSet(ids), peers, ownDiskLags());
             viewLive = live;
         }
         return view;

@@ -2,13 +2,17 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.proto.internal.Command;
-import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
-import io.evenkeel.proto.internal.Release;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.state.ClusterView;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A run as lines that a person can read. It costs more than the run, so it is written only for a replay. */
@@ -29,10 +33,18 @@ final class Timeline implements Observer {
     }
 
     @Override
-    public void proposed(Node node, Entry entry) {
-        StringJoiner commands = new StringJoiner(", ", "proposes ", "");
-        entry.getCommandsList().forEach(command -> commands.add(describe(command)));
-        add(node.machine, commands.toString());
+    public void sent(Node node, Peer to, PeerRequest request) {
+        if (request.hasWithdraw()) {
+            add(
+                    node.machine,
+                    "asks " + to.getId() + " to withdraw from session "
+                            + request.getWithdraw().getSession());
+        }
+    }
+
+    @Override
+    public void proposed(Node node, List<Command> commands) {
+        add(node.machine, commands.stream().map(Timeline::describe).collect(Collectors.joining(", ", "proposes ", "")));
     }
 
     @Override
@@ -43,18 +55,18 @@ final class Timeline implements Observer {
             String refusal = outcome.getMessage().isEmpty() ? "" : " REFUSED (" + outcome.getMessage() + ")";
             commands.add(describe(logged.entry.getCommands(i)) + refusal);
         }
-        if (logged.view.handovers() > before.handovers() && logged.view.intent() != null) {
-            commands.add("which begins a hand-over to '" + logged.view.intent().getTarget() + "'");
+        for (JobState job : logged.view.jobs().values()) {
+            if (job.getToken() > before.tokens().getLast()) {
+                commands.add("GRANTS " + job.getName() + " to " + job.getHolder() + " in session " + job.getSession());
+            } else if (job.getIntent().getNumber() > before.handovers()) {
+                commands.add("begins to hand " + job.getName() + " to '"
+                        + job.getIntent().getTarget() + "'");
+            }
         }
         add(
                 null,
-                commands.setEmptyValue("    entry " + logged.index + " opens a term")
+                commands.setEmptyValue("    entry " + logged.index + " is empty")
                         .toString());
-    }
-
-    @Override
-    public void offered(Node node, String successor, Release release) {
-        add(node.machine, "offers its release to " + successor);
     }
 
     @Override
@@ -63,33 +75,33 @@ final class Timeline implements Observer {
     }
 
     @Override
-    public void elected(Shift shift) {
-        add(shift.node.machine, "ELECTED with token " + shift.token);
+    public void elected(Turn turn) {
+        add(turn.node.machine, "ELECTED for " + turn.job + " with token " + turn.token);
     }
 
     @Override
-    public void draining(Node node, long token, Departure departure) {
-        add(node.machine, "DRAINING, " + departure.reason() + ", for '" + departure.successor() + "'");
+    public void draining(Node node, Lease lease, Departure departure) {
+        add(
+                node.machine,
+                "DRAINING " + lease.job() + ", " + departure.reason() + ", for '" + departure.successor() + "'");
     }
 
     @Override
-    public void revoked(Node node, long token, Ending ending) {
-        add(node.machine, "REVOKED, " + ending);
+    public void revoked(Node node, Lease lease, Ending ending) {
+        add(node.machine, "REVOKED " + lease.job() + ", " + ending);
     }
 
     private static String describe(Command command) {
         return switch (command.getKindCase()) {
-            case GRANT ->
-                "grant to " + command.getGrant().getNode() + " #"
-                        + command.getGrant().getSerial()
-                        + (command.getGrant().hasRelease()
-                                ? " with the release"
-                                : " on stamp " + command.getGrant().getStamp());
             case RENEW ->
-                "renewal #" + command.getRenew().getSerial()
+                "renewal #" + command.getRenew().getSerial() + " of session "
+                        + command.getRenew().getSession()
                         + (command.getRenew().getGraceMillis() > 0 ? " with grace" : "");
-            case RELEASE -> "release of " + command.getRelease().getToken();
-            case NOMINATE -> "nomination of " + command.getNominate().getNode();
+            case EXPIRE -> "expiry of session " + command.getExpire().getSession();
+            case RELEASE -> "release of " + command.getRelease().getJob();
+            case OFFER ->
+                "offer #" + command.getOffer().getSerial() + " of "
+                        + command.getOffer().getNode();
             case INTEND -> "intent, " + command.getIntend().getReason();
             case ABORT -> "abort, " + command.getAbort().getDetail();
             case CYCLE ->

@@ -3,7 +3,10 @@ package io.evenkeel.internal.protocol.sim;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SetSettings;
+import io.evenkeel.state.Jobs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +28,7 @@ final class World {
     final Agenda agenda = new Agenda();
     final Observers observers = new Observers();
     final List<Machine> machines = new ArrayList<>();
-    final List<Shift> shifts = new ArrayList<>();
+    final List<Turn> turns = new ArrayList<>();
     final Map<String, Long> counts = new HashMap<>();
     /** Whether each node runs a state machine of its own, through real snapshots. */
     final boolean hasOwnStates;
@@ -37,7 +40,6 @@ final class World {
 
     int entriesPerSnapshot = 1_000;
     long steps;
-    long reports;
 
     private final @Nullable Timeline timeline;
     private long troubledUntil;
@@ -99,12 +101,30 @@ final class World {
         agenda.runUntil(() -> false, now() + nanos);
     }
 
+    /** Whoever has that peer's address: the node itself while it runs, or else one that has replaced it. */
+    Machine answering(Peer peer) {
+        Machine found = null;
+        for (Machine machine : machines) {
+            if (machine.id.equals(peer.getId()) && (found == null || found.node == null || !found.peer.equals(peer))) {
+                found = machine;
+            }
+        }
+        return found;
+    }
+
+    @Nullable
+    Turn leader() {
+        return leader(Jobs.DEFAULT);
+    }
+
     /** The turn whose lease is valid now. */
     @Nullable
-    Shift leader() {
-        for (int i = shifts.size() - 1; i >= 0; i--) {
-            if (shifts.get(i).isValid() && shifts.get(i).node.isAlive()) {
-                return shifts.get(i);
+    Turn leader(String job) {
+        for (int i = turns.size() - 1; i >= 0; i--) {
+            if (turns.get(i).isValid()
+                    && turns.get(i).node.isAlive()
+                    && turns.get(i).job.equals(job)) {
+                return turns.get(i);
             }
         }
         return null;
@@ -119,8 +139,10 @@ final class World {
     /** Makes the machines so far a cluster whose log opens with those replicated settings. None is started. */
     void found(Map<String, String> settings) {
         if (!settings.isEmpty()) {
-            Command.Builder set =
-                    Command.newBuilder().setSetSettings(SetSettings.newBuilder().putAllSettings(settings));
+            Command.Builder set = Command.newBuilder()
+                    .setSetSettings(SetSettings.newBuilder()
+                            .putAllSettings(settings)
+                            .setRevision(Revision.newBuilder().setNumber(1)));
             log.commitThrough(log.append(Entry.newBuilder().addCommands(set).build(), null).index);
             machines.forEach(machine -> machine.stored = log.last());
             note(null, () -> "settings " + settings);

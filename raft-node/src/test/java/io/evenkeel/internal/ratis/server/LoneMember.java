@@ -3,7 +3,6 @@ package io.evenkeel.internal.ratis.server;
 import static io.evenkeel.Clusters.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.protocol.Replica;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.storage.DataDirectory;
@@ -13,14 +12,20 @@ import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Cycle;
+import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.proto.internal.Grant;
+import io.evenkeel.proto.internal.Expire;
+import io.evenkeel.proto.internal.JobOffer;
+import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Place;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Jobs;
+import io.evenkeel.state.Versions;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,8 +58,8 @@ public final class LoneMember implements AutoCloseable {
         links = new Links(record.peer(), new AddressBook(), null, loop, threads, LEASE);
         raft = new RaftMember(record.peer(), Timing.of(LEASE, LEASE, Duration.ZERO), links, threads, new RaftEvents() {
             @Override
-            public void applied(Replica replica, boolean isNews) {
-                view = replica.view();
+            public void applied(ClusterView next) {
+                view = next;
             }
 
             @Override
@@ -92,12 +97,24 @@ public final class LoneMember implements AutoCloseable {
 
     /** Each adds a record to the history. */
     public void grants(int count) {
+        Peer holder = view().members().get(0).peer();
         for (int i = 0; i < count; i++) {
-            accepted(submit(Command.newBuilder()
-                    .setGrant(Grant.newBuilder()
-                            .setNode(view().members().get(0).peer().getId())
-                            .setStamp(view().grant().getStamp())
-                            .setLeaseMillis(LEASE.toMillis()))));
+            ClusterView before = view();
+            Entry.Builder entry = Entry.newBuilder();
+            if (before.ranking().isEmpty()) {
+                entry.addCommandsBuilder().setDeclare(Declare.newBuilder().setPeer(holder));
+                entry.addCommandsBuilder()
+                        .setOffer(Offer.newBuilder()
+                                .setNode(holder.getId())
+                                .setSerial(1)
+                                .addOffered(JobOffer.newBuilder().setJob(Jobs.DEFAULT)));
+            }
+            before.sessions()
+                    .forEach(session -> entry.addCommandsBuilder()
+                            .setExpire(Expire.newBuilder()
+                                    .setSession(session.getId())
+                                    .setStamp(session.getStamp())));
+            accepted(submit(entry.addCommands(Command.newBuilder().setPlace(Place.getDefaultInstance()))));
         }
     }
 
@@ -120,12 +137,16 @@ public final class LoneMember implements AutoCloseable {
     }
 
     private CompletableFuture<Outcomes> submit(Command.Builder command) {
-        return raft.requests().append(Entry.newBuilder().addCommands(command).build());
+        return submit(Entry.newBuilder().addCommands(command));
+    }
+
+    private CompletableFuture<Outcomes> submit(Entry.Builder entry) {
+        return raft.requests().append(entry.setVersion(Versions.CURRENT).build());
     }
 
     private static void accepted(CompletableFuture<Outcomes> reply) {
         assertThat(reply.orTimeout(60, TimeUnit.SECONDS).join().getOutcomesList())
-                .containsExactly(Outcome.getDefaultInstance());
+                .containsOnly(Outcome.getDefaultInstance());
     }
 
     @Override

@@ -1,0 +1,67 @@
+package io.evenkeel.internal.protocol;
+
+import io.evenkeel.proto.internal.PeerReply;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices that this node's replica stands still while the others' go on, as when its own disk has stalled. When all
+ * disks stall alike, nobody is ahead, and nobody lags.
+ */
+public final class ReplicaLag {
+    public static final String CAUSE = "the others have written entries that it has not; check its disk";
+
+    private static final int LEASES_TO_RECOVER = 30;
+
+    private final Timing timing;
+    private long othersIndex;
+    private long awaitedIndex;
+    private @Nullable Long sinceNanos;
+    private @Nullable Long suspectUntilNanos;
+
+    public ReplicaLag(Timing timing) {
+        this.timing = timing;
+    }
+
+    public void hear(PeerReply reply) {
+        othersIndex = Math.max(othersIndex, reply.getAppliedIndex());
+    }
+
+    public void step(Step step) {
+        long index = step.view.index();
+        if (index >= awaitedIndex) {
+            sinceNanos = null;
+        }
+        if (sinceNanos == null && (othersIndex > index || step.raft.ownDiskLags())) {
+            sinceNanos = step.now;
+            awaitedIndex = Math.max(othersIndex, index + 1);
+        }
+        if (sinceNanos != null) {
+            step.wakeAt(sinceNanos + timing.stallNanos() / 2);
+            step.wakeAt(sinceNanos + timing.stallNanos());
+        }
+        if (isStalled(step.now)) {
+            suspectUntilNanos = step.now + LEASES_TO_RECOVER * timing.leaseNanos();
+        } else if (suspectUntilNanos != null && step.isPast(suspectUntilNanos)) {
+            suspectUntilNanos = null;
+        }
+    }
+
+    /** Nothing is committed without the Raft leader's disk, so that role is given up first. */
+    public boolean holdsRaftUp(long now) {
+        return sinceNanos != null && now - sinceNanos >= timing.stallNanos() / 2;
+    }
+
+    public boolean isStalled(long now) {
+        return sinceNanos != null && now - sinceNanos >= timing.stallNanos();
+    }
+
+    /** Giving jobs up is of use only while the log works without this node. */
+    public boolean isLeftBehind(long now, Route route) {
+        return sinceNanos != null && isStalled(now) && route.hasCommittedSince(sinceNanos + timing.stallNanos());
+    }
+
+    /** A stall that has passed is reason to rank last for a while, but not to disturb an application. */
+    public boolean isSuspect() {
+        return suspectUntilNanos != null;
+    }
+}

@@ -1,0 +1,122 @@
+package io.evenkeel.internal.protocol.job;
+
+import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.RetryTimer;
+import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.internal.Abort;
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Intend;
+import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.state.Reasons;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The holder's side of a hand-over, up to the drain. The application is left alone until the target has shown that it
+ * is alive and caught up, by renewing its session after it has applied the intent.
+ */
+final class Handover {
+    private final RetryTimer intend = new RetryTimer();
+    private final RetryTimer abort = new RetryTimer();
+    private @Nullable Departure wish;
+    private long wishNanos;
+    private long following;
+    private long followingNanos;
+    private @Nullable String failure;
+
+    /** The holder wants to leave, with or without a successor. The first reason stands. */
+    void leave(Departure why, long now) {
+        if (wish == null) {
+            wish = why;
+            wishNanos = now;
+        }
+    }
+
+    Optional<Departure> wish() {
+        return Optional.ofNullable(wish);
+    }
+
+    /** Returns the departure once it is time to drain. */
+    Optional<Departure> step(Step step, JobState job) {
+        if (job.hasIntent()) {
+            return follow(step, job, job.getIntent());
+        }
+        if (wish == null) {
+            return Optional.empty();
+        }
+        // Its own replica will never show the intent, and the others may first have to elect a Raft leader.
+        boolean blind =
+                wish.reason().equals(Reasons.STORAGE_FAILED) || wish.reason().equals(Reasons.SLOW_COMMITS);
+        long patienceNanos = wishNanos + (blind ? step.timing.handoverNanos(0) : step.timing.leaseNanos() / 2);
+        if ((blind && step.route.hasCommittedSince(wishNanos)) || step.lacksMajority() || step.isPast(patienceNanos)) {
+            return Optional.of(wish);
+        }
+        step.wakeAt(patienceNanos);
+        if (intend.fireIfDue(step, step.timing.extendNanos())) {
+            step.propose(Command.newBuilder()
+                    .setIntend(Intend.newBuilder()
+                            .setJob(job.getName())
+                            .setToken(job.getToken())
+                            .setAfter(job.getHandover())
+                            .setReason(wish.reason())
+                            .setDetail(wish.detail())));
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Departure> follow(Step step, JobState job, Intent intent) {
+        if (following != intent.getNumber()) {
+            following = intent.getNumber();
+            followingNanos = step.now;
+            failure = null;
+            abort.reset();
+        }
+        String target = intent.getTarget();
+        if (failure == null) {
+            if (target.isEmpty() || isReady(step, job, intent)) {
+                return Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target));
+            }
+            failure = failureOf(step, job, target);
+            if (failure == null) {
+                return Optional.empty();
+            }
+        }
+        if (abort.fireIfDue(step, step.timing.extendNanos())) {
+            step.propose(Command.newBuilder()
+                    .setAbort(Abort.newBuilder()
+                            .setJob(job.getName())
+                            .setNumber(following)
+                            .setDetail(failure)));
+        }
+        return wish();
+    }
+
+    private static boolean isReady(Step step, JobState job, Intent intent) {
+        return step.view
+                        .session(intent.getTargetSession())
+                        .filter(session -> session.getHandoversSeen() >= intent.getNumber())
+                        .isPresent()
+                && step.seemsLive(intent.getTarget())
+                && step.view.mayLead(intent.getTarget(), job);
+    }
+
+    private @Nullable String failureOf(Step step, JobState job, String target) {
+        long graceNanos =
+                Timing.nanos(step.ownSession().map(SessionState::getGraceMillis).orElse(0L));
+        long silentNanos = followingNanos + step.timing.leaseNanos() / 2;
+        long lateNanos = followingNanos + step.timing.handoverNanos(graceNanos);
+        step.wakeAt(silentNanos);
+        step.wakeAt(lateNanos);
+        if (!step.view.mayLead(target, job)) {
+            return target + " may no longer lead";
+        }
+        // With no majority answering, it is the log that is slow, not the target.
+        if (!step.seemsLive(target) && !step.lacksMajority() && step.isPast(silentNanos)) {
+            return target + " does not answer, or lags behind the log";
+        }
+        return step.isPast(lateNanos) ? target + " did not get ready in time" : null;
+    }
+}

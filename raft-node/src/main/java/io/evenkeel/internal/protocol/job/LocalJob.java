@@ -1,0 +1,176 @@
+package io.evenkeel.internal.protocol.job;
+
+import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.ReplicaLag;
+import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.proto.internal.Candidate;
+import io.evenkeel.proto.internal.JobOffer;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.state.Jobs;
+import io.evenkeel.state.Limits;
+import io.evenkeel.state.Reasons;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One job as this process has to do with it: its offer, its turn, and whether it is fit for another. */
+final class LocalJob {
+    private static final String OUTSTAYS = "work from its last turn is still running";
+    private static final int MAX_DOUBLINGS = 8;
+    private static final int LEASES_TO_FORGIVE = 30;
+
+    final String name;
+
+    private final GapMeter gaps;
+    /** Null unless it is offered. */
+    private @Nullable Double priority;
+
+    private @Nullable Turn turn;
+    /** An earlier turn whose work has not stopped. */
+    private @Nullable Turn lingering;
+
+    private @Nullable Departure resignation;
+    private long lastToken;
+    private int failures;
+    private String restReason = "";
+    private long restUntilNanos;
+    private @Nullable Long endedNanos;
+    private String unavailable = "";
+
+    LocalJob(String name, GapMeter gaps) {
+        this.name = name;
+        this.gaps = gaps;
+    }
+
+    void offer(@Nullable Double newPriority) {
+        priority = newPriority;
+    }
+
+    Optional<JobOffer> offer() {
+        return Optional.ofNullable(priority)
+                .map(value -> JobOffer.newBuilder()
+                        .setJob(name)
+                        .setPriority(value)
+                        .setUnavailable(unavailable)
+                        .build());
+    }
+
+    String unavailable() {
+        return unavailable;
+    }
+
+    Optional<Turn> turn() {
+        return Optional.ofNullable(turn);
+    }
+
+    void resign(Departure why) {
+        if (resignation == null) {
+            resignation = why;
+        }
+    }
+
+    /** Whether there is nothing to do for it until it is granted. */
+    boolean isIdle() {
+        return turn == null && lingering == null && unavailable.isEmpty();
+    }
+
+    /** The replica shows the job as this session's. */
+    void granted(Step step, JobState job) {
+        if (job.getToken() <= lastToken) {
+            return;
+        }
+        if (turn != null) {
+            turn.step(step, null, step.now, false);
+            lingering = turn.workMayRun() ? turn : lingering;
+        }
+        lastToken = job.getToken();
+        turn = new Turn(job, gaps, step.now);
+        resignation = null;
+        endedNanos = lingering == null ? null : Objects.requireNonNullElse(endedNanos, step.now);
+    }
+
+    /** @param nodeLeaves why the node gives up all its jobs, if it does */
+    void step(Step step, long session, long deadlineNanos, Optional<Departure> nodeLeaves) {
+        if (lingering != null && !lingering.workMayRun()) {
+            lingering = null;
+            endedNanos = null;
+        }
+        Turn current = turn;
+        if (current == null) {
+            unavailable = whyUnavailable(step);
+            return;
+        }
+        JobState job = step.view.jobs().get(name);
+        boolean granted =
+                job != null && Jobs.isHeld(job) && job.getSession() == session && job.getToken() == current.token;
+        boolean hadEnded = current.hasEnded();
+        if (job != null && !hadEnded) {
+            reasonToLeave(step, job, nodeLeaves).ifPresent(why -> current.leave(why, step.now));
+        }
+        current.step(step, granted ? job : null, deadlineNanos, lingering == null);
+        if (!hadEnded && current.hasEnded() && current.wasElected()) {
+            endedNanos = step.now;
+            restAfter(step, current.lastedNanos());
+        }
+        unavailable = whyUnavailable(step);
+        current.releaseIfSafe(step, current.workMayRun() ? OUTSTAYS : unavailable);
+        if (current.isOver()) {
+            turn = null;
+        }
+    }
+
+    private Optional<Departure> reasonToLeave(Step step, JobState job, Optional<Departure> nodeLeaves) {
+        if (nodeLeaves.isPresent()) {
+            return nodeLeaves;
+        }
+        if (priority == null) {
+            return Optional.of(Departure.because(Reasons.WITHDRAWN, ""));
+        }
+        if (!unavailable.isEmpty()) {
+            return Optional.of(Departure.because(Reasons.INELIGIBLE, unavailable));
+        }
+        if (job.getToken() <= step.view.tokens().getFloor()) {
+            return Optional.of(Departure.because(Reasons.TOKENS_RAISED, ""));
+        }
+        if (step.lag.isLeftBehind(step.now, step.route) && hasSoundRival(step, job)) {
+            return Optional.of(Departure.because(Reasons.SLOW_COMMITS, ReplicaLag.CAUSE));
+        }
+        return Optional.ofNullable(resignation);
+    }
+
+    private static boolean hasSoundRival(Step step, JobState job) {
+        return job.getCandidatesList().stream()
+                .map(Candidate::getNode)
+                .anyMatch(id -> !id.equals(step.self.id()) && step.view.mayLead(id, job) && !step.isReluctant(id));
+    }
+
+    /** Work that fails or quits at once would otherwise spin leadership round as fast as the log allows. */
+    private void restAfter(Step step, long turnNanos) {
+        long leaseNanos = step.timing.leaseNanos();
+        if (turnNanos > LEASES_TO_FORGIVE * leaseNanos) {
+            failures = 0;
+        }
+        if (resignation != null && resignation.reason().equals(Reasons.WORK_FAILED)) {
+            restReason = Limits.clip("resting after its work failed: " + resignation.detail());
+            restUntilNanos = step.now + ((leaseNanos / 2) << Math.min(failures++, MAX_DOUBLINGS));
+        } else if (resignation != null && turnNanos < leaseNanos) {
+            restReason = "resting after it resigned";
+            restUntilNanos = step.now + leaseNanos / 2;
+        }
+    }
+
+    private String whyUnavailable(Step step) {
+        if (!restReason.isEmpty()) {
+            restReason = step.isPast(restUntilNanos) ? "" : restReason;
+            step.wakeAt(restUntilNanos);
+        }
+        boolean stillRuns = lingering != null || (turn != null && turn.hasEnded() && turn.workMayRun());
+        if (!stillRuns || endedNanos == null) {
+            return restReason;
+        }
+        // Work as a rule stops at once, and that is not worth an entry.
+        long outstaysNanos = endedNanos + step.timing.retryNanos();
+        step.wakeAt(outstaysNanos);
+        return step.isPast(outstaysNanos) ? OUTSTAYS : restReason;
+    }
+}

@@ -1,0 +1,236 @@
+package io.evenkeel.internal.protocol.job;
+
+import io.evenkeel.internal.protocol.Actions.Ending;
+import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.internal.protocol.RetryTimer;
+import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.LeaseEnded;
+import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Release;
+import io.evenkeel.state.Jobs;
+import io.evenkeel.state.Reasons;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One grant of one job to this process, from election to release. Its lease is the session's, until it ends. */
+final class Turn {
+    private enum Phase {
+        /** The session has no lease to speak of yet. */
+        WAITING,
+        LEADING,
+        DRAINING,
+        /** The lease has ended, or never began. The application's work may still run. */
+        ENDED
+    }
+
+    private static final int LEASES_TO_WAIT = 4;
+
+    final long token;
+    final Annotations annotations = new Annotations();
+
+    private final String name;
+    private final GapMeter gaps;
+    private final Handover handover = new Handover();
+    private final RetryTimer release = new RetryTimer();
+    private final long grantedNanos;
+    private @Nullable Lease lease;
+    private Phase phase = Phase.WAITING;
+    private long phaseNanos;
+    /** The latest deadline that the application can have been told. */
+    private long givenNanos;
+
+    private Departure departure = Departure.because(Reasons.FAILOVER, "");
+    private boolean granted = true;
+    private boolean running;
+    private boolean awaitsRun;
+    private boolean drained;
+    private boolean stopped;
+    private boolean abandoned;
+
+    Turn(JobState job, GapMeter gaps, long now) {
+        this.name = job.getName();
+        this.token = job.getToken();
+        this.gaps = gaps;
+        this.grantedNanos = now;
+        this.phaseNanos = now;
+        this.givenNanos = now;
+    }
+
+    void leave(Departure why, long now) {
+        handover.leave(why, now);
+    }
+
+    void setRunning(boolean inRun) {
+        running = inRun;
+    }
+
+    /** The application is out of reach and may still be working, so its lease is extended no more. */
+    void abandon() {
+        abandoned = true;
+    }
+
+    boolean needsSession() {
+        return phase != Phase.ENDED && !abandoned;
+    }
+
+    boolean hasEnded() {
+        return phase == Phase.ENDED;
+    }
+
+    boolean wasElected() {
+        return lease != null;
+    }
+
+    long lastedNanos() {
+        return phaseNanos - grantedNanos;
+    }
+
+    boolean workMayRun() {
+        return lease != null && !stopped;
+    }
+
+    boolean isOver() {
+        return phase == Phase.ENDED && !granted && !workMayRun();
+    }
+
+    /** Whether a closing node has waited long enough for the log to show the release. */
+    boolean isDoneWith(Step step) {
+        return phase == Phase.ENDED
+                && !workMayRun()
+                && (!granted || step.isPast(phaseNanos + step.timing.leaseNanos()));
+    }
+
+    /**
+     * @param job as the replica shows it; null once that no longer shows this grant
+     * @param mayStart false while the work of an earlier turn still runs
+     */
+    void step(Step step, @Nullable JobState job, long sessionDeadlineNanos, boolean mayStart) {
+        granted = job != null;
+        if (phase == Phase.WAITING) {
+            await(step, job, mayStart ? sessionDeadlineNanos : step.now);
+        }
+        if (lease != null && phase != Phase.ENDED) {
+            hold(step, job, lease, sessionDeadlineNanos);
+        }
+    }
+
+    /**
+     * Work that has not confirmed its stop, or cannot, may count on the last deadline that it was given.
+     *
+     * @param unavailable why this node should not be given the job straight back; empty if it may
+     */
+    void releaseIfSafe(Step step, String unavailable) {
+        if (phase != Phase.ENDED || !granted) {
+            return;
+        }
+        long safeNanos = givenNanos + step.timing.retryNanos();
+        if ((workMayRun() || abandoned) && !step.isPast(safeNanos)) {
+            step.wakeAt(safeNanos);
+        } else if (release.fireIfDue(step, step.timing.extendNanos())) {
+            Release.Builder command = Release.newBuilder()
+                    .setNode(step.self.id())
+                    .setProcess(step.self.process())
+                    .setJob(name)
+                    .setToken(token)
+                    .setReason(departure.reason())
+                    .setDetail(departure.detail())
+                    .setUnavailable(unavailable);
+            annotations.mark().ifPresent(command::setMark);
+            step.propose(Command.newBuilder().setRelease(command));
+        }
+    }
+
+    private void await(Step step, @Nullable JobState job, long deadlineNanos) {
+        long patienceNanos = phaseNanos + Math.max(LEASES_TO_WAIT * step.timing.leaseNanos(), step.timing.stallNanos());
+        if (job == null || handover.wish().isPresent() || step.isPast(patienceNanos)) {
+            // The application never hears of it, so there is nothing to wait for.
+            departure = handover.wish().orElse(departure);
+            enter(Phase.ENDED, step);
+        } else if (deadlineNanos - step.now > step.timing.extendNanos()) {
+            lease = new Lease(
+                    name, token, job.hasMark() ? OptionalLong.of(job.getMark()) : OptionalLong.empty(), deadlineNanos);
+            givenNanos = deadlineNanos;
+            if (name.equals(Jobs.DEFAULT) && !job.getLastMove().getFrom().isEmpty()) {
+                annotations.setGap(gaps.until(step.now));
+            }
+            enter(Phase.LEADING, step);
+            step.actions.elected(lease);
+        }
+    }
+
+    private void hold(Step step, @Nullable JobState job, Lease held, long sessionDeadlineNanos) {
+        if (job != null && !abandoned) {
+            held.extend(sessionDeadlineNanos, step.now);
+        }
+        long remainingNanos = held.remainingAt(step.now);
+        if (job == null || remainingNanos == 0) {
+            end(step, held, Ending.LAPSED);
+            return;
+        }
+        givenNanos = step.now + remainingNanos;
+        step.wakeAt(givenNanos);
+        if (abandoned) {
+            return;
+        }
+        if (phase == Phase.LEADING) {
+            handover.step(step, job).ifPresent(why -> {
+                departure = why;
+                enter(Phase.DRAINING, step);
+                step.actions.drain(held, why, () -> drained = true);
+            });
+        }
+        if (phase == Phase.DRAINING) {
+            drain(step, held);
+        }
+        if (phase != Phase.ENDED) {
+            annotations.step(step, job, awaitsRun);
+        }
+    }
+
+    private void drain(Step step, Lease held) {
+        boolean awaited = awaitsRun;
+        awaitsRun = running
+                && departure.reason().equals(Reasons.LOAD)
+                && handover.wish().isEmpty();
+        if (awaited || awaitsRun) {
+            phaseNanos = step.now;
+        }
+        long overrunNanos = phaseNanos + step.timing.drainNanos();
+        if (drained) {
+            end(step, held, Ending.DRAINED);
+        } else if (!awaitsRun && step.isPast(overrunNanos)) {
+            end(step, held, Ending.DRAIN_OVERRAN);
+        } else {
+            step.wakeAt(overrunNanos);
+        }
+    }
+
+    private void end(Step step, Lease held, Ending ending) {
+        held.end();
+        enter(Phase.ENDED, step);
+        if (ending != Ending.DRAINED) {
+            departure = Departure.because(Reasons.FAILOVER, "");
+        } else if (name.equals(Jobs.DEFAULT)) {
+            tellSuccessor(step);
+        }
+        if (name.equals(Jobs.DEFAULT)) {
+            gaps.ledUntil(step.isPast(givenNanos) ? givenNanos : step.now);
+        }
+        step.actions.revoked(held, ending, () -> stopped = true);
+    }
+
+    private void tellSuccessor(Step step) {
+        PeerRequest news = PeerRequest.newBuilder()
+                .setLeaseEnded(LeaseEnded.getDefaultInstance())
+                .build();
+        step.view.member(departure.successor()).ifPresent(member -> step.actions.send(member.peer(), news));
+    }
+
+    private void enter(Phase next, Step step) {
+        phase = next;
+        phaseNanos = step.now;
+    }
+}

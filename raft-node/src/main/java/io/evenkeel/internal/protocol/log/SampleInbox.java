@@ -1,0 +1,92 @@
+package io.evenkeel.internal.protocol.log;
+
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.internal.AgedSample;
+import io.evenkeel.proto.internal.Report;
+import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.Limits;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The samples that the Raft leader has been sent, and has not yet put in a cycle. */
+final class SampleInbox {
+    private record Held(Sample sample, long takenNanos) {}
+
+    private static final class Sender {
+        final long process;
+        final Deque<Held> samples = new ArrayDeque<>();
+        long serial;
+
+        Sender(long process) {
+            this.process = process;
+        }
+    }
+
+    private final SortedMap<String, Sender> senders = new TreeMap<>();
+
+    /** Returns the serial of the newest sample that it has had from that process. */
+    long add(String node, Report report, long now) {
+        if (senders.size() >= 2 * Limits.MAX_MEMBERS && !senders.containsKey(node)) {
+            senders.clear();
+        }
+        Sender sender = senders.get(node);
+        if (sender == null || sender.process != report.getProcess()) {
+            sender = new Sender(report.getProcess());
+            senders.put(node, sender);
+        }
+        for (AgedSample aged : report.getSamplesList()) {
+            if (aged.getSample().getSerial() > sender.serial) {
+                sender.serial = aged.getSample().getSerial();
+                long ageMillis = Math.max(0, Math.min(aged.getAgeMillis(), Limits.MAX_LEASE_MILLIS));
+                sender.samples.add(new Held(bounded(node, aged.getSample()), now - Timing.nanos(ageMillis)));
+            }
+            if (sender.samples.size() > Cycles.MAX_BACKLOG) {
+                sender.samples.removeFirst();
+            }
+        }
+        return sender.serial;
+    }
+
+    boolean hasHeardFrom(ClusterView.Member member) {
+        Sender sender = senders.get(member.id());
+        return sender != null && sender.process == member.process();
+    }
+
+    /** Each member's newest sample from before that time, unless the log has it already. */
+    List<Sample> takeUntil(long nanos, ClusterView view) {
+        List<Sample> taken = new ArrayList<>();
+        for (ClusterView.Member member : view.members()) {
+            Sender sender = senders.get(member.id());
+            Sample newest = null;
+            while (sender != null
+                    && !sender.samples.isEmpty()
+                    && sender.samples.getFirst().takenNanos() - nanos <= 0) {
+                newest = sender.samples.removeFirst().sample();
+            }
+            if (newest != null && hasHeardFrom(member) && newest.getSerial() > member.sampleSerial()) {
+                taken.add(newest);
+            }
+        }
+        return taken;
+    }
+
+    /** Copied field by field, so that nothing but a sample's own few bytes reaches the log. */
+    private static Sample bounded(String node, Sample sample) {
+        Sample.Builder bounded = Sample.newBuilder()
+                .setNode(node)
+                .setSerial(sample.getSerial())
+                .setProblem(Limits.clip(sample.getProblem()));
+        if (sample.hasLoad()) {
+            bounded.setLoad(sample.getLoad());
+        }
+        if (sample.hasLeaderCost()) {
+            bounded.setLeaderCost(sample.getLeaderCost());
+        }
+        return bounded.build();
+    }
+}

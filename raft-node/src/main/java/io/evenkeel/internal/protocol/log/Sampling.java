@@ -1,0 +1,127 @@
+package io.evenkeel.internal.protocol.log;
+
+import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.proto.internal.AgedSample;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Receipt;
+import io.evenkeel.proto.internal.Report;
+import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.policy.ReportRule;
+import io.evenkeel.state.settings.Settings;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the load once in each cycle, at a jittered moment, and reports it to the Raft leader. That may hold a sample
+ * for a whole round and then die, so each is kept until this node's replica has it.
+ */
+public final class Sampling {
+    private record Kept(Sample sample, long takenNanos) {}
+
+    private final RandomGenerator random;
+    private final Deque<Kept> kept = new ArrayDeque<>();
+    private final ReportRule rule = new ReportRule();
+    private @Nullable Sample fresh;
+    private @Nullable Long readNanos;
+    /** When some cycle began. Any time will do until the Raft leader has said. */
+    private long beatNanos;
+
+    private double phase;
+    private long route = -1;
+    private long serial;
+    private long acknowledged;
+
+    public Sampling(RandomGenerator random) {
+        this.random = random;
+    }
+
+    public void hear(Step step, Peer from, Receipt receipt) {
+        if (step.route.leader().filter(from.getId()::equals).isPresent()) {
+            acknowledged = receipt.getSerial();
+            beatNanos = step.now - receipt.getCycleAgeMicros() * 1_000;
+        }
+    }
+
+    /** Returns what to send to the Raft leader now. A new one is told even that there is nothing. */
+    public Optional<Report> step(Step step) {
+        Settings settings = step.view.settings();
+        long cycleNanos = settings.get(PolicySettings.CYCLE).toNanos();
+        read(step, cycleNanos, settings.get(PolicySettings.JITTER));
+        boolean sampled = keepFresh(step, settings, cycleNanos);
+        forgetApplied(step);
+        boolean newLeader = step.route.leader().flatMap(step.view::member).isPresent() && route != step.route.changes();
+        if (newLeader) {
+            route = step.route.changes();
+            acknowledged = 0;
+        }
+        if (!newLeader && !(sampled && acknowledged < serial)) {
+            return Optional.empty();
+        }
+        Report.Builder report = Report.newBuilder().setProcess(step.self.process());
+        for (Kept each : kept) {
+            if (each.sample().getSerial() > acknowledged) {
+                report.addSamples(AgedSample.newBuilder()
+                        .setSample(each.sample())
+                        .setAgeMillis((step.now - each.takenNanos()) / 1_000_000));
+            }
+        }
+        return Optional.of(report.build());
+    }
+
+    private boolean keepFresh(Step step, Settings settings, long cycleNanos) {
+        Sample sample = fresh;
+        fresh = null;
+        if (sample == null) {
+            return false;
+        }
+        // The moment of sampling is jittered, so the guard period could otherwise be overstepped.
+        long quietMillis = (settings.get(PolicySettings.GUARD_PERIOD).toNanos() - 2 * cycleNanos) / 1_000_000;
+        if (rule.reports(
+                settings, sample.hasLoad() ? sample.getLoad() : Double.NaN, step.now / 1_000_000, quietMillis)) {
+            kept.add(new Kept(sample.toBuilder().clearNode().setSerial(++serial).build(), step.now));
+        }
+        return true;
+    }
+
+    private void forgetApplied(Step step) {
+        long applied = step.member(step.self.peer())
+                .filter(member -> member.process() == step.self.process())
+                .map(ClusterView.Member::sampleSerial)
+                .orElse(0L);
+        while (!kept.isEmpty()
+                && (kept.getFirst().sample().getSerial() <= applied || kept.size() > Cycles.MAX_BACKLOG)) {
+            kept.removeFirst();
+        }
+    }
+
+    /** Slots follow the Raft leader's beat, so that each cycle gets one sample, not none or two. */
+    private void read(Step step, long cycleNanos, double jitter) {
+        long slot = slotAt(step.now, cycleNanos);
+        if (readNanos != null) {
+            slot = Step.later(slot, slotAt(readNanos, cycleNanos) + cycleNanos);
+        }
+        if (step.isPast(slot + offsetNanos(cycleNanos, jitter))) {
+            step.actions.takeSample(Duration.ofNanos(cycleNanos / 2), sample -> fresh = sample);
+            readNanos = step.now;
+            phase = random.nextDouble();
+            slot += cycleNanos;
+        }
+        step.wakeAt(slot + offsetNanos(cycleNanos, jitter));
+    }
+
+    private long slotAt(long nanos, long cycleNanos) {
+
+        return nanos - Math.floorMod(nanos - beatNanos, cycleNanos);
+    }
+
+    /** Late in the cycle, so that the verdict rests on fresh figures, but with time left to arrive. */
+    private long offsetNanos(long cycleNanos, double jitter) {
+        return (long) (cycleNanos * (0.85 - jitter * phase));
+    }
+}

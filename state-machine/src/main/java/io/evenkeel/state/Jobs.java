@@ -1,0 +1,145 @@
+package io.evenkeel.state;
+
+import com.google.protobuf.ByteString;
+import io.evenkeel.proto.internal.Candidate;
+import io.evenkeel.proto.internal.Intent;
+import io.evenkeel.proto.internal.JobState;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The table of jobs, with what is derived from it kept up to date, so that no command has to go through them all. */
+public final class Jobs {
+    /** The unnamed leadership. It never leaves the table. */
+    public static final String DEFAULT = "default";
+
+    private final SortedMap<String, JobState> byName = new TreeMap<>();
+    private final SortedSet<String> vacant = new TreeSet<>();
+    /** How many jobs each session holds or is about to be handed. */
+    private final Map<Long, Integer> usesBySession = new TreeMap<>();
+    /** How many named jobs each node will hold once the hand-overs under way have ended. */
+    private final Map<String, Integer> sharesByNode = new TreeMap<>();
+
+    private final Map<String, byte[]> hashes = new TreeMap<>();
+    private final Set<String> unhashed = new TreeSet<>();
+    private final byte[] hash = new byte[32];
+    private @Nullable SortedMap<String, JobState> copy;
+
+    Jobs(List<JobState> saved) {
+        put(JobState.newBuilder().setName(DEFAULT));
+        saved.forEach(job -> put(job.toBuilder()));
+    }
+
+    public static boolean isHeld(JobState job) {
+        return job.getSession() != 0;
+    }
+
+    public static Optional<Candidate> candidate(JobState job, String node) {
+        for (Candidate candidate : job.getCandidatesList()) {
+            if (candidate.getNode().equals(node)) {
+                return Optional.of(candidate);
+            }
+        }
+        return Optional.empty();
+    }
+
+    JobState defaultJob() {
+        return Objects.requireNonNull(byName.get(DEFAULT));
+    }
+
+    Optional<JobState> find(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    JobState requireGrant(String name, long token) throws Refusal {
+        JobState job =
+                find(name).filter(Jobs::isHeld).orElseThrow(() -> Refusal.conflict("no node leads at the moment"));
+        if (token != job.getToken()) {
+            throw Refusal.conflict("the leader has changed; the token is now " + job.getToken());
+        }
+        return job;
+    }
+
+    /** An immutable copy, which is the same object until a job changes. */
+    SortedMap<String, JobState> all() {
+        if (copy == null) {
+            copy = Collections.unmodifiableSortedMap(new TreeMap<>(byName));
+        }
+        return copy;
+    }
+
+    List<JobState> vacant() {
+        return vacant.stream().map(byName::get).toList();
+    }
+
+    int size() {
+        return byName.size();
+    }
+
+    boolean uses(long session) {
+        return usesBySession.containsKey(session);
+    }
+
+    int shareOf(String node) {
+        return sharesByNode.getOrDefault(node, 0);
+    }
+
+    /** Stores the job, or drops it if nobody offers or holds it. */
+    void put(JobState.Builder changed) {
+        JobState job = changed.build();
+        String name = job.getName();
+        boolean stays = isHeld(job) || job.getCandidatesCount() > 0 || name.equals(DEFAULT);
+        JobState old = stays ? byName.put(name, job) : byName.remove(name);
+        if (old != null) {
+            count(old, -1);
+        }
+        if (stays) {
+            count(job, 1);
+        }
+        if (stays && !isHeld(job)) {
+            vacant.add(name);
+        } else {
+            vacant.remove(name);
+        }
+        unhashed.add(name);
+        copy = null;
+    }
+
+    /** The exclusive or of the jobs' own hashes, so that only those that changed are hashed again. */
+    ByteString hash() {
+        for (String name : unhashed) {
+            Optional.ofNullable(hashes.remove(name)).ifPresent(this::toggle);
+            find(name).ifPresent(job -> toggle(hashes.computeIfAbsent(name, key -> Digests.hash(new byte[0], job))));
+        }
+        unhashed.clear();
+        return ByteString.copyFrom(hash);
+    }
+
+    private void toggle(byte[] part) {
+        for (int i = 0; i < hash.length; i++) {
+            hash[i] ^= part[i];
+        }
+    }
+
+    private void count(JobState job, int change) {
+        Intent intent = job.getIntent();
+        add(usesBySession, job.getSession(), change);
+        add(usesBySession, intent.getTargetSession(), change);
+        if (!job.getName().equals(DEFAULT)
+                && (isHeld(job) || !intent.getTarget().isEmpty())) {
+            add(sharesByNode, intent.getTarget().isEmpty() ? job.getHolder() : intent.getTarget(), change);
+        }
+    }
+
+    private static <K> void add(Map<K, Integer> counts, K key, int change) {
+        counts.merge(key, change, (count, more) -> count + more == 0 ? null : count + more);
+    }
+}
