@@ -148,6 +148,7 @@ public final class ClusterState {
             case ABORT -> handovers.abort(command.getAbort(), entry);
             case ANNOTATE -> grants.annotate(command.getAnnotate());
             case RAISE_TOKENS -> cluster.tokens.raise(command.getRaiseTokens().getFloor());
+            case RAISE_VERSION -> throw Refusal.invalid("there is no newer version");
             case KIND_NOT_SET -> throw Refusal.invalid("the command is empty");
         }
     }

@@ -184,7 +184,7 @@ public final class Core {
             case REPORT ->
                 cycles.reported(step, from.getId(), request.getReport()).ifPresent(reply::setReceipt);
             case LEASE_ENDED -> gaps.ledUntil(step.now);
-            case KIND_NOT_SET -> {}
+            case DISAGREEMENT, KIND_NOT_SET -> {}
         }
         return reply.build();
     }
