@@ -74,7 +74,11 @@ public final class ClusterState {
         cluster.beginEntry(index, entry.getEndsRound());
         List<Outcome> outcomes = new ArrayList<>(entry.getCommandsCount());
         for (Command command : entry.getCommandsList()) {
+            long before = cluster.cycle();
             outcomes.add(attempt(command, entry));
+            if (cluster.cycle() != before) {
+                endCycle(entry.getCommandsList().subList(outcomes.size(), entry.getCommandsCount()));
+            }
         }
         cluster.sessions.closeUnless(cluster.jobs::uses);
         return outcomes;
@@ -156,7 +160,12 @@ public final class ClusterState {
     private void takeCycle(Cycle cycle, Entry entry) throws Refusal {
         cluster.takeCycle(cycle, entry.getWallMillis());
         handovers.actOnVerdict(cycle);
-        if (digesting) {
+    }
+
+    /** A digest is costly, and with no listener only that of the entry's last cycle is ever seen. */
+    private void endCycle(List<Command> rest) {
+        boolean last = rest.stream().noneMatch(later -> later.getCycle().getNumber() == cluster.cycle() + 1);
+        if (digesting && (last || cycleListener != null)) {
             digest = HexFormat.of().formatHex(Digests.hash(new byte[0], save()), 0, DIGEST_BYTES);
         }
         if (cycleListener != null) {

@@ -7,7 +7,9 @@ import com.google.protobuf.Message;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.Outcome;
+import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -96,6 +98,25 @@ class ReplicationPropertyTest {
                         .containsExactly("candidate");
             }
         }
+    }
+
+    @Test
+    void listenerHearsEachCycleOfAnEntryAndChangesNoDigest() {
+        ClusterState heard = new ClusterState();
+        ClusterState unheard = new ClusterState();
+        List<ClusterStatus> statuses = new ArrayList<>();
+        heard.onCycle(statuses::add);
+        Entry.Builder entry = Entry.newBuilder();
+        // Those out of turn are refused, so the entry's last cycle is not its last command.
+        LongStream.of(1, 4, 2, 2, 3, 5)
+                .forEach(number -> entry.addCommandsBuilder().getCycleBuilder().setNumber(number));
+
+        heard.apply(1, entry.build());
+        unheard.apply(1, entry.build());
+
+        assertThat(statuses).extracting(ClusterStatus::getCycle).containsExactly(1L, 2L, 3L);
+        assertThat(statuses).extracting(ClusterStatus::getDigest).doesNotHaveDuplicates();
+        assertThat(unheard.view().status()).isEqualTo(statuses.get(2));
     }
 
     /** A new digest here means that replicas of two releases would disagree on the same log. */

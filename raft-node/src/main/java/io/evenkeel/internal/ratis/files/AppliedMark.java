@@ -27,6 +27,10 @@ public final class AppliedMark implements AutoCloseable {
         return CheckedNumber.read(group.resolve(NAME));
     }
 
+    public long index() {
+        return index;
+    }
+
     /** If {@code durably}, the mark outlasts a power cut, at the cost of a sync. */
     public void raiseTo(long applied, boolean durably) throws IOException {
         if (applied > index) {

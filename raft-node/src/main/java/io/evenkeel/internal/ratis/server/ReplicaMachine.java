@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class ReplicaMachine extends DurableMachine {
     // Ratis counts only entries, and a thousand of the largest would be many megabytes.
     private static final long MAX_BYTES_PER_SNAPSHOT = 1 << 20;
+    // Of the entries that an earlier process applied, the last few are enough to fill a chart or resume a watch.
+    private static final long REPLAYED_ENTRIES_REPORTED = 32;
 
     private final SimpleStateMachineStorage storage = new SimpleStateMachineStorage();
 
@@ -83,6 +85,9 @@ final class ReplicaMachine extends DurableMachine {
         LogEntryProto logged = transaction.getLogEntry();
         Entry entry = LogEntries.decode(logged);
         transport.appenders().forEach(appender -> appender.announce(logged.getIndex()));
+        if (logged.getIndex() > Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED) {
+            state.onCycle(events::cycleEnded);
+        }
         long lastToken = state.view().tokens().getLast();
         List<Outcome> outcomes = state.apply(logged.getIndex(), entry);
         // Before this node hears of the entry. A token must not come twice, even if a power cut is followed by rot.
