@@ -42,7 +42,7 @@ final class PeerCalls {
         headers.put(header("from"), PeerNames.of(from));
         headers.put(header("from-address"), from.getAddress());
         headers.put(header("to"), PeerNames.of(to));
-        headers.put(header("cluster"), cluster);
+        headers.put(header("cluster-id"), cluster);
         return channel ->
                 call.accept(ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(headers)));
     }

@@ -153,6 +153,7 @@ public final class ClusterState {
             case ANNOTATE -> grants.annotate(command.getAnnotate());
             case RAISE_TOKENS -> cluster.tokens.raise(command.getRaiseTokens().getFloor());
             case RAISE_VERSION -> throw Refusal.invalid("there is no newer version");
+            case IMPORT -> throw Refusal.conflict("there is nothing left to import");
             case KIND_NOT_SET -> throw Refusal.invalid("the command is empty");
         }
     }

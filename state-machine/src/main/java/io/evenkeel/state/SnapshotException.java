@@ -13,7 +13,7 @@ public final class SnapshotException extends Exception {
         this.newer = newer;
     }
 
-    static SnapshotException damaged(String how, @Nullable Throwable cause) {
+    public static SnapshotException damaged(String how, @Nullable Throwable cause) {
         return new SnapshotException("the snapshot is damaged: " + how, false, cause);
     }
 

@@ -9,7 +9,7 @@ import java.util.zip.CRC32C;
  * A snapshot's bytes: a mark, a version, the body and a checksum of all three. Every version keeps this frame, so that
  * damage is never taken for a newer release.
  */
-final class SnapshotFormat {
+public final class SnapshotFormat {
     static final int VERSION = 2;
 
     private static final int MARK = 0x45564B4C; // EVKL
@@ -18,7 +18,7 @@ final class SnapshotFormat {
 
     private SnapshotFormat() {}
 
-    static byte[] write(StateSnapshot snapshot) {
+    public static byte[] write(StateSnapshot snapshot) {
         return frame(VERSION, snapshot.toByteArray());
     }
 
@@ -28,7 +28,16 @@ final class SnapshotFormat {
         return out.putInt(checksum(out.array())).array();
     }
 
-    static StateSnapshot read(byte[] bytes) throws SnapshotException {
+    public static StateSnapshot read(byte[] bytes) throws SnapshotException {
+        int version = versionOf(bytes);
+        if (version != VERSION) {
+            throw SnapshotException.newer(version, VERSION);
+        }
+        return bodyOf(bytes);
+    }
+
+    /** Checks the frame. */
+    public static int versionOf(byte[] bytes) throws SnapshotException {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         if (bytes.length < FRAME_BYTES || in.getInt() != MARK) {
             throw SnapshotException.damaged("it does not begin as an Evenkeel snapshot does", null);
@@ -36,10 +45,11 @@ final class SnapshotFormat {
         if (in.getInt(bytes.length - Integer.BYTES) != checksum(bytes)) {
             throw SnapshotException.damaged("its checksum does not match", null);
         }
-        int version = in.getInt();
-        if (version != VERSION) {
-            throw SnapshotException.newer(version, VERSION);
-        }
+        return in.getInt();
+    }
+
+    /** Of a snapshot whose frame has been checked. */
+    public static StateSnapshot bodyOf(byte[] bytes) throws SnapshotException {
         try {
             return StateSnapshot.parser().parseFrom(bytes, HEADER_BYTES, bytes.length - FRAME_BYTES);
         } catch (InvalidProtocolBufferException e) {

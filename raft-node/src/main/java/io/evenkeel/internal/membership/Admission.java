@@ -12,6 +12,7 @@ import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.transport.AddressBook;
+import io.evenkeel.internal.transport.FirstRelease;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
@@ -158,7 +159,7 @@ public final class Admission {
             events.add(membership -> membership.greetedBy(hello));
         }
         Observation seen = observe();
-        HelloReply.Builder reply = Hellos.of(record, setup, seen).toBuilder();
+        HelloReply.Builder reply = Hellos.of(record, setup, seen).toBuilder().setHasSessions(true);
         if (seen.raft().leading() && request.getCaller().getCluster().isEmpty()) {
             members.objectionTo(caller).ifPresent(reply::setObjection);
         }
@@ -211,6 +212,11 @@ public final class Admission {
             greeter.greet(address, request, setup.listed().size()).whenComplete((answer, failure) -> {
                 if (failure != null) {
                     events.add(membership -> membership.unanswered(address, Greeter.causeOf(failure)));
+                    return;
+                }
+                // A cluster that was recovered without this node must be heard, whatever its release.
+                if (!answer.getHasSessions() && !answer.getPredecessorsList().contains(record.cluster())) {
+                    events.add(membership -> membership.unanswered(address, FirstRelease.CAUSE));
                     return;
                 }
                 if (!answer.getCluster().isEmpty() && answer.getCluster().equals(record.cluster())) {

@@ -108,6 +108,7 @@ final class CoreLoop {
         parts.mailbox.deliverTo(core);
         core.veto(application.veto());
         core.expectPause(gc.expectedPauseNanos());
+        parts.raft.continueImport();
         // Raft first: a node that it calls the leader has applied all earlier entries.
         RaftView raft = storageFailedNanos == null ? parts.raft.view() : RaftView.following(0, null);
         ClusterView view = parts.mailbox.view();

@@ -86,7 +86,7 @@ final class NodeParts {
             }
             startup.setAside();
         }
-        this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox));
+        this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox, directory::raiseFormat));
         this.members = new Reconfiguration(self, raft, links, threads.log());
         this.route = new RaftLeaderRoute(self, raft, members, mailbox, links, config.failoverTimeout());
         this.view = new LocalView(NodeState.idle(id, timing, mailbox.view(), "starting"), this::addRaftDetails);

@@ -24,6 +24,8 @@ public final class DataDirectory implements AutoCloseable {
     private final Path root;
     private final FileChannel lock;
 
+    private volatile boolean formatIsRaised;
+
     private DataDirectory(Path root, FileChannel lock) {
         this.root = root;
         this.lock = lock;
@@ -82,16 +84,42 @@ public final class DataDirectory implements AutoCloseable {
         return hasRecord(root) ? Optional.of(RecordFile.read(recordFile())) : Optional.empty();
     }
 
-    public void write(NodeRecord record) {
+    /** Keeps the format as it is. */
+    public synchronized void write(NodeRecord record) {
         try {
-            RecordFile.write(recordFile(), record);
+            RecordFile.write(recordFile(), record, formatOf(root));
         } catch (IOException e) {
             throw problem("cannot be written", e);
         }
     }
 
+    boolean hasOlderFormat() throws IOException {
+        return formatOf(root) < RecordFile.FORMAT;
+    }
+
+    /** Shuts older releases out. Until then, a node that was upgraded too early can go back to one. */
+    public void raiseFormat() throws IOException {
+        if (formatIsRaised) {
+            return;
+        }
+        synchronized (this) {
+            try {
+                if (hasOlderFormat()) {
+                    RecordFile.write(recordFile(), RecordFile.read(recordFile()), RecordFile.FORMAT);
+                }
+            } catch (Damage e) {
+                throw new IOException(e.getMessage(), e);
+            }
+            formatIsRaised = true;
+        }
+    }
+
+    private static int formatOf(Path root) throws IOException {
+        return RecordFile.formatOf(RecordFile.in(root)).orElse(RecordFile.FORMAT);
+    }
+
     private static void refuseNewer(Path root) throws IOException {
-        int format = RecordFile.formatOf(RecordFile.in(root)).orElse(RecordFile.FORMAT);
+        int format = formatOf(root);
         if (format > RecordFile.FORMAT) {
             String problem = "has format %d, from a newer release; this one reads up to %d";
             throw problem(root, problem.formatted(format, RecordFile.FORMAT), null);

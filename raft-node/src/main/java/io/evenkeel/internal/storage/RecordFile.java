@@ -21,7 +21,7 @@ import java.util.zip.CRC32C;
 
 /** How a {@link NodeRecord} is kept on disk. The file also names the format of its whole directory. */
 final class RecordFile {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final Pattern FORMAT_LINE = Pattern.compile("(?m)^format=(\\d{1,9})$");
 
@@ -50,9 +50,9 @@ final class RecordFile {
         }
     }
 
-    static void write(Path file, NodeRecord record) throws IOException {
+    static void write(Path file, NodeRecord record, int format) throws IOException {
         Properties fields = RecordFields.of(record);
-        fields.setProperty("format", String.valueOf(FORMAT));
+        fields.setProperty("format", String.valueOf(format));
         fields.setProperty("checksum", checksum(fields));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         fields.store(bytes, "Written by Evenkeel. Do not edit it, or copy it to another node.");

@@ -58,6 +58,7 @@ public record Recovery(Peer survivor, Path copy, ClusterView before, long token,
                 before.members().stream().map(ClusterView.Member::peer).toList(), wallMillis);
         state.recover(record.peer(), wallMillis);
         new RaftFiles(directory.root().resolve(STAGE), record.cluster()).found(record.peer(), state);
+        directory.raiseFormat();
         directory.write(record);
         settle(directory, record);
         return new Recovery(record.peer(), copy, before, state.view().tokens().getLast(), damage);

@@ -63,14 +63,8 @@ final class SetAside {
         return Optional.empty();
     }
 
-    /** The copy is itself a data directory, and has its name only once it is complete. */
     Path copyBeforeRecovery() throws IOException {
-        Path draft = root.resolve("before-recover.tmp");
-        Disk.deleteTree(draft);
-        Disk.createDirectories(draft);
-        for (Path part : parts()) {
-            Disk.copyTree(part, draft.resolve(part.getFileName()));
-        }
+        Path draft = draft("before-recover.tmp");
         Path copy = Stream.iterate(1, number -> number + 1)
                 .map(number -> root.resolve("before-recover-" + number))
                 .filter(Files::notExists)
@@ -78,6 +72,26 @@ final class SetAside {
                 .orElseThrow();
         Disk.move(draft, copy);
         return copy;
+    }
+
+    /** Replaces any earlier copy, since the node may have gone back to the older release in between. */
+    Path copyBeforeUpgrade() throws IOException {
+        Path draft = draft("before-upgrade.tmp");
+        Path copy = root.resolve("before-upgrade");
+        Disk.deleteTree(copy);
+        Disk.move(draft, copy);
+        return copy;
+    }
+
+    /** A copy is itself a data directory, and has its name only once it is complete. */
+    private Path draft(String name) throws IOException {
+        Path draft = root.resolve(name);
+        Disk.deleteTree(draft);
+        Disk.createDirectories(draft);
+        for (Path part : parts()) {
+            Disk.copyTree(part, draft.resolve(part.getFileName()));
+        }
+        return draft;
     }
 
     private List<Path> parts() {

@@ -100,6 +100,10 @@ public final class Startup {
         } else {
             Recovery.settle(directory, record);
             mend(Inspection.of(new RaftFiles(directory.raft(), record.cluster())));
+            if (directory.hasOlderFormat()) {
+                Path copy = new SetAside(directory).copyBeforeUpgrade();
+                LOG.info("{}: its data directory is of format 1, and will be imported; a copy is in {}", id, copy);
+            }
         }
     }
 

@@ -62,7 +62,9 @@ public final class PeerGuard implements ServerInterceptor {
         Status verdict = checkCaller(call, caller);
         boolean ours = !links.cluster().isEmpty() && links.cluster().equals(headers.get(PeerNames.CLUSTER));
         if (verdict.isOk() && !isHello(call)) {
-            verdict = checkAddressee(ours, headers.get(PeerNames.TO));
+            verdict = FirstRelease.clusterIn(headers).isPresent()
+                    ? Status.UNAVAILABLE.withDescription(self.getId() + " runs a later release; " + FirstRelease.ADVICE)
+                    : checkAddressee(ours, headers.get(PeerNames.TO));
         }
         if (!verdict.isOk()) {
             call.close(verdict, new Metadata());

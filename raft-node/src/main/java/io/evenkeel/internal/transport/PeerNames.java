@@ -8,7 +8,7 @@ public final class PeerNames {
     static final Metadata.Key<String> FROM = header("from");
     static final Metadata.Key<String> FROM_ADDRESS = header("from-address");
     static final Metadata.Key<String> TO = header("to");
-    static final Metadata.Key<String> CLUSTER = header("cluster");
+    static final Metadata.Key<String> CLUSTER = header("cluster-id");
 
     private PeerNames() {}
 
@@ -30,7 +30,7 @@ public final class PeerNames {
         return peer.getId().equals(other.getId()) && peer.getIncarnation().equals(other.getIncarnation());
     }
 
-    private static Metadata.Key<String> header(String name) {
+    static Metadata.Key<String> header(String name) {
         return Metadata.Key.of("evenkeel-" + name, Metadata.ASCII_STRING_MARSHALLER);
     }
 }

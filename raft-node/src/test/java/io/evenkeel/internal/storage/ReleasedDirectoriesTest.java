@@ -51,7 +51,7 @@ class ReleasedDirectoriesTest {
             assertThat(status(cluster, "n1").getSettingsMap())
                     .containsEntry("policy.name", "score")
                     .containsEntry("policy.jitter", "0.25");
-            assertThat(copy.resolve("set-aside")).doesNotExist();
+            assertThat(copy.resolve("node.properties")).content().contains("format=" + RecordFile.FORMAT);
         }
     }
 

@@ -32,7 +32,14 @@ public final class Durability {
         void run(RaftFiles files) throws IOException;
     }
 
+    /** The format that the data directory says it has. */
+    public interface Format {
+        /** Makes it this release's, durably. It costs nothing once that is so. */
+        void raise() throws IOException;
+    }
+
     private final BiConsumer<String, IOException> onFailure;
+    private final Format format;
     private final AtomicBoolean watching = new AtomicBoolean();
 
     private volatile @Nullable RaftFiles opened;
@@ -47,8 +54,14 @@ public final class Durability {
     private @Nullable TermCeiling ceiling;
 
     /** Tells {@code onFailure} what could not be written, as in "its log", and why. */
-    public Durability(BiConsumer<String, IOException> onFailure) {
+    public Durability(BiConsumer<String, IOException> onFailure, Format format) {
         this.onFailure = onFailure;
+        this.format = format;
+    }
+
+    /** Must come before any entry or snapshot of this release is taken in. */
+    public void raiseFormat() throws IOException {
+        attempt("its format", files -> format.raise());
     }
 
     /** Syncs what Ratis has just made, or what a killed process wrote and Ratis now takes to be on disk. */

@@ -44,7 +44,7 @@ public final class Inspection {
     /** Looks for a newer release's snapshot whatever else is wrong, since its files must not be set aside. */
     public static void refuseNewer(Path raft) throws IOException {
         for (Path group : Disk.list(raft)) {
-            Salvage.newestSound(new RaftFiles(raft, group.getFileName().toString()));
+            Salvage.newestSound(new RaftFiles(raft, group.getFileName().toString()).snapshots());
         }
     }
 

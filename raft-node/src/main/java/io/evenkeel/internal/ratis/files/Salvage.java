@@ -2,10 +2,11 @@ package io.evenkeel.internal.ratis.files;
 
 import io.evenkeel.internal.ratis.LogEntries;
 import io.evenkeel.state.ClusterState;
+import io.evenkeel.state.SnapshotException;
+import io.evenkeel.state.format1.ImportingState;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 
 /**
@@ -14,35 +15,36 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
  * @param index of the last entry in it; -1 if there is none
  */
 public record Salvage(ClusterState state, long index) {
+    record Start(ImportingState replica, long index) {}
+
     /** Applies every entry, since the files do not say which were committed, and any of them may have been. */
     public static Salvage of(RaftFiles files) throws IOException {
-        Salvage base = newestSound(files).orElseGet(() -> new Salvage(new ClusterState(), -1));
-        long index = base.index();
-        for (Segment segment : files.segments()) {
-            for (LogEntryProto entry : segment.entries()) {
-                if (entry.getIndex() == index + 1) {
-                    index++;
-                    if (entry.hasStateMachineLogEntry()) {
-                        base.state().apply(index, LogEntries.decode(entry));
+        Start start = newestSound(files.snapshots());
+        long index = start.index();
+        try {
+            for (Segment segment : files.segments()) {
+                for (LogEntryProto entry : segment.entries()) {
+                    if (entry.getIndex() == index + 1) {
+                        index++;
+                        if (entry.hasStateMachineLogEntry()) {
+                            start.replica().apply(index, LogEntries.decode(entry));
+                        }
                     }
                 }
             }
+            return new Salvage(start.replica().importAlone(), index);
+        } catch (SnapshotException e) {
+            throw new IOException("entry " + index + ": " + e.getMessage());
         }
-        return new Salvage(base.state(), index);
     }
 
-    static Optional<Salvage> newestSound(RaftFiles files) throws IOException {
-        return newestSound(files.snapshots());
-    }
-
-    private static Optional<Salvage> newestSound(List<Path> snapshots) throws IOException {
+    static Start newestSound(List<Path> snapshots) throws IOException {
         if (snapshots.isEmpty()) {
-            return Optional.empty();
+            return new Start(new ImportingState(), -1);
         }
         Path newest = snapshots.get(snapshots.size() - 1);
         try {
-            return Optional.of(
-                    new Salvage(Snapshots.read(newest), Snapshots.endOf(newest).getIndex()));
+            return new Start(Snapshots.read(newest), Snapshots.endOf(newest).getIndex());
         } catch (Damage damage) {
             return newestSound(snapshots.subList(0, snapshots.size() - 1));
         }

@@ -3,6 +3,7 @@ package io.evenkeel.internal.ratis.files;
 import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.SnapshotException;
+import io.evenkeel.state.format1.ImportingState;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -25,9 +26,9 @@ public final class Snapshots {
     }
 
     /** A snapshot from a newer release is no damage, and throws an {@link IOException}. */
-    public static ClusterState read(Path file) throws IOException, Damage {
+    public static ImportingState read(Path file) throws IOException, Damage {
         try {
-            return ClusterState.restore(RaftFiles.contents(file));
+            return ImportingState.restore(RaftFiles.contents(file));
         } catch (SnapshotException e) {
             if (e.isFromNewerRelease()) {
                 throw new IOException(file + ": " + e.getMessage());

@@ -42,6 +42,7 @@ final class RequestGuard {
     }
 
     AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request) throws IOException {
+        durability.raiseFormat();
         synchronized (logLock) {
             AppendEntriesReplyProto reply = appendInterruptibly(raft, withoutRepeats(raft.getRaftLog(), request));
             durability.appended();
@@ -77,6 +78,7 @@ final class RequestGuard {
      */
     InstallSnapshotReplyProto install(RaftServer.Division raft, InstallSnapshotRequestProto request)
             throws IOException {
+        durability.raiseFormat();
         synchronized (logLock) {
             RaftLog log = raft.getRaftLog();
             TermIndex end = TermIndex.valueOf(request.getSnapshotChunk().getTermIndex());

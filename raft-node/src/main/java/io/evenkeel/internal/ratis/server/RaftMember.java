@@ -48,10 +48,11 @@ public final class RaftMember implements AutoCloseable {
     private final PreVoteThrottle preVotes;
     private final Durability durability;
     private final Transport transport;
-    private final RaftEvents events;
     private final ExecutorService handlers;
     private final ExecutorService writer;
     private final RaftRequests requests;
+    private final ReplicaMachine machine;
+    private final ImportWriter importWriter;
     private volatile @Nullable RaftServer server;
     private volatile RaftServer.@Nullable Division division;
     private volatile @Nullable Members members;
@@ -59,16 +60,17 @@ public final class RaftMember implements AutoCloseable {
     /** Every step and every call from a peer asks for the members, which seldom change. */
     private record Members(RaftConfiguration source, List<Peer> peers) {}
 
-    public RaftMember(Peer self, Timing timing, Links links, Threads threads, RaftEvents events) {
+    public RaftMember(Peer self, Timing timing, Links links, Threads threads, RaftEvents events, Durability.Format format) {
         this.self = self;
         this.timing = timing;
-        this.events = events;
         this.preVotes = new PreVoteThrottle(timing, new SplittableRandom(), System.nanoTime());
-        this.durability = new Durability((what, e) -> events.failed("cannot write " + what + ": " + e.getMessage(), e));
+        this.durability = new Durability((what, e) -> events.failed("cannot write " + what + ": " + e.getMessage(), e), format);
         this.transport = new Transport(links, timing, preVotes, durability, events::changed);
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
         this.writer = threads.serial("raft-write", 256);
-        this.requests = new RaftRequests(timing, this::started, writer);
+        this.requests = new RaftRequests(timing, this::started, durability, writer);
+        this.machine = new ReplicaMachine(transport, events, durability, requests::askForSnapshot);
+        this.importWriter = new ImportWriter(requests, events);
     }
 
     public ServerServiceDefinition service() {
@@ -87,7 +89,7 @@ public final class RaftMember implements AutoCloseable {
                 .setOption(RaftStorage.StartupOption.RECOVER)
                 .setProperties(RatisSettings.of(directory, timing))
                 .setParameters(GrpcRpcType.parametersFor(transport))
-                .setStateMachine(new ReplicaMachine(transport, events, durability, requests::askForSnapshot))
+                .setStateMachine(machine)
                 // Ratis would make a group of its own, which a JVM never lets go of.
                 .setThreadGroup(Thread.currentThread().getThreadGroup())
                 .build();
@@ -118,9 +120,17 @@ public final class RaftMember implements AutoCloseable {
         return transport.wasToldToStop() || members().stream().noneMatch(member -> PeerNames.same(member, self));
     }
 
+    /** A Raft leader whose replica is of format 1 imports that before it leads. The node asks this at every step. */
+    public void continueImport() {
+        RaftServer.Division opened = division;
+        if (opened != null && opened.getInfo().isLeaderReady()) {
+            machine.awaitingImport().ifPresent(importWriter::writeNextPart);
+        }
+    }
+
     public RaftView view() {
         RaftServer.Division opened = division;
-        if (opened == null || !opened.getInfo().isLeaderReady()) {
+        if (opened == null || !opened.getInfo().isLeaderReady() || machine.awaitingImport().isPresent()) {
             return RaftView.following(term(), leader().map(Peer::getId).orElse(null));
         }
         List<Peer> members = members();

@@ -2,6 +2,7 @@ package io.evenkeel.internal.ratis.server;
 
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
+import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcomes;
@@ -39,12 +40,14 @@ public final class RaftRequests {
     private final ClientId client = ClientId.randomId();
     private final Timing timing;
     private final Supplier<RaftServer.Division> division;
+    private final Durability durability;
     // Ratis takes its server lock to accept a request, and a slow disk can hold that lock.
     private final Executor thread;
 
-    RaftRequests(Timing timing, Supplier<RaftServer.Division> division, Executor thread) {
+    RaftRequests(Timing timing, Supplier<RaftServer.Division> division, Durability durability, Executor thread) {
         this.timing = timing;
         this.division = division;
+        this.durability = durability;
         this.thread = thread;
     }
 
@@ -55,6 +58,7 @@ public final class RaftRequests {
                     Replies.refusal(Status.INVALID_ARGUMENT, "an entry has at most " + MAX_ENTRY_BYTES + " bytes"));
         }
         return request(raft -> {
+                    durability.raiseFormat();
                     Entry stamped = entry.toBuilder()
                             .setWallMillis(System.currentTimeMillis())
                             .build();

@@ -9,11 +9,13 @@ import io.evenkeel.internal.ratis.replication.Transport;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
-import io.evenkeel.state.ClusterState;
+import io.evenkeel.state.SnapshotException;
+import io.evenkeel.state.format1.ImportingState;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -22,6 +24,7 @@ import org.apache.ratis.protocol.RaftGroupMemberId;
 import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
@@ -43,7 +46,8 @@ final class ReplicaMachine extends DurableMachine {
     private final Runnable askForSnapshot;
     private @Nullable AppliedMark mark;
     private long bytesSinceSnapshot;
-    private ClusterState state = new ClusterState();
+    private volatile ImportingState replica = new ImportingState();
+    private volatile boolean awaitsImport;
 
     ReplicaMachine(Transport transport, RaftEvents events, Durability durability, Runnable askForSnapshot) {
         super(durability);
@@ -65,13 +69,13 @@ final class ReplicaMachine extends DurableMachine {
     void loadSnapshot() throws IOException {
         SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
         if (snapshot != null) {
-            state = load(snapshot.getFile().getPath());
+            replica = load(snapshot.getFile().getPath());
             setLastAppliedTermIndex(snapshot.getTermIndex());
-            events.applied(state.view());
+            publish();
         }
     }
 
-    private ClusterState load(Path snapshot) throws IOException {
+    private ImportingState load(Path snapshot) throws IOException {
         try {
             return Snapshots.read(snapshot);
         } catch (IOException | Damage e) {
@@ -86,17 +90,38 @@ final class ReplicaMachine extends DurableMachine {
         Entry entry = LogEntries.decode(logged);
         transport.appenders().forEach(appender -> appender.announce(logged.getIndex()));
         if (logged.getIndex() > Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED) {
-            state.onCycle(events::cycleEnded);
+            replica.state().onCycle(events::cycleEnded);
         }
-        long lastToken = state.view().tokens().getLast();
-        List<Outcome> outcomes = state.apply(logged.getIndex(), entry);
+        long lastToken = replica.state().view().tokens().getLast();
+        List<Outcome> outcomes;
+        try {
+            outcomes = replica.apply(logged.getIndex(), entry);
+        } catch (SnapshotException e) {
+            events.failed("cannot import the state of format 1: " + e.getMessage(), e);
+            return CompletableFuture.failedFuture(e);
+        }
         // Before this node hears of the entry. A token must not come twice, even if a power cut is followed by rot.
-        noteOnDisk(logged, state.view().tokens().getLast() != lastToken);
+        noteOnDisk(logged, replica.state().view().tokens().getLast() != lastToken);
         updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
 
-        events.applied(state.view());
+        publish();
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
         return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
+    }
+
+    /** The replica, for as long as the view that was last published is from before its import. */
+    Optional<ImportingState> awaitingImport() {
+        return awaitsImport ? Optional.of(replica) : Optional.empty();
+    }
+
+    private void publish() {
+        events.applied(replica.state().view());
+        boolean imported = awaitsImport && !replica.awaitsImport();
+        awaitsImport = replica.awaitsImport();
+        if (imported) {
+            events.changed();
+            askForSnapshot.run();
+        }
     }
 
     private void noteOnDisk(LogEntryProto applied, boolean durably) {
@@ -114,12 +139,15 @@ final class ReplicaMachine extends DurableMachine {
 
     @Override
     public long takeSnapshot() throws IOException {
+        if (replica.awaitsImport()) {
+            return RaftLog.INVALID_LOG_INDEX;
+        }
         // The purge that follows would drop the only record of members that could not be saved.
         durability.check();
         TermIndex last = getLastAppliedTermIndex();
         Path file = storage.getSnapshotFile(last.getTerm(), last.getIndex()).toPath();
         try {
-            storage.updateLatestSnapshot(Snapshots.write(file, last, state));
+            storage.updateLatestSnapshot(Snapshots.write(file, last, replica.state()));
         } catch (IOException e) {
             // Ratis would try again after every entry, while the log grows.
             events.failed("cannot write a snapshot: " + innermost(e).getMessage(), e);

@@ -187,7 +187,7 @@ final class Rig implements AutoCloseable {
         final RaftServer server;
 
         private final String id;
-        private final Durability durability = new Durability((what, cause) -> failures.add(what));
+        private final Durability durability = new Durability((what, cause) -> failures.add(what), () -> {});
         private final RequestGuard guard = new RequestGuard(durability);
 
         private Member(String id, String founders) throws IOException {

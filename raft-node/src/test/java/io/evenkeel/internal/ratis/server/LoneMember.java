@@ -69,11 +69,14 @@ public final class LoneMember implements AutoCloseable {
             public void failed(String why, Throwable cause) {
                 throw new AssertionError(why, cause);
             }
-        });
+        }, directory::raiseFormat);
         raft.load(directory.raft(), record.cluster(), record.founders());
         directory.write(record);
         raft.open(record.cluster());
-        eventually().until(() -> raft.view().leading());
+        eventually().until(() -> {
+            raft.continueImport();
+            return raft.view().leading();
+        });
     }
 
     private static NodeRecord founder() {
