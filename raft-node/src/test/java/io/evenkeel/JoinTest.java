@@ -11,6 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.evenkeel.internal.runtime.NodeBuilder;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,6 +78,33 @@ class JoinTest {
             cluster.restart("n4");
 
             eventually().until(() -> memberIds(cluster, "n4").contains("n4"));
+        }
+    }
+
+    @Test
+    void aJoinerThatDiesHalfwayDoesNotBlockTheNext() throws InterruptedException {
+        AtomicInteger calls = new AtomicInteger();
+        CountDownLatch replicationBegun = new CountDownLatch(1);
+        try (TestCluster cluster = TestCluster.start(1, (id, node) -> {
+            if (id.equals("n2")) {
+                // The first call checks its address. The second is Raft's, so the change of members has begun.
+                ((NodeBuilder) node).reachableFrom(caller -> {
+                    boolean isFirst = calls.incrementAndGet() == 1;
+                    if (!isFirst) {
+                        replicationBegun.countDown();
+                    }
+                    return isFirst;
+                });
+            }
+        })) {
+            cluster.awaitLeader();
+            cluster.restart("n2");
+            assertThat(replicationBegun.await(1, TimeUnit.MINUTES)).isTrue();
+            cluster.kill("n2");
+
+            cluster.restart("n3");
+
+            eventually().until(() -> memberIds(cluster, "n3").equals(List.of("n1", "n3")));
         }
     }
 

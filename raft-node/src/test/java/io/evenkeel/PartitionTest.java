@@ -8,6 +8,10 @@ import static io.evenkeel.Clusters.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.runtime.Node;
+import io.evenkeel.internal.runtime.NodeBuilder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.evenkeel.proto.v1.WatchLeaderRequest;
@@ -29,13 +33,21 @@ class PartitionTest {
     final Turns turns = new Turns();
 
     @Test
-    void aFounderThatNeverHeardFromTheFirstLeaderHelpsToReplaceIt() {
+    void aFounderThatNeverHeardFromTheFirstLeaderHelpsToReplaceIt(@TempDir Path n3Directory) {
         // The others are slow to stand, so that n1 is the Raft leader and n3's log stays empty.
         Map<String, String> leases = Map.of("n1", "1s", "n2", "16s", "n3", "5m");
-        try (TestCluster cluster = TestCluster.start(
-                3, (id, node) -> node.listener(turns.of(id)).set("failover-timeout", leases.get(id)))) {
-            cluster.cut("n1", "n3");
+        try (TestCluster cluster = TestCluster.start(3, (id, node) -> {
+            node.listener(turns.of(id)).set("failover-timeout", leases.get(id));
+            if (id.equals("n3")) {
+                // Founding needs n1's calls, so they are refused only once n3 has made Raft's files.
+                node.dataDir(n3Directory);
+                ((NodeBuilder) node)
+                        .reachableFrom(caller -> !caller.equals("n1") || !Files.exists(n3Directory.resolve("raft")));
+            }
+        })) {
             eventually().until(() -> cluster.node("n2").leader().isPresent());
+            assertThat(((Node) cluster.node("n2")).status().getRaftLeader()).isEqualTo("n1");
+            assertThat(((Node) cluster.node("n3")).status().getRaftLeader()).isEmpty();
             Leader first = cluster.node("n2").leader().orElseThrow();
             cluster.kill("n1");
             eventually()

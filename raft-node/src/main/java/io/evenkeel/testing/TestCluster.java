@@ -198,11 +198,14 @@ public final class TestCluster implements AutoCloseable {
     }
 
     private void launch(String id) {
+        // Any later start may be a wiped member's, which has to listen as it would in production.
+        boolean isFirstStart = !listed.containsKey(id);
         String members = listed.computeIfAbsent(id, first -> List.copyOf(addresses.keySet())).stream()
                 .map(member -> member + "=" + addresses.get(member))
                 .collect(Collectors.joining(","));
         NodeBuilder builder = new NodeBuilder().reachableFrom(caller -> !cuts.contains(List.of(caller, id)));
-        builder.id(id)
+        builder.onFreshPorts(isFirstStart)
+                .id(id)
                 .members(members)
                 .dataDir(dataDir(id))
                 .set("failover-timeout", "1s")

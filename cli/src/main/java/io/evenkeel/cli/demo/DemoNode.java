@@ -50,7 +50,7 @@ public final class DemoNode {
 
     private static void serve(Map<String, String> settings) {
         try {
-            Daemon.run(Daemon.builder(settings), new CompletableFuture<>());
+            Daemon.run(Daemon.builder(settings).onFreshPorts(true), new CompletableFuture<>());
         } catch (EvenkeelException | IllegalArgumentException e) {
             System.err.println(e.getMessage());
             Runtime.getRuntime().halt(1);

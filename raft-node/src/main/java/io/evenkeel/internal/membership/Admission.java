@@ -72,6 +72,7 @@ public final class Admission {
 
     public Admission(
             NodeConfig config,
+            boolean onFreshPorts,
             DataDirectory directory,
             NodeRecord record,
             RaftMember raft,
@@ -81,7 +82,7 @@ public final class Admission {
             Replica replica,
             Log log) {
         this.log = log;
-        this.setup = new Setup(config.clusterName(), listedIn(config), config.mayFound(), config.failoverTimeout());
+        this.setup = new Setup(config.clusterName(), listedIn(config), config.mayFound(), config.failoverTimeout(), onFreshPorts);
         this.directory = directory;
         this.record = record;
         this.raft = raft;

@@ -39,6 +39,7 @@ public final class NodeBuilder implements Evenkeel.Builder {
     MetricRegistry metrics;
 
     Predicate<String> reachable = id -> true;
+    boolean onFreshPorts;
 
     @Override
     public NodeBuilder set(String key, String value) {
@@ -103,6 +104,12 @@ public final class NodeBuilder implements Evenkeel.Builder {
     /** Lets a test cluster refuse calls from some nodes, by id. */
     public NodeBuilder reachableFrom(Predicate<String> callers) {
         reachable = callers;
+        return this;
+    }
+
+    /** Founds without listening first. Only for the first start of a cluster on ports that were picked for it. */
+    public NodeBuilder onFreshPorts(boolean fresh) {
+        onFreshPorts = fresh;
         return this;
     }
 

@@ -92,6 +92,7 @@ final class NodeParts {
         this.view = new LocalView(NodeState.idle(id, timing, mailbox.view(), "starting"), this::addRaftDetails);
         this.admission = new Admission(
                 config,
+                spec.onFreshPorts,
                 directory,
                 record,
                 raft,

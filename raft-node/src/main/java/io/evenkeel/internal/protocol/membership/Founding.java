@@ -19,8 +19,6 @@ final class Founding {
     static final String NO_MAJORITY =
             "waiting for a majority of the members to admit it; if that is gone for good, see `evenkeel recover`";
 
-    private static final long MIN_LISTENING_NANOS = 4 * Membership.BEAT_NANOS;
-    private static final long MAX_LISTENING_NANOS = 8 * Membership.BEAT_NANOS;
 
     sealed interface Decision {}
 
@@ -46,8 +44,7 @@ final class Founding {
         this.others = setup.listed().stream()
                 .filter(peer -> !peer.getId().equals(selfId))
                 .toList();
-        this.listeningLeftNanos =
-                Math.max(MIN_LISTENING_NANOS, Math.min(setup.lease().toNanos(), MAX_LISTENING_NANOS));
+        this.listeningLeftNanos = setup.listeningNanos();
     }
 
     void greetedBy(HelloReply hello) {

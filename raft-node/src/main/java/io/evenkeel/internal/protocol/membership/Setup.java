@@ -9,8 +9,17 @@ import java.util.List;
  *
  * @param name the cluster's; empty for the default
  * @param listed in id order, with this node, and without incarnations
+ * @param onFreshPorts whether no running cluster can know these addresses, so that none need be listened for
  */
-public record Setup(String name, List<Peer> listed, boolean mayFound, Duration lease) {
+public record Setup(String name, List<Peer> listed, boolean mayFound, Duration lease, boolean onFreshPorts) {
+    private static final long MIN_LISTENING_NANOS = 4 * Membership.BEAT_NANOS;
+    private static final long MAX_LISTENING_NANOS = 8 * Membership.BEAT_NANOS;
+
+    /** How long an empty node gives a running cluster to call, before it founds one. */
+    long listeningNanos() {
+        return onFreshPorts ? 0 : Math.max(MIN_LISTENING_NANOS, Math.min(lease.toNanos(), MAX_LISTENING_NANOS));
+    }
+
     List<String> listing() {
         return listed.stream()
                 .map(peer -> peer.getId() + "=" + peer.getAddress())
