@@ -7,6 +7,7 @@ import static io.evenkeel.Clusters.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.storage.Recovery;
+import io.evenkeel.proto.v1.RemoveMemberRequest;
 import io.evenkeel.testing.TestCluster;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -99,6 +100,25 @@ class SecondClusterTest {
             cluster.restart("n1");
 
             assertThat(awaitClusterOf(cluster, "n1")).isEqualTo(awaitClusterOf(cluster, "n2"));
+        }
+    }
+
+    @Test
+    void aFounderThatIsRemovedAfterARecoveryIsFreeToFoundAnother() {
+        try (TestCluster cluster = TestCluster.start(1)) {
+            grow(cluster, "n2");
+            cluster.wipe("n1");
+            cluster.kill("n2");
+            Recovery.run(cluster.dataDir("n2"), System.currentTimeMillis());
+            cluster.restart("n2");
+            cluster.awaitLeader();
+
+            RemoveMemberRequest n1 = RemoveMemberRequest.newBuilder().setId("n1").build();
+            Clusters.admin(cluster, "n2", stub -> stub.removeMember(n1));
+            cluster.restart("n2");
+            cluster.restart("n1");
+
+            assertThat(awaitClusterOf(cluster, "n1")).isNotEqualTo(awaitClusterOf(cluster, "n2"));
         }
     }
 

@@ -46,11 +46,14 @@ public final class ClusterChanges {
 
     private final LocalView view;
     private final Log log;
+    private final Function<String, CompletableFuture<Boolean>> forget;
     private final Timing timing;
 
-    public ClusterChanges(LocalView view, Log log, Timing timing) {
+    /** @param forget stops the calls to a node that was left out of a recovery, and says whether there is one */
+    public ClusterChanges(LocalView view, Log log, Function<String, CompletableFuture<Boolean>> forget, Timing timing) {
         this.view = view;
         this.log = log;
+        this.forget = forget;
         this.timing = timing;
     }
 
@@ -108,6 +111,9 @@ public final class ClusterChanges {
 
     ClusterStatus remove(String id, long deadline) throws InterruptedException {
         awaitTouch(deadline);
+        if (view.cluster().member(id).isEmpty() && persist(() -> forget.apply(id), deadline)) {
+            return view.status();
+        }
         requireMember(id);
         ClusterView before = view.cluster();
         // Asked first, so that a removal that will be refused does not move the leader.

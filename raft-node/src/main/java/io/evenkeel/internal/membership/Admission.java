@@ -145,6 +145,13 @@ public final class Admission {
         return Optional.ofNullable(waiting);
     }
 
+    /** Completes with whether that id was left out of a recovery. If so, it is no longer called. */
+    public CompletableFuture<Boolean> forget(String id) {
+        CompletableFuture<Boolean> known = new CompletableFuture<>();
+        events.add(membership -> known.complete(membership.forget(id)));
+        return known;
+    }
+
     public EvenkeelException removed() {
         return new EvenkeelException(Membership.removal(record));
     }

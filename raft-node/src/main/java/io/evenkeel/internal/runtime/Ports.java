@@ -32,7 +32,7 @@ final class Ports {
                 parts.tls == null ? InsecureServerCredentials.create() : parts.tls.serverCredentials();
 
         EventLoopGroup apiLoop = closers.addLoop(parts.threads.eventLoop("api-io"));
-        ClusterChanges changes = new ClusterChanges(parts.view, parts.route, parts.timing);
+        ClusterChanges changes = new ClusterChanges(parts.view, parts.route, parts.admission::forget, parts.timing);
         PublicApi api = new PublicApi(parts.view, parts.participation, changes, secured, apiLoop, parts.threads);
         InetSocketAddress apiAddress = new InetSocketAddress(host, address.port());
         closers.add(GrpcPort.open("gRPC", apiAddress, credentials, apiLoop, API, api.services()));

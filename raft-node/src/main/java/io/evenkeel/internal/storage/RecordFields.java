@@ -57,7 +57,7 @@ final class RecordFields {
                 seat.getId(),
                 seat.getAddress(),
                 seat.getFounder() ? "founder" : "joiner",
-                seat.getFormer() ? "former" : "member",
+                seat.getForgotten() ? "forgotten" : seat.getFormer() ? "former" : "member",
                 String.join(",", seat.getListedIdsList()),
                 seat.getListDigest());
     }
@@ -71,7 +71,8 @@ final class RecordFields {
                 .setId(parts[0])
                 .setAddress(Address.parse(parts[1]).toString())
                 .setFounder(parts[2].equals("founder"))
-                .setFormer(parts[3].equals("former"))
+                .setFormer(!parts[3].equals("member"))
+                .setForgotten(parts[3].equals("forgotten"))
                 .addAllListedIds(words(parts[4].replace(',', ' ')).toList())
                 .setListDigest(parts[5])
                 .build();

@@ -100,6 +100,22 @@ public final class Membership {
         joinRefusal = ": " + Limits.clip(why);
     }
 
+    /**
+     * Stops calling a node that was left out of a recovery, and tells the other members.
+     *
+     * @return whether there is such a node
+     */
+    public boolean forget(String id) {
+        List<Seat> seats = Seats.forgetting(record.seats(), id);
+        if (!seats.equals(record.seats())) {
+            actions.save(record.with(seats));
+            record = record.with(seats);
+            seatsAreStale = true;
+            mustAnnounce = true;
+        }
+        return seats.stream().anyMatch(seat -> seat.getId().equals(id) && seat.getForgotten());
+    }
+
     /** What keeps this node from being a member yet. */
     public Optional<String> waiting() {
         return Optional.ofNullable(waiting);
@@ -299,7 +315,7 @@ public final class Membership {
         keepSeats(seen);
         possibleFounders.forEach(group -> calls.nextOf(group, now));
         if (seen.raft().leading()) {
-            record.seats().stream()
+            Seats.remembered(record.seats()).stream()
                     .filter(seat -> seat.getFormer() || !seen.raft().live().contains(seat.getId()))
                     .forEach(seat -> calls.every(2 * BEAT_NANOS, Seats.peerOf(seat), now));
         }
@@ -342,8 +358,10 @@ public final class Membership {
         }
         seats = Seats.informedBy(seats, Hellos.of(record, setup, seen));
         seatsAreStale = false;
-        possibleFounders = Seats.ableToFoundWithout(record.peer().getId(), seats);
+        possibleFounders = Seats.ableToFoundWithout(record.peer().getId(), Seats.remembered(seats));
         if (!seats.equals(record.seats())) {
+            // Passed on, since the member that an operator told may not reach everyone.
+            mustAnnounce |= Seats.forgottenAmong(seats) > Seats.forgottenAmong(record.seats());
             actions.save(record.with(seats));
             record = record.with(seats);
         }
@@ -372,7 +390,7 @@ public final class Membership {
         return Stream.of(
                         setup.listed().stream(),
                         seen.members().stream(),
-                        record.seats().stream().map(Seats::peerOf))
+                        Seats.remembered(record.seats()).stream().map(Seats::peerOf))
                 .flatMap(peers -> peers)
                 .map(Calls::addressOf)
                 .distinct()

@@ -33,7 +33,7 @@ final class Rivalry {
     static boolean awaits(HelloReply cluster, HelloReply empty, List<Peer> listed) {
         // Joining stops nobody, so a seat whose list is not known is given the benefit of the doubt.
         boolean mayBeItsSeat = cluster.getName().equals(empty.getName())
-                && Seats.find(cluster.getSeatsList(), empty.getPeer())
+                && Seats.find(Seats.remembered(cluster.getSeatsList()), empty.getPeer())
                         .filter(seat -> seat.getListDigest().isEmpty())
                         .isPresent();
         return !Hellos.isEmpty(cluster)
@@ -43,6 +43,6 @@ final class Rivalry {
 
     /** A name that was chosen settles it. The default proves nothing, so then the seats must. */
     private static boolean claims(HelloReply cluster, String name, List<Seat> seats) {
-        return cluster.getName().equals(name) && (!name.isEmpty() || Seats.areTakenBy(cluster.getSeatsList(), seats));
+        return cluster.getName().equals(name) && (!name.isEmpty() || Seats.areTakenBy(Seats.remembered(cluster.getSeatsList()), Seats.remembered(seats)));
     }
 }

@@ -58,6 +58,7 @@ final class Seats {
                         .map(Seat::toBuilder)
                         .orElseGet(() -> at(member))
                         .setFormer(false)
+                        .setForgotten(false)
                         .build());
         Stream<Seat> former = seats.stream()
                 .filter(seat -> members.stream().noneMatch(member -> isAt(seat, member)))
@@ -72,7 +73,26 @@ final class Seats {
                 .toList();
     }
 
-    /** Takes a member's word for its own list, and for what is not known of the others. */
+    /** Marks the former seats of an id that has no other. */
+    static List<Seat> forgetting(List<Seat> seats, String id) {
+        if (seats.stream().anyMatch(seat -> seat.getId().equals(id) && !seat.getFormer())) {
+            return seats;
+        }
+        return seats.stream()
+                .map(seat -> seat.getId().equals(id) ? seat.toBuilder().setForgotten(true).build() : seat)
+                .toList();
+    }
+
+    static long forgottenAmong(List<Seat> seats) {
+        return seats.stream().filter(Seat::getForgotten).count();
+    }
+
+    /** Those that are still called, and that still count when clusters meet. */
+    static List<Seat> remembered(List<Seat> seats) {
+        return seats.stream().filter(seat -> !seat.getForgotten()).toList();
+    }
+
+    /** Takes a member's word for its own list, for what an operator removed, and for what is not known of the others. */
     static List<Seat> informedBy(List<Seat> seats, HelloReply member) {
         return seats.stream().map(seat -> informedBy(seat, member)).toList();
     }
@@ -80,7 +100,8 @@ final class Seats {
     private static Seat informedBy(Seat seat, HelloReply member) {
         Seat told = find(member.getSeatsList(), peerOf(seat)).orElse(seat);
         Seat.Builder known = (seat.getListDigest().isEmpty() ? told : seat)
-                .toBuilder().setFormer(seat.getFormer()).setFounder(seat.getFounder() || told.getFounder());
+                .toBuilder().setFormer(seat.getFormer()).setFounder(seat.getFounder() || told.getFounder())
+.setForgotten(seat.getFormer() && (seat.getForgotten() || told.getForgotten()));
         return isAt(seat, member.getPeer()) ? withList(known, member) : known.build();
     }
 

@@ -24,6 +24,7 @@ final class Hosts {
     private final Map<String, Host> running = new TreeMap<>();
     private final Set<String> cutOff = new HashSet<>();
     private final Map<String, List<Peer>> configurations = new HashMap<>();
+    private final Set<String> called = new HashSet<>();
     private long now;
     private boolean admitting = true;
 
@@ -73,6 +74,12 @@ final class Hosts {
         cutOff.clear();
     }
 
+    Set<String> calledDuring(double seconds) {
+        called.clear();
+        run(seconds);
+        return Set.copyOf(called);
+    }
+
     void run(double seconds) {
         for (long end = now + (long) (seconds * 1e9); now < end; now += TICK_NANOS) {
             List.copyOf(running.values()).forEach(Host::step);
@@ -118,7 +125,9 @@ final class Hosts {
 
         /** An operator's removal. */
         void remove(String id) {
-            members().removeIf(member -> member.getId().equals(id));
+            if (!members().removeIf(member -> member.getId().equals(id))) {
+                assertThat(membership.forget(id)).isTrue();
+            }
         }
 
         private String address() {
@@ -171,6 +180,7 @@ final class Hosts {
 
         @Override
         public void greet(Peer address, HelloReply hello) {
+            called.add(address.getAddress());
             reach(address)
                     .ifPresentOrElse(
                             host -> {
@@ -186,7 +196,7 @@ final class Hosts {
                 membership.notAdmitted("no answer came");
                 return;
             }
-            remove(record.peer().getId());
+            members().removeIf(member -> member.getId().equals(record.peer().getId()));
             members().add(record.peer());
             membership.admitted();
         }

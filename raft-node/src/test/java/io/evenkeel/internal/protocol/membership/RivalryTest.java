@@ -92,6 +92,39 @@ class RivalryTest {
     }
 
     @Test
+    void aNodeLeftOutOfARecoveryIsForgottenEvenByAMemberThatMissedItsRemoval() {
+        List<Host> old = hosts.found(THREE, "");
+        old.forEach(Host::kill);
+        Host n1 = old.get(0).recover();
+        hosts.join("d", "n1=a,n4=d");
+        Host n5 = hosts.join("e", "n1=a,n5=e");
+        assertThat(hosts.calledDuring(5)).contains("b", "c");
+
+        n5.kill();
+        n1.remove("n2");
+        hosts.run(1);
+        n1.kill();
+        n5.restart();
+        hosts.run(1);
+
+        assertThat(hosts.calledDuring(5)).contains("c").doesNotContain("b");
+    }
+
+    @Test
+    void aForgottenNodeThatJoinsAgainIsCalledWhenItIsMissing() {
+        List<Host> old = hosts.found(THREE, "");
+        old.forEach(Host::kill);
+        Host n1 = old.get(0).recover();
+        hosts.join("c", THREE);
+        n1.remove("n2");
+        hosts.run(1);
+
+        hosts.join("b", THREE).kill();
+
+        assertThat(hosts.calledDuring(5)).contains("b");
+    }
+
+    @Test
     void ofTwoRecoveriesFromOneClusterTheFirstGoesOn() {
         List<Host> old = hosts.found(THREE, "");
         old.forEach(Host::kill);
