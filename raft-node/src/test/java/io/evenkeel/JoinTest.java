@@ -5,6 +5,7 @@ import static io.evenkeel.Clusters.eventually;
 import static io.evenkeel.Clusters.memberIds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.internal.runtime.NodeBuilder;
 import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import io.evenkeel.internal.runtime.NodeBuilder;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

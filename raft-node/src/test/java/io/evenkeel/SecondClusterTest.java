@@ -113,7 +113,8 @@ class SecondClusterTest {
             cluster.restart("n2");
             cluster.awaitLeader();
 
-            RemoveMemberRequest n1 = RemoveMemberRequest.newBuilder().setId("n1").build();
+            RemoveMemberRequest n1 =
+                    RemoveMemberRequest.newBuilder().setId("n1").build();
             Clusters.admin(cluster, "n2", stub -> stub.removeMember(n1));
             cluster.restart("n2");
             cluster.restart("n1");

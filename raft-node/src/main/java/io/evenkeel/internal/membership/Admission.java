@@ -82,7 +82,8 @@ public final class Admission {
             Replica replica,
             Log log) {
         this.log = log;
-        this.setup = new Setup(config.clusterName(), listedIn(config), config.mayFound(), config.failoverTimeout(), onFreshPorts);
+        this.setup = new Setup(
+                config.clusterName(), listedIn(config), config.mayFound(), config.failoverTimeout(), onFreshPorts);
         this.directory = directory;
         this.record = record;
         this.raft = raft;

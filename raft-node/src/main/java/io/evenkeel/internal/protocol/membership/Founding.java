@@ -19,7 +19,6 @@ final class Founding {
     static final String NO_MAJORITY =
             "waiting for a majority of the members to admit it; if that is gone for good, see `evenkeel recover`";
 
-
     sealed interface Decision {}
 
     record Wait(String why) implements Decision {}

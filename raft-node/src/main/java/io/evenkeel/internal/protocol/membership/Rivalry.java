@@ -43,6 +43,8 @@ final class Rivalry {
 
     /** A name that was chosen settles it. The default proves nothing, so then the seats must. */
     private static boolean claims(HelloReply cluster, String name, List<Seat> seats) {
-        return cluster.getName().equals(name) && (!name.isEmpty() || Seats.areTakenBy(Seats.remembered(cluster.getSeatsList()), Seats.remembered(seats)));
+        return cluster.getName().equals(name)
+                && (!name.isEmpty()
+                        || Seats.areTakenBy(Seats.remembered(cluster.getSeatsList()), Seats.remembered(seats)));
     }
 }

@@ -79,7 +79,9 @@ final class Seats {
             return seats;
         }
         return seats.stream()
-                .map(seat -> seat.getId().equals(id) ? seat.toBuilder().setForgotten(true).build() : seat)
+                .map(seat -> seat.getId().equals(id)
+                        ? seat.toBuilder().setForgotten(true).build()
+                        : seat)
                 .toList();
     }
 
@@ -100,8 +102,10 @@ final class Seats {
     private static Seat informedBy(Seat seat, HelloReply member) {
         Seat told = find(member.getSeatsList(), peerOf(seat)).orElse(seat);
         Seat.Builder known = (seat.getListDigest().isEmpty() ? told : seat)
-                .toBuilder().setFormer(seat.getFormer()).setFounder(seat.getFounder() || told.getFounder())
-.setForgotten(seat.getFormer() && (seat.getForgotten() || told.getForgotten()));
+                .toBuilder()
+                        .setFormer(seat.getFormer())
+                        .setFounder(seat.getFounder() || told.getFounder())
+                        .setForgotten(seat.getFormer() && (seat.getForgotten() || told.getForgotten()));
         return isAt(seat, member.getPeer()) ? withList(known, member) : known.build();
     }
 

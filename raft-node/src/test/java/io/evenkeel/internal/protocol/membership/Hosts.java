@@ -43,7 +43,8 @@ final class Hosts {
                 .filter(peer -> peer.getAddress().equals(host))
                 .findFirst()
                 .orElseThrow();
-        return new Host(NodeRecord.fresh(self.getId(), host), new Setup(name, listed, mayFound, Duration.ofSeconds(2), false));
+        return new Host(
+                NodeRecord.fresh(self.getId(), host), new Setup(name, listed, mayFound, Duration.ofSeconds(2), false));
     }
 
     /** Starts one node for each member, and lets them found. */
