@@ -9,7 +9,8 @@
   <packaging>pom</packaging>
   <name>Evenkeel BOM</name>
   <description>The versions of Evenkeel's libraries, and of nothing else.</description>
-  <url>https://github.com/evenkeel/evenkeel</url>
+  <!-- The project has no public home yet. The release profile refuses this address, and those under scm. -->
+  <url>https://placeholder.invalid/evenkeel</url>
 
   <licenses>
     <license>
@@ -22,15 +23,14 @@
     <developer>
       <id>evenkeel</id>
       <name>The Evenkeel project</name>
-      <url>https://github.com/evenkeel/evenkeel</url>
     </developer>
   </developers>
 
   <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
       child.scm.url.inherit.append.path="false">
-    <connection>scm:git:https://github.com/evenkeel/evenkeel.git</connection>
-    <developerConnection>scm:git:ssh://git@github.com/evenkeel/evenkeel.git</developerConnection>
-    <url>https://github.com/evenkeel/evenkeel</url>
+    <connection>scm:git:https://placeholder.invalid/evenkeel.git</connection>
+    <developerConnection>scm:git:ssh://git@placeholder.invalid/evenkeel.git</developerConnection>
+    <url>https://placeholder.invalid/evenkeel</url>
   </scm>
 
   <dependencyManagement>
@@ -71,6 +71,42 @@
       <id>release</id>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <id>no-placeholder-home</id>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>project.url</property>
+                      <regex>(?!.*\.invalid\b).+</regex>
+                      <regexMessage>Put the project's real url in bom/pom.xml before a release.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>project.scm.url</property>
+                      <regex>(?!.*\.invalid\b).+</regex>
+                      <regexMessage>Put the project's real scm.url in bom/pom.xml before a release.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>project.scm.connection</property>
+                      <regex>(?!.*\.invalid\b).+</regex>
+                      <regexMessage>Put the project's real scm.connection in bom/pom.xml before a release.</regexMessage>
+                    </requireProperty>
+                    <requireProperty>
+                      <property>project.scm.developerConnection</property>
+                      <regex>(?!.*\.invalid\b).+</regex>
+                      <regexMessage>Put the project's real scm.developerConnection in bom/pom.xml before a release.</regexMessage>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-gpg-plugin</artifactId>
             <version>3.2.8</version>

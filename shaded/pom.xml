@@ -18,6 +18,19 @@
   </modules>
 
   <build>
+    <!-- What the packed libraries' licences ask for, and their own jars leave out. -->
+    <resources>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}/shaded/notices</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -89,16 +102,18 @@
                       <exclude>META-INF/native-image/**</exclude>
                       <exclude>META-INF/proguard/**</exclude>
                       <exclude>META-INF/services/reactor.*</exclude>
+                      <!-- Unused, and under licences of their own. -->
+                      <exclude>io/netty/handler/codec/compression/Bzip2*</exclude>
+                      <exclude>io/netty/handler/codec/compression/FastLz*</exclude>
+                      <exclude>io/netty/handler/codec/http/websocketx/**</exclude>
                     </excludes>
                   </filter>
                 </filters>
                 <transformers>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
-                  <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
-                    <addHeader>false</addHeader>
-                    <organizationName>The Evenkeel project</organizationName>
-                    <organizationURL>${project.url}</organizationURL>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
                   </transformer>
                 </transformers>
               </configuration>
