@@ -1,6 +1,7 @@
 package io.evenkeel.cli;
 
 import io.evenkeel.cli.certs.CertsCommand;
+import io.evenkeel.cli.cluster.ClusterVersionCommand;
 import io.evenkeel.cli.cluster.HistoryCommand;
 import io.evenkeel.cli.cluster.LeaderCommand;
 import io.evenkeel.cli.cluster.MembersCommand;
@@ -41,6 +42,7 @@ public final class Commands {
             "mode",
             "settings",
             "members",
+            "cluster-version",
             "recover",
             "simulate",
             "certs");
@@ -58,6 +60,7 @@ public final class Commands {
             case "history" -> new HistoryCommand(terminal);
             case "transfer" -> new TransferCommand(terminal);
             case "mode" -> new ModeCommand(terminal);
+            case "cluster-version" -> new ClusterVersionCommand(terminal);
             case "settings" -> new SettingsCommand(terminal);
             case "members" -> new MembersCommand(terminal);
             case "recover" -> new RecoverCommand(terminal);

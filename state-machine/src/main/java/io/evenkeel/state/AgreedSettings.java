@@ -1,5 +1,6 @@
 package io.evenkeel.state;
 
+import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.SettingsState;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.SettingException;
@@ -15,14 +16,17 @@ import java.util.TreeMap;
 
 /** The settings in force: the last declaration that a majority made, and an operator's changes since. */
 final class AgreedSettings {
-    /** A declaration as this release reads it; one from a newer release may name settings that it does not know. */
+    /** A declaration as the cluster version reads it, and so alike on every release. */
     private record Declaration(Settings settings, SortedMap<String, String> values, String problem) {
-        static Declaration of(Map<String, String> given) {
+        static Declaration of(Profile profile, Settings defaults) {
             try {
-                Settings settings = checked(PolicySettings.defaults(), given);
+                Settings settings = checked(defaults, profile.getSettingsMap());
                 return new Declaration(settings, settings.effective(), "");
             } catch (SettingException e) {
-                return new Declaration(PolicySettings.defaults(), new TreeMap<>(), String.valueOf(e.getMessage()));
+                String problem = profile.getNewestVersion() > defaults.version()
+                        ? "they need a newer cluster version than " + defaults.version() + " (" + e.getMessage() + ")"
+                        : String.valueOf(e.getMessage());
+                return new Declaration(defaults, new TreeMap<>(), problem);
             }
         }
     }
@@ -31,18 +35,31 @@ final class AgreedSettings {
     /** Worked out when first asked for, since every cycle's status shows them and they seldom change. */
     private final Map<String, SortedMap<String, String>> disagreements = new TreeMap<>();
 
+    private Settings defaults;
     private Settings adopted;
     private Settings inForce;
     private SortedMap<String, String> values;
     private SortedMap<String, String> behindVerdicts;
     private SortedMap<String, String> adoptedValues;
 
-    AgreedSettings(SettingsState saved, Collection<Member> members) {
-        adopted = checked(PolicySettings.defaults(), saved.getAdoptedMap());
+    AgreedSettings(SettingsState saved, Collection<Member> members, int version) {
+        defaults = PolicySettings.defaults().under(version);
+        adopted = checked(defaults, saved.getAdoptedMap());
         adoptedValues = adopted.effective();
-        inForce = checked(PolicySettings.defaults(), saved.getInForceMap());
+        inForce = checked(defaults, saved.getInForceMap());
         values = inForce.effective();
         behindVerdicts = PolicySettings.behindVerdicts(inForce);
+        members.forEach(this::note);
+    }
+
+    /** Keeps the values that were given, and takes that version's defaults for the rest. */
+    void readUnder(int version, Collection<Member> members) {
+        Settings nextDefaults = PolicySettings.defaults().under(version);
+        Settings nextAdopted = checked(nextDefaults, adopted.given());
+        enforce(checked(nextDefaults, inForce.given()));
+        defaults = nextDefaults;
+        adopted = nextAdopted;
+        adoptedValues = adopted.effective();
         members.forEach(this::note);
     }
 
@@ -59,8 +76,8 @@ final class AgreedSettings {
     }
 
     void change(Map<String, String> changes) throws Refusal {
-        if (changes.size() > PolicySettings.ALL.size()) {
-            throw Refusal.invalid("there are only " + PolicySettings.ALL.size() + " replicated settings");
+        if (changes.size() > defaults.declared().size()) {
+            throw Refusal.invalid("there are only " + defaults.declared().size() + " replicated settings");
         }
         try {
             enforce(checked(inForce, changes));
@@ -70,7 +87,7 @@ final class AgreedSettings {
     }
 
     void note(Member member) {
-        member.declared().ifPresent(profile -> declarations.put(member.id(), Declaration.of(profile.getSettingsMap())));
+        member.declared().ifPresent(profile -> declarations.put(member.id(), Declaration.of(profile, defaults)));
         disagreements.remove(member.id());
     }
 

@@ -22,6 +22,7 @@ final class Cluster {
     final Sessions sessions;
     final Jobs jobs;
     final Tokens tokens;
+    final ClusterVersion version;
     final AgreedSettings settings;
     final History history;
     final Judge judge;
@@ -42,7 +43,8 @@ final class Cluster {
         sessions = new Sessions(saved.getSessions());
         jobs = new Jobs(snapshot.getJobsList());
         tokens = new Tokens(saved.getTokens());
-        settings = new AgreedSettings(saved.getSettings(), members.all());
+        version = new ClusterVersion(saved.getVersion());
+        settings = new AgreedSettings(saved.getSettings(), members.all(), version.inForce());
         history = new History(saved.getHistory(), snapshot.getHistoryList());
         judge = new Judge(saved.getJudge(), settings.inForce());
         capacity = new CapacityAdvisor(settings.inForce(), saved.getCapacity());
@@ -147,12 +149,15 @@ final class Cluster {
             judge.withdraw(id);
             capacity.memberChanged(id);
         }
+        version.membersChanged(members.all(), nowMillis);
         adoptMajority();
         return changed;
     }
 
     void declare(Declare declare) throws Refusal {
+        version.checkFits(declare.getProfile());
         Member member = members.declare(declare);
+        version.membersChanged(members.all(), nowMillis);
         reconsider(member);
         settings.note(member);
         adoptMajority();
@@ -180,6 +185,13 @@ final class Cluster {
         }
     }
 
+    void takeUpVersion(int next) {
+        settings.readUnder(next, members.all());
+        version.set(next);
+        configure();
+        adoptMajority();
+    }
+
     void backOff(String id, String cause) {
         members.find(id).ifPresent(member -> member.backOff(cause, nowMillis, rules));
         judge.withdraw(id);
@@ -199,6 +211,7 @@ final class Cluster {
                 .setJobsHash(jobs.hash())
                 .setTokens(tokens.save())
                 .setSettings(settings.save())
+                .setVersion(version.save())
                 .setRevision(revision)
                 .setHistory(history.save())
                 .setJudge(judge.save())

@@ -7,11 +7,13 @@ import io.evenkeel.proto.internal.HashedState;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.RaiseVersion;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.ClusterStatus;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +51,11 @@ public final class ClusterState {
         this.digest = saved.getDigest();
     }
 
-    /** A state machine with no replicas to compare with, which saves itself the work of a digest. */
+    /** A state machine with no replicas to agree with: it runs the newest version, and works out no digest. */
     public static ClusterState withoutDigest() {
-        return new ClusterState(StateSnapshot.getDefaultInstance(), false);
+        ClusterState state = new ClusterState(StateSnapshot.getDefaultInstance(), false);
+        state.cluster.takeUpVersion(Versions.CURRENT);
+        return state;
     }
 
     public static ClusterState restore(byte[] snapshot) throws SnapshotException {
@@ -68,9 +72,14 @@ public final class ClusterState {
         cycleListener = listener;
     }
 
-    /** Applies an entry's commands in order, and returns what became of each. Nothing in an entry makes it throw. */
+    /**
+     * Applies an entry's commands in order, and returns what became of each.
+     *
+     * @throws UnsupportedEntryException after which this state must be neither used nor saved
+     */
     public List<Outcome> apply(long index, Entry entry) {
         view = null;
+        requireUnderstood(index, entry);
         cluster.beginEntry(index, entry.getEndsRound());
         List<Outcome> outcomes = new ArrayList<>(entry.getCommandsCount());
         for (Command command : entry.getCommandsList()) {
@@ -124,12 +133,45 @@ public final class ClusterState {
         view = null;
     }
 
+    private void requireUnderstood(long index, Entry entry) {
+        if (entry.getVersion() != 0) {
+            requireSupported(index, entry.getVersion());
+        }
+        // The founders may have had a release that no longer runs this one's oldest version.
+        if (entry.getVersion() > cluster.version.inForce()
+                && cluster.members.all().isEmpty()) {
+            cluster.takeUpVersion(entry.getVersion());
+        }
+        Optional<String> unknown = entry.getVersion() > cluster.version.inForce()
+                ? Optional.of("it has version " + entry.getVersion() + ", to which the cluster never rose")
+                : Versions.unknownIn(entry, cluster.version.inForce());
+        if (unknown.isPresent()) {
+            throw new UnsupportedEntryException(
+                    index, unknown.get() + "; start this node with the release that the Raft leader has");
+        }
+    }
+
+    private static void requireSupported(long index, int version) {
+        Versions.refusal(version).ifPresent(why -> {
+            throw new UnsupportedEntryException(index, why);
+        });
+    }
+
+    private void raiseVersion(RaiseVersion raise) throws Refusal {
+        if (cluster.version.allows(raise, cluster.members.all())) {
+            requireSupported(cluster.index(), raise.getVersion());
+            cluster.takeUpVersion(raise.getVersion());
+        }
+    }
+
     private Outcome attempt(Command command, Entry entry) {
         try {
             execute(command, entry);
             return ACCEPTED;
         } catch (Refusal refusal) {
             return refusal.outcome();
+        } catch (UnsupportedEntryException e) {
+            throw e;
         } catch (RuntimeException bug) {
             // Every replica would meet it at the same entry, on every restart: going on is the lesser harm.
             return Refusal.invalid(INTERNAL_ERROR + bug).outcome();
@@ -152,7 +194,7 @@ public final class ClusterState {
             case ABORT -> handovers.abort(command.getAbort(), entry);
             case ANNOTATE -> grants.annotate(command.getAnnotate());
             case RAISE_TOKENS -> cluster.tokens.raise(command.getRaiseTokens().getFloor());
-            case RAISE_VERSION -> throw Refusal.invalid("there is no newer version");
+            case RAISE_VERSION -> raiseVersion(command.getRaiseVersion());
             case IMPORT -> throw Refusal.conflict("there is nothing left to import");
             case KIND_NOT_SET -> throw Refusal.invalid("the command is empty");
         }

@@ -1,8 +1,10 @@
 package io.evenkeel.state;
 
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.proto.internal.RaiseVersion;
 import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.TokensState;
@@ -90,6 +92,19 @@ public record ClusterView(
             }
         }
         return Optional.empty();
+    }
+
+    /** The cluster version in force. */
+    public int version() {
+        return status.getVersion().getInForce();
+    }
+
+    /** Raises the version to the newest that these very processes all support. */
+    public Command.Builder raiseVersion() {
+        RaiseVersion.Builder raise =
+                RaiseVersion.newBuilder().setVersion(status.getVersion().getSupported());
+        members.forEach(member -> raise.putProcesses(member.id(), member.process()));
+        return Command.newBuilder().setRaiseVersion(raise);
     }
 
     public JobState defaultJob() {

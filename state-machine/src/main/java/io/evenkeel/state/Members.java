@@ -181,6 +181,8 @@ final class Members {
                 .setProcess(profile.getProcess())
                 .setLeaseMillis(profile.getLeaseMillis())
                 .setMinToken(profile.getMinToken())
+                .setOldestVersion(profile.getOldestVersion())
+                .setNewestVersion(profile.getNewestVersion())
                 .setPriority(Limits.priority(profile.getPriority()))
                 .setNeverLead(profile.getNeverLead())
                 .setIneligible(Limits.clip(profile.getIneligible()))

@@ -17,14 +17,11 @@ public final class SnapshotException extends Exception {
         return new SnapshotException("the snapshot is damaged: " + how, false, cause);
     }
 
-    static SnapshotException newer(int version, int known) {
-        return new SnapshotException(
-                "the snapshot has format " + version + ", from a newer release; this one reads format " + known,
-                true,
-                null);
+    static SnapshotException unsupported(String why) {
+        return new SnapshotException("the snapshot is another release's: " + why, true, null);
     }
 
-    /** Whether the snapshot is intact, but was written by a newer release. */
+    /** Whether the snapshot is intact, but needs another release. */
     public boolean isFromNewerRelease() {
         return newer;
     }

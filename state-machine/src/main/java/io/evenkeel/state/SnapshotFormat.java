@@ -3,14 +3,14 @@ package io.evenkeel.state;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.evenkeel.proto.internal.StateSnapshot;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
- * A snapshot's bytes: a mark, a version, the body and a checksum of all three. Every version keeps this frame, so that
- * damage is never taken for a newer release.
+ * A snapshot's bytes: a mark, the cluster version, the body and a checksum of all three. Every version keeps this
+ * frame, so that damage is never taken for a newer release.
  */
 public final class SnapshotFormat {
-    static final int VERSION = 2;
 
     private static final int MARK = 0x45564B4C; // EVKL
     private static final int HEADER_BYTES = 2 * Integer.BYTES;
@@ -19,7 +19,7 @@ public final class SnapshotFormat {
     private SnapshotFormat() {}
 
     public static byte[] write(StateSnapshot snapshot) {
-        return frame(VERSION, snapshot.toByteArray());
+        return frame(ClusterVersion.inForceIn(snapshot.getState().getVersion()), snapshot.toByteArray());
     }
 
     static byte[] frame(int version, byte[] body) {
@@ -30,10 +30,16 @@ public final class SnapshotFormat {
 
     public static StateSnapshot read(byte[] bytes) throws SnapshotException {
         int version = versionOf(bytes);
-        if (version != VERSION) {
-            throw SnapshotException.newer(version, VERSION);
+        Optional<String> refusal = Versions.refusal(version);
+        if (refusal.isPresent()) {
+            throw SnapshotException.unsupported(refusal.get());
         }
-        return bodyOf(bytes);
+        StateSnapshot saved = bodyOf(bytes);
+        Optional<String> unknown = Versions.unknownIn(saved, version);
+        if (unknown.isPresent()) {
+            throw SnapshotException.unsupported(unknown.get() + "; start this node with a newer release");
+        }
+        return saved;
     }
 
     /** Checks the frame. */

@@ -23,6 +23,7 @@ final class StatusReport {
                 .setCycle(cluster.cycle())
                 .setCycleTimeMillis(cluster.cycleWallMillis())
                 .setDigest(digest)
+                .setVersion(cluster.version.status(cluster.members.all(), cluster.nowMillis()))
                 .setReason(verdict.reason())
                 .setExplanation(verdict.explanation())
                 .setMoveProgress(Figures.shown(verdict.progress()))
@@ -94,6 +95,8 @@ final class StatusReport {
                 .setAppAddress(member.profile().getAppAddress())
                 .setPriority(member.profile().getPriority())
                 .setNeverLead(member.profile().getNeverLead())
+                .setOldestVersion(member.profile().getOldestVersion())
+                .setNewestVersion(member.profile().getNewestVersion())
                 .putAllDisagrees(cluster.settings.disagreements(member.id()));
         if (member.reports().hasLoad()) {
             status.setSample(Figures.shown(member.reports().load()));

@@ -38,15 +38,14 @@ class SnapshotTest {
     @Test
     void intactFrameAroundNonsenseIsRefused() {
         assertThatExceptionOfType(SnapshotException.class)
-                .isThrownBy(
-                        () -> ClusterState.restore(SnapshotFormat.frame(SnapshotFormat.VERSION, new byte[] {-1, -1})))
+                .isThrownBy(() -> ClusterState.restore(SnapshotFormat.frame(Versions.CURRENT, new byte[] {-1, -1})))
                 .withMessageContaining("cannot be decoded");
     }
 
     @Test
     void snapshotFromANewerReleaseIsRefusedAsSuch() {
         assertThatExceptionOfType(SnapshotException.class)
-                .isThrownBy(() -> ClusterState.restore(SnapshotFormat.frame(SnapshotFormat.VERSION + 1, new byte[0])))
+                .isThrownBy(() -> ClusterState.restore(SnapshotFormat.frame(Versions.CURRENT + 1, new byte[0])))
                 .matches(SnapshotException::isFromNewerRelease)
                 .withMessageContaining("newer release");
     }

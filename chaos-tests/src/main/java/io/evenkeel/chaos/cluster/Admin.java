@@ -31,7 +31,7 @@ public record Admin(Network network, String via, Duration patience) {
                 stub.removeMember(RemoveMemberRequest.newBuilder().setId(id).build()));
     }
 
-    private <T> T call(Function<AdminServiceBlockingStub, T> request) {
+    public <T> T call(Function<AdminServiceBlockingStub, T> request) {
         Address address = network.real(via);
         ManagedChannel channel = Grpc.newChannelBuilderForAddress(
                         address.host(), address.port(), InsecureChannelCredentials.create())

@@ -41,6 +41,7 @@ public final class Cluster implements AutoCloseable {
     private final Pulse pulse;
     private final SortedSet<String> members;
     private final Map<String, NodeProcess> processes = new ConcurrentHashMap<>();
+    private final Map<String, Release> releases = new ConcurrentHashMap<>();
 
     /** Starts nothing yet. There is room for one node more than {@code size}. */
     public Cluster(int size, Map<String, String> settings, Path directory) throws IOException {
@@ -58,10 +59,20 @@ public final class Cluster implements AutoCloseable {
     /** Returns when all of them listen. */
     public void start(Collection<String> nodes) throws InterruptedException {
         long since = System.nanoTime();
-        nodes.forEach(id -> processes.put(id, new NodeProcess(specOf(id), store, journal)));
+        nodes.forEach(this::launch);
         for (String id : nodes) {
             waits.event(id + " to listen", since, event -> event.is(Kind.LISTENING, id));
         }
+    }
+
+    /** Returns at once, for a node that may refuse to start. */
+    public void launch(String id) {
+        processes.put(id, new NodeProcess(specOf(id), store, journal));
+    }
+
+    /** The node runs it from its next start. */
+    public void install(String id, Release release) {
+        releases.put(id, release);
     }
 
     /** Returns when all of them have gone. */
@@ -145,7 +156,9 @@ public final class Cluster implements AutoCloseable {
     }
 
     private NodeProcess.Spec specOf(String id) {
+        Release release = releases.getOrDefault(id, Release.THIS);
         Map<String, String> own = new HashMap<>(settings);
+        own.putAll(release.settings());
         own.put("data-dir", directory.resolve(id).toString());
         own.put(
                 "members",
@@ -155,7 +168,7 @@ public final class Cluster implements AutoCloseable {
                 // A JVM otherwise remembers an address for 30 s, and a test would only sit that out.
                 "-Dsun.net.inetaddr.ttl=1",
                 "-Dverbose=" + Boolean.getBoolean("verbose"));
-        return new NodeProcess.Spec(id, own, usualLoad(id), flags, directory.resolve(id + ".log"));
+        return new NodeProcess.Spec(id, own, usualLoad(id), flags, release.classPath(), directory.resolve(id + ".log"));
     }
 
     @Override

@@ -21,11 +21,15 @@ public final class Jvm {
 
     /** The given flags come after {@link #FLAGS}. */
     public static List<String> command(List<String> flags, Class<?> main, List<String> arguments) {
+        return command(flags, System.getProperty("java.class.path"), main, arguments);
+    }
+
+    public static List<String> command(List<String> flags, String classPath, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(FLAGS);
         command.addAll(flags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(arguments);
         return command;
     }

@@ -20,7 +20,8 @@ public final class NodeProcess implements AutoCloseable {
      *
      * @param settings the node's, among them {@code members} and {@code data-dir}
      */
-    public record Spec(String id, Map<String, String> settings, double load, List<String> jvmFlags, Path log) {}
+    public record Spec(
+            String id, Map<String, String> settings, double load, List<String> jvmFlags, String classPath, Path log) {}
 
     private final Child child;
     private final CompletableFuture<?> ended;
@@ -34,7 +35,9 @@ public final class NodeProcess implements AutoCloseable {
                 new ArrayList<>(List.of("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xlog:all=warning:stderr"));
         flags.addAll(spec.jvmFlags());
         this.child = Child.start(
-                Jvm.command(flags, Workload.class, arguments), spec.log(), line -> journal.add(Event.parse(line)));
+                Jvm.command(flags, spec.classPath(), Workload.class, arguments),
+                spec.log(),
+                line -> journal.add(Event.parse(line)));
         this.ended = child.exit().thenAccept(status -> {
             if (!endIsWanted) {
                 journal.add(Event.now(spec.id(), Kind.CRASHED, 0, status, ""));

@@ -106,6 +106,9 @@ final class StatusText {
     private static void addDetail(ClusterStatus status, List<String> lines) {
         String mode = status.getMode().equals("advise") ? "advise (verdicts are not acted on)" : status.getMode();
         lines.add(line("Policy", status.getPolicy() + ", mode " + mode));
+        if (status.hasVersion()) {
+            lines.add(line("Version", ClusterVersionCommand.describe(status.getVersion())));
+        }
         if (status.getFiguresCount() > 0) {
             lines.add(line("Figures", Words.figures(status.getFiguresMap())));
         }

@@ -9,6 +9,7 @@ import io.evenkeel.proto.v1.GetHistoryRequest;
 import io.evenkeel.proto.v1.GetStatusRequest;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.RaiseVersionRequest;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
 import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.proto.v1.SetSettingsRequest;
@@ -79,6 +80,11 @@ final class AdminApi extends AdminServiceGrpc.AdminServiceImplBase {
     @Override
     public void setSettings(SetSettingsRequest request, StreamObserver<ClusterStatus> answer) {
         change(deadline -> changes.setSettings(request.getSettingsMap(), deadline), answer);
+    }
+
+    @Override
+    public void raiseVersion(RaiseVersionRequest request, StreamObserver<ClusterStatus> answer) {
+        change(changes::raiseVersion, answer);
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.VersionStatus;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Limits;
 import io.evenkeel.state.Reasons;
@@ -97,12 +98,33 @@ public final class ClusterChanges {
                 if (!key.startsWith("policy.")) {
                     throw new SettingException(key, "is each node's own; change it in the node's configuration");
                 }
+                if (!view.cluster().settings().declares(key)) {
+                    throw new SettingException(key, "needs a newer cluster version; see `evenkeel cluster-version`");
+                }
             }
             PolicySettings.check(view.cluster().settings().with(checked));
             return checked;
         } catch (SettingException e) {
             throw Replies.refusal(Status.INVALID_ARGUMENT, String.valueOf(e.getMessage()));
         }
+    }
+
+    ClusterStatus raiseVersion(long deadline) throws InterruptedException {
+        awaitTouch(deadline);
+        ClusterView before = view.cluster();
+        VersionStatus version = before.status().getVersion();
+        if (version.getSupported() > version.getInForce()) {
+            Outcome outcome = commit(before.raiseVersion(), deadline);
+            if (outcome.getCode() != Outcome.Code.ACCEPTED) {
+                throw Replies.refusal(Status.ABORTED, outcome.getMessage() + "; check the status, and try again");
+            }
+        } else if (version.getHeldBackByCount() > 0) {
+            throw Replies.refusal(
+                    Status.FAILED_PRECONDITION,
+                    "the cluster stays at version " + version.getInForce() + "; first upgrade or remove "
+                            + String.join(", ", version.getHeldBackByList()));
+        }
+        return statusOnce(cluster -> cluster.version() >= version.getSupported());
     }
 
     HistoryRecord transfer(String to, long deadline) throws InterruptedException {

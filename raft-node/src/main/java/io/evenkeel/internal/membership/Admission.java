@@ -54,6 +54,9 @@ public final class Admission {
         /** No token that it knows of is larger, nor any floor that has been set for them. */
         long highestToken();
 
+        /** The cluster version; 0 while the replica is empty. */
+        int version();
+
         CompletableFuture<Outcomes> propose(Command.Builder command);
     }
 
@@ -182,7 +185,8 @@ public final class Admission {
                 raft.view(),
                 raft.members().stream().map(this::locate).toList(),
                 replica.isInTouch(),
-                replica.highestToken());
+                replica.highestToken(),
+                replica.version());
     }
 
     private Peer locate(Peer member) {

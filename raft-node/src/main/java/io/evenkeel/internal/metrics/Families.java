@@ -38,6 +38,22 @@ final class Families {
                     status -> status.getGraceMillis() / 1e3),
             gauge("token", "The newest token.", status -> (double) status.getToken()),
             gauge("members", "The number of members; 0 until the cluster is founded.", ClusterStatus::getMembersCount),
+            gauge(
+                    "cluster_version",
+                    "The cluster version in force.",
+                    status -> status.getVersion().getInForce()),
+            perMember(
+                    "member_newest_version",
+                    "The newest cluster version that a member's release can run; 0 until it has said.",
+                    MemberStatus::getNewestVersion),
+            labelled(
+                    "member_holds_version_back",
+                    "1 for a member that lacks a cluster version which another has.",
+                    List.of("member"),
+                    status -> status.getMembersList().stream()
+                            .map(MemberStatus::getId)
+                            .map(id -> Series.of(
+                                    bit(status.getVersion().getHeldBackByList().contains(id)), id))),
             gauge("move_progress", "How near a move is, from 0 to 1.", ClusterStatus::getMoveProgress),
             gauge(CLUSTER_AVERAGE, "The mean of the members' averages, 0 to 100.", Families::clusterAverage),
             gauge(

@@ -29,6 +29,9 @@ public interface Actions {
 
     void giveUpRaftLeadership();
 
+    /** A majority holds another state than this replica. The node must stop, and never again use its files. */
+    void damaged(String why);
+
     void takeSample(Duration patience, Consumer<Sample> sample);
 
     void elected(Lease lease);

@@ -15,6 +15,7 @@ import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Jobs;
 import io.evenkeel.state.Reasons;
 import io.evenkeel.state.Roster;
+import io.evenkeel.state.Versions;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,8 @@ final class CoreLoop {
                 .setNeverLead(config.neverLead())
                 .setAppAddress(config.appAddress())
                 .setMinToken(config.minToken())
+                .setOldestVersion(Versions.OLDEST)
+                .setNewestVersion(Versions.CURRENT)
                 .putAllSettings(config.replicated());
         this.parts = parts;
         this.application = application;

@@ -104,6 +104,11 @@ final class Effects implements Actions {
     }
 
     @Override
+    public void damaged(String why) {
+        mailbox.diverged(why);
+    }
+
+    @Override
     public void takeSample(Duration patience, Consumer<Sample> sample) {
         sampler.read(patience, mailbox.onCoreThread(sample));
     }

@@ -28,6 +28,7 @@ final class Mailbox implements RaftEvents {
     private final Semaphore wakeUps = new Semaphore(0);
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final String id;
+    private volatile @Nullable String divergence;
     private volatile ClusterView view = new ClusterState().view();
 
     Mailbox(String id) {
@@ -66,6 +67,17 @@ final class Mailbox implements RaftEvents {
     void fail(EvenkeelException cause) {
         failure.compareAndSet(null, new Failure(cause, false));
         changed();
+    }
+
+    /** It stops with no hand-over, since that would rest on its state. */
+    void diverged(String why) {
+        divergence = why;
+        fail(new EvenkeelException(
+                id + " is damaged: " + why + "; start it again, and it sets its files aside and rejoins", null));
+    }
+
+    Optional<String> divergence() {
+        return Optional.ofNullable(divergence);
     }
 
     void internalError(Throwable cause) {

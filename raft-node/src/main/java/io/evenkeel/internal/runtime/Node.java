@@ -115,6 +115,7 @@ public final class Node implements Evenkeel {
     /** A node that has failed keeps its ports to say why. */
     private void runCore() {
         loop.run();
+        parts.mailbox.divergence().ifPresent(parts::markDiverged);
         loopEnded.countDown();
         EvenkeelException failure =
                 parts.mailbox.failure().map(Mailbox.Failure::cause).orElse(null);

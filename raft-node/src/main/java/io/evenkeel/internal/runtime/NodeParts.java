@@ -13,6 +13,7 @@ import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
+import io.evenkeel.internal.ratis.files.RaftFiles;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.status.NodeState;
@@ -41,6 +42,7 @@ final class NodeParts {
     final Threads threads;
     final @Nullable TlsFiles tls;
     final Sampler sampler;
+    final DataDirectory directory;
     /** This node as its directory last recorded it, perhaps at another address. */
     final Peer lastRan;
 
@@ -66,7 +68,7 @@ final class NodeParts {
         this.tls = config.tlsDir().map(dir -> tlsFiles(dir, id)).orElse(null);
         this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges, threads));
 
-        DataDirectory directory = closers.add(DataDirectory.open(config.dataDir()));
+        this.directory = closers.add(DataDirectory.open(config.dataDir()));
         Startup startup = Startup.check(directory, id);
         NodeRecord found = startup.record()
                 .orElseGet(() -> NodeRecord.fresh(id, config.address().toString()));
@@ -103,6 +105,15 @@ final class NodeParts {
                 threads.log());
         this.metrics = closers.add(
                 new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
+    }
+
+    /** The next start sets the files aside. If the mark cannot be written, that start finds the difference again. */
+    void markDiverged(String why) {
+        try {
+            new RaftFiles(directory.raft(), links.cluster()).markDiverged(why);
+        } catch (IOException e) {
+            threads.log().warn(LOG, "{}: cannot mark its files as damaged: {}", config.id(), DataDirectory.describe(e));
+        }
     }
 
     /** A node that has failed leaves Raft, so as not to hold the others up. */

@@ -10,6 +10,7 @@ import io.evenkeel.internal.ratis.files.Salvage;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.UnsupportedEntryException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ public record Recovery(Peer survivor, Path copy, ClusterView before, long token,
             return run(directory, directory.read().orElseThrow(), wallMillis);
         } catch (Damage e) {
             throw new EvenkeelException("data-dir: " + e.getMessage() + "; recover from another member", e);
-        } catch (IOException e) {
+        } catch (IOException | UnsupportedEntryException e) {
             throw DataDirectory.problem(path, "cannot be recovered: " + DataDirectory.describe(e), e);
         }
     }

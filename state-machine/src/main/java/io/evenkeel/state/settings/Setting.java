@@ -5,6 +5,8 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param range the values allowed, in words
  * @param parser throws IllegalArgumentException with the cause
  * @param printer gives the one spelling of a value, so that equal values compare equal as text
+ * @param since the cluster version that added it
+ * @param formerDefaults each held below the cluster version that is its key
  */
 public record Setting<T>(
         String key,
@@ -23,7 +27,19 @@ public record Setting<T>(
         String range,
         String help,
         Function<String, T> parser,
-        Function<T, String> printer) {
+        Function<T, String> printer,
+        int since,
+        Map<Integer, String> formerDefaults) {
+
+    public Setting(
+            String key,
+            @Nullable String defaultText,
+            String range,
+            String help,
+            Function<String, T> parser,
+            Function<T, String> printer) {
+        this(key, defaultText, range, help, parser, printer, 0, Map.of());
+    }
 
     public static Setting<Duration> duration(String key, String defaultText, String min, String max, String help) {
         return bounded(key, defaultText, min, max, help, Durations::parse, Durations::format);
@@ -52,6 +68,24 @@ public record Setting<T>(
             return choice;
         };
         return new Setting<>(key, defaultText, range, help, parser, Function.identity());
+    }
+
+    public Setting<T> addedIn(int version) {
+        return new Setting<>(key, defaultText, range, help, parser, printer, version, formerDefaults);
+    }
+
+    public Setting<T> withFormerDefaults(Map<Integer, String> byVersionOfChange) {
+        return new Setting<>(key, defaultText, range, help, parser, printer, since, byVersionOfChange);
+    }
+
+    @Nullable
+    String defaultUnder(int version) {
+        Map.Entry<Integer, String> former = new TreeMap<>(formerDefaults).higherEntry(version);
+        return former == null ? defaultText : former.getValue();
+    }
+
+    boolean covers(String given) {
+        return isFamily() ? given.startsWith(key) && !given.equals(key) : given.equals(key);
     }
 
     public boolean isFamily() {

@@ -17,34 +17,65 @@ public final class Settings {
     /** A value in its one spelling, parsed once, since a node reads some at every step. */
     private record Value<T>(Setting<T> setting, String text, T parsed) {}
 
+    private final int version;
     private final List<Setting<?>> declared;
     private final SortedMap<String, String> given;
     private final Map<String, Value<?>> values;
     private final SortedMap<String, String> effective;
 
     private Settings(
+            int version,
             List<Setting<?>> declared,
             SortedMap<String, String> given,
             Map<String, Value<?>> values,
             SortedMap<String, String> effective) {
+        this.version = version;
         this.declared = declared;
         this.given = Collections.unmodifiableSortedMap(given);
         this.values = Map.copyOf(values);
         this.effective = Collections.unmodifiableSortedMap(effective);
     }
 
+    /** The defaults of the newest cluster version. */
     public static Settings defaults(List<Setting<?>> declared) {
+        return defaults(declared, Integer.MAX_VALUE);
+    }
+
+    /** These values, with the settings and defaults that an earlier cluster version has. */
+    public Settings under(int earlier) {
+        return defaults(
+                        declared.stream()
+                                .filter(setting -> setting.since() <= earlier)
+                                .toList(),
+                        earlier)
+                .with(given);
+    }
+
+    /** The cluster version. Arithmetic that differs between versions asks here which to use. */
+    public int version() {
+        return version;
+    }
+
+    public boolean declares(String key) {
+        return declared.stream().anyMatch(setting -> setting.covers(key));
+    }
+
+    public List<Setting<?>> declared() {
+        return declared;
+    }
+
+    private static Settings defaults(List<Setting<?>> declared, int version) {
         Map<String, Value<?>> values = new TreeMap<>();
         SortedMap<String, String> effective = new TreeMap<>();
         for (Setting<?> setting : declared) {
-            String defaultText = setting.defaultText();
+            String defaultText = setting.defaultUnder(version);
             if (defaultText != null) {
                 Value<?> value = parse(setting, setting.key(), defaultText);
                 values.put(setting.key(), value);
                 effective.put(setting.key(), value.text());
             }
         }
-        return new Settings(List.copyOf(declared), new TreeMap<>(), values, effective);
+        return new Settings(version, List.copyOf(declared), new TreeMap<>(), values, effective);
     }
 
     /**
@@ -66,7 +97,7 @@ public final class Settings {
             parsed.put(key, value);
             all.put(key, value.text());
         });
-        return new Settings(declared, merged, parsed, all);
+        return new Settings(version, declared, merged, parsed, all);
     }
 
     /** Letter case, underscores and white space round a key make no difference. */
@@ -123,8 +154,7 @@ public final class Settings {
             throw new SettingException(key.substring(0, 40) + "...", "a key has at most 128 characters");
         }
         for (Setting<?> setting : declared) {
-            boolean inFamily = key.startsWith(setting.key()) && !key.equals(setting.key());
-            if (setting.isFamily() ? inFamily : key.equals(setting.key())) {
+            if (setting.covers(key)) {
                 return setting;
             }
         }

@@ -52,6 +52,7 @@ public final class Core {
     private final GapMeter gaps = new GapMeter();
     private final LocalJobs jobs = new LocalJobs(gaps);
     private final Candidacy candidacy = new Candidacy();
+    private final DigestCheck digests = new DigestCheck();
     private final Sampling sampling;
     private final Cycles cycles = new Cycles();
     private final EntryWriter writer = new EntryWriter(cycles);
@@ -86,6 +87,7 @@ public final class Core {
         }
         route.observe(raft, self, now);
         lag.step(step);
+        digests.step(step);
         watchGap(step);
 
         candidacy.step(step);
@@ -176,6 +178,7 @@ public final class Core {
         PeerReply.Builder reply = PeerReply.newBuilder()
                 .setProcess(self.process())
                 .setAppliedIndex(step.view.index())
+                .setDigest(step.view.status().getDigest())
                 .setRaftTerm(step.raft.term())
                 .setRaftLeader(Objects.requireNonNullElse(step.raft.leader(), ""));
         switch (request.getKindCase()) {
@@ -184,7 +187,13 @@ public final class Core {
             case REPORT ->
                 cycles.reported(step, from.getId(), request.getReport()).ifPresent(reply::setReceipt);
             case LEASE_ENDED -> gaps.ledUntil(step.now);
-            case DISAGREEMENT, KIND_NOT_SET -> {}
+            case DISAGREEMENT ->
+                digests.hear(
+                        step,
+                        from,
+                        request.getDisagreement().getAppliedIndex(),
+                        request.getDisagreement().getDigest());
+            case KIND_NOT_SET -> {}
         }
         return reply.build();
     }
@@ -192,6 +201,7 @@ public final class Core {
     private void hear(Step step, Peer from, PeerReply reply) {
         route.hear(reply, step.now);
         lag.hear(reply);
+        digests.hear(step, from, reply.getAppliedIndex(), reply.getDigest());
         switch (reply.getKindCase()) {
             case CONFIRMATION -> {
                 if (session != null) {

@@ -9,6 +9,7 @@ import io.evenkeel.proto.internal.Report;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Lookahead;
+import io.evenkeel.state.Versions;
 import io.evenkeel.state.policy.PolicySettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,9 +57,10 @@ public final class Cycles {
         waiting.removeIf(ended -> ended.cycle().getNumber() <= loggedCycle);
     }
 
-    /** Empty unless this node is the Raft leader, or is about to be. */
+    /** Empty unless this node is the Raft leader, or is about to be, and the samples may go into the log. */
     public Optional<Receipt> reported(Step step, String node, Report report) {
-        if (!step.self.id().equals(step.raft.leader())) {
+        if (!step.self.id().equals(step.raft.leader())
+                || Versions.unknownIn(report, step.view.version()).isPresent()) {
             return Optional.empty();
         }
         return Optional.of(Receipt.newBuilder()

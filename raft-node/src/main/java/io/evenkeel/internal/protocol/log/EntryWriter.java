@@ -16,6 +16,7 @@ import io.evenkeel.state.Jobs;
 import io.evenkeel.state.Versions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,7 @@ public final class EntryWriter {
     private final Cycles cycles;
     private final Deque<Queued> queue = new ArrayDeque<>();
     private final RetryTimer membersRetry = new RetryTimer();
+    private final VersionRise versionRise = new VersionRise();
     private long rounds = -1;
     private long roundBeganNanos;
     private long route = -1;
@@ -80,6 +82,7 @@ public final class EntryWriter {
             writing = false;
             failed = false;
         }
+        versionRise.observe(step);
         if (!step.raft.leading()) {
             // Followers hear of a new Raft leader a commit before it can write.
             while (!queue.isEmpty() && !step.self.id().equals(step.raft.leader())) {
@@ -138,7 +141,7 @@ public final class EntryWriter {
 
     /** Cycles come before proposals because they happened before; an Expire comes after the renewal that may defeat it. */
     private void write(Step step, Optional<Command> members, List<Expire> expired, boolean endsRound) {
-        Entry.Builder entry = Entry.newBuilder().setVersion(Versions.CURRENT).setEndsRound(endsRound);
+        Entry.Builder entry = Entry.newBuilder().setVersion(step.view.version()).setEndsRound(endsRound);
         members.ifPresent(entry::addCommands);
         int bytes = members.map(Command::getSerializedSize).orElse(0);
         for (Command cycle : cycles.commands(step)) {
@@ -153,11 +156,17 @@ public final class EntryWriter {
                 && (entry.getCommandsCount() == 0
                         || bytes + queue.getFirst().proposal().getSerializedSize() <= MAX_PROPOSAL_BYTES)) {
             Queued queued = queue.remove();
+            if (refuseIfUnknown(queued, step.view.version())) {
+                continue;
+            }
             bytes += queued.proposal().getSerializedSize();
             entry.addAllCommands(queued.proposal().getCommandsList());
             taken.add(queued);
         }
         expired.forEach(expire -> entry.addCommands(Command.newBuilder().setExpire(expire)));
+        if (versionRise.isDue(step)) {
+            entry.addCommands(step.view.raiseVersion());
+        }
         if (heardEnough || entry.getCommandsList().stream().anyMatch(Command::hasRelease)) {
             entry.addCommands(Command.newBuilder().setPlace(Place.getDefaultInstance()));
         }
@@ -168,6 +177,20 @@ public final class EntryWriter {
                     .forEach(entry::addUnreachable);
         }
         append(step, entry.build(), first, taken);
+    }
+
+    /** In the log, it would stop every replica. */
+    private static boolean refuseIfUnknown(Queued queued, int version) {
+        Optional<String> unknown = Versions.unknownIn(queued.proposal(), version);
+        unknown.ifPresent(why -> {
+            Outcome refusal = Outcome.newBuilder()
+                    .setCode(Outcome.Code.INVALID)
+                    .setMessage(why)
+                    .build();
+            queued.outcomes()
+                    .accept(Optional.of(Collections.nCopies(queued.proposal().getCommandsCount(), refusal)));
+        });
+        return unknown.isPresent();
     }
 
     private void append(Step step, Entry entry, int first, List<Queued> taken) {

@@ -25,6 +25,7 @@ public final class Hellos {
                 .addAllSeats(record.seats())
                 .setDefeat(record.defeat())
                 .setToken(Math.max(seen.token(), record.lastToken()))
+                .setClusterVersion(seen.version())
                 .setTerm(seen.term());
         Peer raftLeader = seen.raftLeader();
         if (raftLeader != null && !record.isDefeated()) {

@@ -5,6 +5,7 @@ import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
 import io.evenkeel.state.Limits;
+import io.evenkeel.state.Versions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -143,6 +144,11 @@ public final class Membership {
                 actions.stop(removal(record));
                 return now;
             }
+            Optional<String> wrongRelease = versionRefusal(item);
+            if (wrongRelease.isPresent()) {
+                actions.stop(record.peer().getId() + " cannot take part: " + wrongRelease.get());
+                return now;
+            }
             hear(item, seen, now);
         }
         boolean onBeat = now - beatNanos >= 0;
@@ -187,6 +193,17 @@ public final class Membership {
                 && hello.getTerm() >= seen.term()
                 && hello.getMembersCount() > 0
                 && !Hellos.includes(hello.getMembersList(), record.peer());
+    }
+
+    /** Spares the cluster a member that would stop at the first entry. Only a Raft leader's version cannot lag. */
+    private Optional<String> versionRefusal(News item) {
+        HelloReply hello = item.hello();
+        int version = hello.getClusterVersion();
+        boolean ours = record.cluster().isEmpty()
+                ? item.asked() != null && hello.getName().equals(setup.name())
+                : isFellow(hello);
+        boolean certain = version > Versions.CURRENT || (version > 0 && hello.getMembersCount() > 0);
+        return ours && certain && !Hellos.isDefeated(hello) ? Versions.refusal(version) : Optional.empty();
     }
 
     private void hear(News item, Observation seen, long now) {

@@ -24,6 +24,9 @@ public final class Inspection {
     public static Repairs of(RaftFiles files) throws IOException, Damage {
         TermIndex snapshot = checkSnapshots(files);
         checkDirectories(files);
+        if (Files.exists(files.divergedMark())) {
+            throw new Damage(files.group(), "holds a state that differs from the majority's");
+        }
         List<Segment> all = files.segments();
         List<Segment> log = unbrokenEnd(all, snapshot.getIndex());
         long last = log.isEmpty() ? -1 : log.get(log.size() - 1).last();

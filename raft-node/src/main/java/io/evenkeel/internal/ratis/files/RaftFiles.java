@@ -6,6 +6,7 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.ClusterState;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,6 +54,11 @@ public record RaftFiles(Path raft, String cluster) {
         Disk.write(vote(), MetaFiles.noVoteIn(start.getTerm()));
     }
 
+    /** Has every later inspection find these files damaged, although each passes its own checks. */
+    public void markDiverged(String why) throws IOException {
+        Disk.write(divergedMark(), (why + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+
     static RaftFiles of(RaftStorage storage) {
         Path group = storage.getStorageDir().getRoot().toPath().toAbsolutePath();
         return new RaftFiles(group.resolveSibling(""), group.getFileName().toString());
@@ -69,6 +75,10 @@ public record RaftFiles(Path raft, String cluster) {
 
     Path current() {
         return group().resolve("current");
+    }
+
+    Path divergedMark() {
+        return group().resolve("diverged");
     }
 
     Path vote() {

@@ -11,6 +11,7 @@ import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.state.SnapshotException;
 import io.evenkeel.state.format1.ImportingState;
+import io.evenkeel.state.UnsupportedEntryException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,6 +49,8 @@ final class ReplicaMachine extends DurableMachine {
     private long bytesSinceSnapshot;
     private volatile ImportingState replica = new ImportingState();
     private volatile boolean awaitsImport;
+    /** The state may hold part of an entry that could not be applied. */
+    private volatile boolean stopped;
 
     ReplicaMachine(Transport transport, RaftEvents events, Durability durability, Runnable askForSnapshot) {
         super(durability);
@@ -84,9 +87,20 @@ final class ReplicaMachine extends DurableMachine {
         }
     }
 
+    /** Ratis applies nothing after an entry that throws, and closes its server. */
     @Override
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
-        LogEntryProto logged = transaction.getLogEntry();
+        try {
+            return apply(transaction.getLogEntry());
+        } catch (UnsupportedEntryException e) {
+            stopped = true;
+            events.failed(String.valueOf(e.getMessage()), e);
+            throw e;
+        }
+    }
+
+    private CompletableFuture<Message> apply(LogEntryProto logged) {
+        int version = replica.state().view().version();
         Entry entry = LogEntries.decode(logged);
         transport.appenders().forEach(appender -> appender.announce(logged.getIndex()));
         if (logged.getIndex() > Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED) {
@@ -103,6 +117,10 @@ final class ReplicaMachine extends DurableMachine {
         // Before this node hears of the entry. A token must not come twice, even if a power cut is followed by rot.
         noteOnDisk(logged, replica.state().view().tokens().getLast() != lastToken);
         updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
+        if (replica.state().view().version() != version) {
+            // An older release is then refused as it opens the directory, and a later one needs no older entry.
+            askForSnapshot.run();
+        }
 
         publish();
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
@@ -139,7 +157,7 @@ final class ReplicaMachine extends DurableMachine {
 
     @Override
     public long takeSnapshot() throws IOException {
-        if (replica.awaitsImport()) {
+        if (stopped || replica.awaitsImport()) {
             return RaftLog.INVALID_LOG_INDEX;
         }
         // The purge that follows would drop the only record of members that could not be saved.

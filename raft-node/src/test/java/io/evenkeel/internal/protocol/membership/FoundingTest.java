@@ -3,7 +3,9 @@ package io.evenkeel.internal.protocol.membership;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.membership.Hosts.Host;
+import io.evenkeel.state.Versions;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class FoundingTest {
@@ -43,6 +45,19 @@ class FoundingTest {
         hosts.run(3);
         assertThat(n1.record.founders()).contains(replacement.record.peer());
         assertThat(n1.cluster()).isNotEmpty().isEqualTo(replacement.cluster());
+    }
+
+    @Test
+    void aNodeThatIsTooOldOrTooNewStopsBeforeItJoinsAndSaysWhatToDo() {
+        List<Host> founders = hosts.found(THREE, "");
+        Map.of(Versions.CURRENT + 1, "with a newer release", Versions.OLDEST - 1, "first run a release that has both")
+                .forEach((version, advice) -> {
+                    founders.forEach(founder -> founder.version = version);
+                    Host joiner = hosts.start("d", "n1=a,n4=d");
+                    hosts.run(0.1);
+                    assertThat(joiner.stopped).contains("n4 cannot take part", "at version " + version, advice);
+                    assertThat(joiner.cluster()).isEmpty();
+                });
     }
 
     @Test

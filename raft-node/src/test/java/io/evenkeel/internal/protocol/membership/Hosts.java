@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.state.Versions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,6 +92,8 @@ final class Hosts {
         NodeRecord record;
         String stopped = "";
         long token = 1;
+        /** What it tells those who call it. */
+        int version = Versions.CURRENT;
 
         private final Setup setup;
         private final Membership membership;
@@ -160,7 +163,7 @@ final class Hosts {
             RaftView view = record.peer().equals(leader)
                     ? new RaftView(1, record.peer().getId(), true, live, members, false)
                     : RaftView.following(1, null);
-            return new Observation(1, leader, view, members, leader != null, token);
+            return new Observation(1, leader, view, members, leader != null, token, Versions.CURRENT);
         }
 
         private Optional<Host> reach(Peer peer) {
@@ -186,7 +189,11 @@ final class Hosts {
                     .ifPresentOrElse(
                             host -> {
                                 host.membership.greetedBy(hello);
-                                membership.answered(address, Hellos.of(host.record, host.setup, host.observe()));
+                                membership.answered(
+                                        address,
+                                        Hellos.of(host.record, host.setup, host.observe()).toBuilder()
+                                                .setClusterVersion(host.version)
+                                                .build());
                             },
                             () -> membership.unanswered(address, "no answer"));
         }

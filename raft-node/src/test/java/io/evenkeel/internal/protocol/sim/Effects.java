@@ -104,6 +104,14 @@ final class Effects implements Actions {
     }
 
     @Override
+    public void damaged(String why) {
+        if (!node.replica.isSpoilt()) {
+            throw new Violation("equal digests", machine + " is sound, but says that " + why);
+        }
+        world.exit(machine, "is damaged: " + why);
+    }
+
+    @Override
     public void takeSample(Duration patience, Consumer<Sample> sample) {
         double load = machine.load + (machine.noise == 0 ? 0 : world.random.nextDouble(-machine.noise, machine.noise));
         Sample.Builder reading = Sample.newBuilder();

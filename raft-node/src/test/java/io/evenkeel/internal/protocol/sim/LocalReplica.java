@@ -1,5 +1,9 @@
 package io.evenkeel.internal.protocol.sim;
 
+import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.SnapshotException;
@@ -19,6 +23,7 @@ final class LocalReplica {
     private ClusterView view;
     private int applied;
     private int committed;
+    private boolean spoilt;
 
     LocalReplica(World world, Node node) {
         this.world = world;
@@ -29,6 +34,20 @@ final class LocalReplica {
 
     ClusterView current() {
         return view;
+    }
+
+    /** Applies a change that is in no log. Replicas that are spoilt in the same way agree with each other. */
+    void spoil(long way) {
+        Revision.Builder revision =
+                Revision.newBuilder().setNumber(view.revision().getNumber() + 1).setRequest(way);
+        Command.Builder change =
+                Command.newBuilder().setSetMode(SetMode.newBuilder().setRevision(revision));
+        state.apply(view.index(), Entry.newBuilder().addCommands(change).build());
+        spoilt = true;
+    }
+
+    boolean isSpoilt() {
+        return spoilt;
     }
 
     int applied() {
@@ -60,7 +79,9 @@ final class LocalReplica {
             if (state != null) {
                 state.apply(logged.index, logged.entry);
                 view = state.view();
-                world.observers.applied(node, logged, view);
+                if (!spoilt) {
+                    world.observers.applied(node, logged, view);
+                }
             }
         }
         if (applied - machine.snapshotIndex >= world.entriesPerSnapshot) {

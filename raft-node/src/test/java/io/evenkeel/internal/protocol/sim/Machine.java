@@ -3,6 +3,7 @@ package io.evenkeel.internal.protocol.sim;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Jobs;
+import io.evenkeel.state.Versions;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -20,6 +21,9 @@ final class Machine {
     Timing timing;
     boolean neverLead;
     long minToken;
+    /** What it declares. Its replica is this release's all the same. */
+    int newestVersion = Versions.CURRENT;
+
     long wallOffsetMillis = WALL_EPOCH_MILLIS;
 
     /** NaN if it cannot be measured. */

@@ -10,6 +10,7 @@ import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.Reasons;
+import io.evenkeel.state.Versions;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.SplittableRandom;
@@ -48,8 +49,11 @@ final class Node {
         this.machine = machine;
         this.timing = machine.timing;
         this.clock = Clock.random(world.random, world.now(), 8 * LEASE);
-        Profile.Builder profile =
-                Profile.newBuilder().setNeverLead(machine.neverLead).setMinToken(machine.minToken);
+        Profile.Builder profile = Profile.newBuilder()
+                .setNeverLead(machine.neverLead)
+                .setMinToken(machine.minToken)
+                .setOldestVersion(Versions.OLDEST)
+                .setNewestVersion(machine.newestVersion);
         Self self = Self.of(machine.peer, world.random.nextLong(), profile, timing);
         this.process = self.process();
         this.loop = new Alarm(world.agenda, this::loop);

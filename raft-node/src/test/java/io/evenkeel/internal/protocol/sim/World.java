@@ -21,7 +21,7 @@ final class World {
     /** The default failover-timeout. The core has no other unit of time, so runs vary the rest against it. */
     static final long LEASE = 2_000_000_000L;
 
-    private static final int SEEDS_PER_OWN_STATES = 32;
+    static final int SEEDS_PER_OWN_STATES = 32;
 
     final long seed;
     final SplittableRandom random;

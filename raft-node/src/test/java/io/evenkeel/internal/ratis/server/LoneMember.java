@@ -47,6 +47,7 @@ public final class LoneMember implements AutoCloseable {
     private final Links links;
     private final RaftMember raft;
     private volatile ClusterView view;
+    private volatile String failure = "";
 
     public LoneMember(Path path) throws IOException {
         directory = DataDirectory.open(path);
@@ -67,7 +68,7 @@ public final class LoneMember implements AutoCloseable {
 
             @Override
             public void failed(String why, Throwable cause) {
-                throw new AssertionError(why, cause);
+                failure = why;
             }
         }, directory::raiseFormat);
         raft.load(directory.raft(), record.cluster(), record.founders());
@@ -86,6 +87,15 @@ public final class LoneMember implements AutoCloseable {
 
     public ClusterView view() {
         return Objects.requireNonNull(view);
+    }
+
+    String failure() {
+        return failure;
+    }
+
+    /** Goes round the checks of the Raft leader's writer. */
+    CompletableFuture<Outcomes> append(Entry entry) {
+        return raft.requests().append(entry);
     }
 
     /** Puts members into the replicated state; Raft itself keeps its one. */
