@@ -51,7 +51,7 @@ tests:
           - exp_labels: {job: jobs, instance: a, severity: warning}
             exp_annotations:
               summary: a is cut off from jobs
-              description: "It applies no fresh entries. Its /health gives the cause."
+              description: "It is out of touch with the majority, or behind it. Its /health gives the cause."
 
   - name: the first move of its kind is told once, and then forgotten
     interval: 30s

@@ -30,7 +30,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.instance }} is cut off from {{ $labels.job }}"
-          description: "It applies no fresh entries. Its /health gives the cause."
+          description: "It is out of touch with the majority, or behind it. Its /health gives the cause."
 
       - alert: EvenkeelLeaderMoved
         expr: sum by (job, reason) (job:evenkeel_moves:new10m{outcome=~"completed|expired", reason!="founded"}) > 0

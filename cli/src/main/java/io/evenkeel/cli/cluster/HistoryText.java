@@ -83,6 +83,7 @@ final class HistoryText {
     }
 
     private static String gap(HistoryRecord record) {
-        return Words.decimal(record.getGapMillis(), record.getGapMillis() < 100 ? 1 : 0) + " ms";
+        return (record.getGapIsAtLeast() ? "at least " : "")
+                + Words.decimal(record.getGapMillis(), record.getGapMillis() < 100 ? 1 : 0) + " ms";
     }
 }

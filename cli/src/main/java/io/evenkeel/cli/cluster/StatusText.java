@@ -27,6 +27,12 @@ final class StatusText {
         if (status.getMembersCount() == 0) {
             return lines;
         }
+        if (status.getGraceMillis() > 0) {
+            lines.add(line(
+                    "Grace",
+                    Words.decimal(status.getGraceMillis() / 1e3, 1)
+                            + " s more on the lease, and on a failover: the leader is short of heap or CPU"));
+        }
         addVerdict(status, lines);
         lines.add("");
         lines.addAll(members(status));
@@ -71,8 +77,10 @@ final class StatusText {
         if (status.hasHandover()) {
             HandoverStatus handover = status.getHandover();
             String to = handover.hasTo() ? handover.getTo() : "any other node";
-            lines.add(
-                    line("Hand-over", "from " + handover.getFrom() + " to " + to + " (" + handover.getReason() + ")"));
+            String when = handover.getAwaitsRun() ? ", once the run in hand has ended" : "";
+            lines.add(line(
+                    "Hand-over",
+                    "from " + handover.getFrom() + " to " + to + " (" + handover.getReason() + ")" + when));
         } else if (status.getMoveProgress() > 0) {
             double percent = 100 * status.getMoveProgress();
             lines.add(line("Next move", bar(percent) + " " + Words.decimal(percent, 0) + "% of the way there"));

@@ -4,11 +4,16 @@ import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.trace.TraceRecorder;
 import io.evenkeel.client.LeaderClient;
+import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.v1.ClusterStatus;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,6 +28,8 @@ import picocli.CommandLine.Option;
             "  evenkeel watch --csv --settings settings.csv > trace.csv"
         })
 public final class WatchCommand implements Callable<Integer> {
+    private static final Duration LAST_ROWS_PATIENCE = Timing.ROUND.plusSeconds(5);
+
     private final Terminal terminal;
 
     @Mixin
@@ -77,6 +84,8 @@ public final class WatchCommand implements Callable<Integer> {
             thread.start();
             try {
                 await(CompletableFuture.anyOf(ended, stop));
+                feed.stop();
+                await(ended.completeOnTimeout(null, LAST_ROWS_PATIENCE.toMillis(), TimeUnit.MILLISECONDS));
             } finally {
                 thread.interrupt();
             }
@@ -85,10 +94,14 @@ public final class WatchCommand implements Callable<Integer> {
 
     private void copy(StatusFeed feed, TraceRecorder recorder, CompletableFuture<Void> ended) {
         try {
-            while (!terminal.isOutputBroken()) {
-                recorder.record(feed.next());
+            Optional<ClusterStatus> status;
+            while ((status = feed.next()).isPresent()) {
+                recorder.record(status.get());
+                if (terminal.isOutputBroken()) {
+                    throw new Failure("cannot write the trace any more: the reader has gone, or the disk is full");
+                }
             }
-            throw new Failure("cannot write the trace any more: the reader has gone, or the disk is full");
+            ended.complete(null);
         } catch (IOException e) {
             ended.completeExceptionally(new Failure(Failure.describe(e), e));
         } catch (InterruptedException | RuntimeException e) {

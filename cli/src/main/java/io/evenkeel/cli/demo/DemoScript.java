@@ -26,6 +26,7 @@ final class DemoScript implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
     private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
     private static final double CALM_LOAD = 50;
     private static final double FULL_LOAD = 80;
@@ -117,16 +118,14 @@ final class DemoScript implements AutoCloseable {
         narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + since(began)
                 + " after the load began.");
         narrator.say("Why: " + record.getExplanation());
-        ClusterStatus settled = await("two more cycles", POLL, status -> {
-            narrator.showLoads(status);
-            return status.hasLeader() && status.getCycle() >= moved.getCycle() + 2;
-        });
+        ClusterStatus settled = watchFor(CYCLE.multipliedBy(2));
         if (settled.getToken() != moved.getToken()) {
             throw new Failure("the leader changed again: " + recordOf(settled).getExplanation());
         }
         HistoryRecord timed = recordOf(settled);
         if (timed.hasGapMillis()) {
-            narrator.say("The cluster had no leader for " + Words.decimal(timed.getGapMillis(), 0) + " ms.");
+            narrator.say("The cluster had no leader for " + (timed.getGapIsAtLeast() ? "at least " : "")
+                    + Words.decimal(timed.getGapMillis(), 0) + " ms.");
         }
         return settled;
     }
@@ -140,12 +139,17 @@ final class DemoScript implements AutoCloseable {
                 processes.addBusyLoop(calm.getLeader());
             }
             // The next sample covers time before the loops began.
-            long cycle = status.getCycle() + 2;
-            status = await("a sample of the load", POLL, next -> {
-                narrator.showLoads(next);
-                return next.getCycle() >= cycle;
-            });
+            status = watchFor(CYCLE.multipliedBy(5).dividedBy(2));
         }
+    }
+
+    /** By the clock, since cycles that bring no news are slow to reach the status. */
+    private ClusterStatus watchFor(Duration time) throws IOException, InterruptedException {
+        Duration end = narrator.elapsed().plus(time);
+        return await("a leader", POLL, status -> {
+            narrator.showLoads(status);
+            return status.hasLeader() && narrator.elapsed().compareTo(end) >= 0;
+        });
     }
 
     private static boolean isReady(MemberStatus member) {

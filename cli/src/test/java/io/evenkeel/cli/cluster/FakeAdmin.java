@@ -47,6 +47,14 @@ final class FakeAdmin extends AdminServiceGrpc.AdminServiceImplBase implements A
         }
     }
 
+    /** Sends the cycles that the caller lacks, and then nothing, as a node that has frozen would. */
+    @Override
+    public void watchStatus(GetStatusRequest request, StreamObserver<ClusterStatus> stream) {
+        for (long cycle = request.getAfterCycle() + 1; cycle <= status.getCycle(); cycle++) {
+            stream.onNext(status.toBuilder().setCycle(cycle).build());
+        }
+    }
+
     @Override
     public void transfer(TransferRequest request, StreamObserver<HistoryRecord> reply) {
         transfers.incrementAndGet();

@@ -88,6 +88,27 @@ class LiveCommandsTest {
     }
 
     @Test
+    void recordingLosesNoRowWithItsEndpointTheRaftLeaderOrASignal() {
+        cluster = TestCluster.start(3, (id, node) -> node.set("failover-timeout", "2s"));
+        // Raft is led from where the lease is.
+        Leader first = cluster.awaitLeader();
+        Invocation recording = Invocation.start(
+                "watch", "--csv", "--endpoints", cluster.endpoint(first.id()) + "," + cluster.endpoints());
+        awaitMoreRows(recording, 30);
+        cluster.kill(first.id());
+        cluster.awaitLeaderAfter(first);
+        awaitMoreRows(recording, 40);
+        long rows = recording.out().lines().count();
+        Instant halfWayToTheNextEntry = Instant.now().plusSeconds(1);
+        await().until(() -> Instant.now().isAfter(halfWayToTheNextEntry));
+
+        assertThat(recording.stop()).isZero();
+
+        assertThat(recording.err()).contains("trying again").doesNotContain("missed");
+        assertThat(recording.out().lines().count()).isGreaterThan(rows);
+    }
+
+    @Test
     void underTlsAReaderReadsAndOnlyAnAdministratorChanges() throws IOException {
         new CertificateSet(dir, Instant.now(), Duration.ofDays(1))
                 .add(Map.of("n1", "127.0.0.1", "n2", "127.0.0.1", "n3", "127.0.0.1"));

@@ -4,9 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.TextFormat;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.History;
 import org.junit.jupiter.api.Test;
 
 class StatusTextTest {
+    @Test
+    void showsGraceAWaitingHandoverAndAGapThatIsALowerBound() throws Exception {
+        ClusterStatus status = TextFormat.parse("""
+                leader: "n1" grace_millis: 2500 members { id: "n1" }
+                handover { from: "n1" to: "n2" reason: "load" awaits_run: true }
+                """, ClusterStatus.class);
+        History history = TextFormat.parse("records { gap_millis: 2800 gap_is_at_least: true }", History.class);
+
+        assertThat(StatusText.of(status))
+                .anyMatch(line -> line.startsWith("Grace        2.5 s more"))
+                .contains("Hand-over    from n1 to n2 (load), once the run in hand has ended");
+        assertThat(HistoryText.table(history).get(1)).contains("at least 2800 ms");
+        assertThat(HistoryText.inFull(history).get(0)).endsWith("gap at least 2800 ms");
+    }
+
     @Test
     void showsTheVerdictTheNodesAndWhatIsAmiss() throws Exception {
         ClusterStatus status = TextFormat.parse("""

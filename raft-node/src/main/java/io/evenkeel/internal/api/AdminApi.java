@@ -21,6 +21,7 @@ import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +48,7 @@ final class AdminApi extends AdminServiceGrpc.AdminServiceImplBase {
         this.changes = changes;
         this.watchers = new Watchers<>(MAX_WATCHERS, view::status, loop);
         this.pool = threads.pool("admin", MAX_CHANGES);
-        view.onCycle(watchers::changed);
+        view.onEntry(watchers::changed);
     }
 
     @Override
@@ -57,7 +58,12 @@ final class AdminApi extends AdminServiceGrpc.AdminServiceImplBase {
 
     @Override
     public void watchStatus(GetStatusRequest request, StreamObserver<ClusterStatus> stream) {
-        watchers.add(stream, 0);
+        watchers.add(stream, request.getRepeatMillis(), (sent, present) -> {
+            if (sent == null && !request.hasAfterCycle()) {
+                return Optional.of(present);
+            }
+            return view.statusAfter(Math.max(request.getAfterCycle(), sent == null ? 0 : sent.getCycle()), present);
+        });
     }
 
     @Override

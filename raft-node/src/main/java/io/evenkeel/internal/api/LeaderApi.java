@@ -15,7 +15,6 @@ import io.netty.channel.EventLoopGroup;
 /** Who leads, and the way in for a program that acts when this node does. */
 final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
     private static final int MAX_WATCHERS = 10_000;
-    private static final long MIN_REPEAT_MILLIS = 100;
 
     private final LocalView view;
     private final Participation participation;
@@ -37,8 +36,7 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
 
     @Override
     public void watchLeader(WatchLeaderRequest request, StreamObserver<LeaderInfo> stream) {
-        long repeatMillis = Integer.toUnsignedLong(request.getRepeatMillis());
-        watchers.add(stream, repeatMillis == 0 ? 0 : Math.max(repeatMillis, MIN_REPEAT_MILLIS));
+        watchers.add(stream, request.getRepeatMillis());
     }
 
     @Override

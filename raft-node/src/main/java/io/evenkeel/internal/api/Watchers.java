@@ -7,6 +7,7 @@ import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -15,10 +16,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open streams of one kind. It lives on the port's event loop. A reader that is not ready is skipped and later sent
- * the newest value, so a slow one holds no memory and delays nobody.
+ * The open streams of one kind. It lives on the port's event loop. A reader that is not ready is skipped, and later
+ * goes on from the last value that it was sent, so a slow one holds no memory and delays nobody.
  */
 final class Watchers<T> {
+    private static final long MIN_REPEAT_MILLIS = 100;
+
+    /** What a reader gets next; empty once it has caught up. */
+    @FunctionalInterface
+    interface Sequence<T> {
+        Optional<T> next(@Nullable T sent, T current);
+    }
+
     private final int limit;
     private final Supplier<T> current;
     private final EventLoopGroup loop;
@@ -31,15 +40,20 @@ final class Watchers<T> {
         this.loop = loop;
     }
 
-    /** @param repeatMillis how often to send the value though it has not changed; 0 for never */
-    void add(StreamObserver<T> stream, long repeatMillis) {
+    /** For a reader that wants only the newest value. */
+    void add(StreamObserver<T> stream, int repeatMillis) {
+        add(stream, repeatMillis, (sent, value) -> value.equals(sent) ? Optional.empty() : Optional.of(value));
+    }
+
+    /** @param repeatMillis unsigned: how often to send the value though it has not changed; 0 for never */
+    void add(StreamObserver<T> stream, int repeatMillis, Sequence<T> sequence) {
         if (watchers.size() >= limit) {
             stream.onError(Replies.refusal(Status.RESOURCE_EXHAUSTED, "this node already has " + limit + " watchers"));
             return;
         }
-        Watcher watcher = new Watcher((ServerCallStreamObserver<T>) stream);
+        Watcher watcher = new Watcher((ServerCallStreamObserver<T>) stream, sequence);
         watchers.add(watcher);
-        watcher.start(repeatMillis);
+        watcher.start(repeatMillis == 0 ? 0 : Math.max(Integer.toUnsignedLong(repeatMillis), MIN_REPEAT_MILLIS));
     }
 
     /** May be called from any thread. */
@@ -70,10 +84,12 @@ final class Watchers<T> {
 
     private final class Watcher {
         private final ServerCallStreamObserver<T> stream;
+        private final Sequence<T> sequence;
         private @Nullable T sent;
         private @Nullable Future<?> repeats;
 
-        Watcher(ServerCallStreamObserver<T> stream) {
+        Watcher(ServerCallStreamObserver<T> stream, Sequence<T> sequence) {
+            this.sequence = sequence;
             this.stream = stream;
         }
 
@@ -88,15 +104,27 @@ final class Watchers<T> {
         }
 
         private void repeat() {
-            sent = null;
-            send(current.get());
+            T value = current.get();
+            if (isReady()) {
+                write(sequence.next(sent, value).orElse(value));
+                send(value);
+            }
         }
 
         void send(T value) {
-            if (stream.isReady() && watchers.contains(this) && !value.equals(sent)) {
-                sent = value;
-                stream.onNext(value);
+            Optional<T> next;
+            while (isReady() && (next = sequence.next(sent, value)).isPresent()) {
+                write(next.get());
             }
+        }
+
+        private boolean isReady() {
+            return stream.isReady() && watchers.contains(this);
+        }
+
+        private void write(T value) {
+            sent = value;
+            stream.onNext(value);
         }
 
         void forget() {

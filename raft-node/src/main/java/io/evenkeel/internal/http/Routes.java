@@ -83,6 +83,7 @@ record Routes(Supplier<ClusterStatus> status, Supplier<History> history, NodeMet
     private static void write(JsonWriter out, Point point) throws IOException {
         out.beginObject();
         out.name("time_millis").value(point.timeMillis());
+        out.name("cycle_millis").value(point.cycleMillis());
         out.name("leader").value(point.leader());
         out.name("samples").beginObject();
         for (int i = 0; i < point.members().size(); i++) {

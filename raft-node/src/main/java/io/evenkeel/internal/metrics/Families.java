@@ -28,6 +28,10 @@ final class Families {
             flag("has_leader", "1 while this node knows of a live lease.", ClusterStatus::hasLeader),
             flag("healthy", "1 while this node is up to date and in touch with a majority.", Probes::isHealthy),
             flag("handover_in_progress", "1 while a hand-over is under way.", ClusterStatus::hasHandover),
+            flag(
+                    "handover_awaits_run",
+                    "1 while a hand-over waits for the leader's work to finish the run in hand.",
+                    status -> status.getHandover().getAwaitsRun()),
             gauge(
                     "lease_remaining_seconds",
                     "What is left of this node's own lease; 0 unless it leads.",
@@ -112,7 +116,7 @@ final class Families {
             new Family(
                     Kind.COUNTER,
                     "cycles",
-                    "Cycles since founding.",
+                    "Cycles in the log since founding. Calm ones are added together, up to 20 s late.",
                     List.of(),
                     status -> Stream.of(Series.of((double) status.getCycle()))),
             new Family(

@@ -21,7 +21,9 @@ final class MoveSeries {
             Reasons.INELIGIBLE,
             Reasons.SHUTDOWN,
             Reasons.REMOVED,
-            Reasons.SLOW_COMMITS);
+            Reasons.SLOW_COMMITS,
+            Reasons.STORAGE_FAILED,
+            Reasons.TOKENS_RAISED);
     private static final Map<List<String>, Double> ZEROS = zeros();
 
     private MoveSeries() {}

@@ -31,11 +31,9 @@ public final class NodeMetrics implements AutoCloseable {
         gaps.add(nanos);
     }
 
-    /** To be called once a cycle. */
+    /** Brings the registry's gauges in line with the members and the policy's figures. */
     public void statusChanged() {
-        ClusterStatus now = status.get();
-        recentLoad.add(now);
-        registration.follow(now);
+        registration.follow(status.get());
     }
 
     /** Prometheus's text format, version 0.0.4, in UTF-8. */

@@ -2,27 +2,29 @@ package io.evenkeel.internal.metrics;
 
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.settings.Durations;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The samples of the last few minutes, so that the dashboard has a chart as soon as it is opened. */
+/** The samples of the last cycles, so that the dashboard has a chart as soon as it is opened. */
 public final class RecentLoad {
     static final int MAX_POINTS = 600;
-
-    /** Cycles closer than this are thinned out, so that fast cycles still span minutes. */
-    private static final long SPACING_MILLIS = 500;
 
     /** One cycle's samples. Points share one list of members for as long as the membership stays the same. */
     public static final class Point {
         private final long timeMillis;
+        private final long cycleMillis;
         private final @Nullable String leader;
         private final List<String> members;
         private final float[] samples;
 
         private Point(ClusterStatus status, List<String> members) {
             this.timeMillis = status.getCycleTimeMillis();
+            this.cycleMillis = Durations.parse(status.getSettingsOrDefault(PolicySettings.CYCLE.key(), "1s"))
+                    .toMillis();
             this.leader = status.hasLeader() ? status.getLeader() : null;
             this.members = members;
             this.samples = new float[members.size()];
@@ -34,6 +36,11 @@ public final class RecentLoad {
 
         public long timeMillis() {
             return timeMillis;
+        }
+
+        /** How long a cycle then was, which tells a slow beat from a silence. */
+        public long cycleMillis() {
+            return cycleMillis;
         }
 
         public @Nullable String leader() {
@@ -54,16 +61,15 @@ public final class RecentLoad {
 
     RecentLoad() {}
 
-    synchronized void add(ClusterStatus status) {
+    /** To be given every cycle, in order. */
+    public synchronized void add(ClusterStatus status) {
         long timeMillis = status.getCycleTimeMillis();
         // Times come from whichever node wrote the cycle, and may step back. A chart needs them in order.
-        while (!points.isEmpty() && points.getLast().timeMillis > timeMillis) {
+        while (!points.isEmpty() && points.getLast().timeMillis >= timeMillis) {
             points.removeLast();
         }
         Point last = points.peekLast();
-        if (timeMillis == 0 || (last != null && timeMillis - last.timeMillis < SPACING_MILLIS)) {
-            return;
-        }
+
         List<String> members =
                 status.getMembersList().stream().map(MemberStatus::getId).toList();
         points.addLast(new Point(status, last != null && last.members.equals(members) ? last.members : members));

@@ -5,9 +5,11 @@ import io.evenkeel.internal.application.Listeners;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -24,6 +26,7 @@ final class CycleReports implements AutoCloseable {
     private final Listeners listeners;
     private String advice = "none";
     private long recordsSeen = -1;
+    private long cycleSeen;
 
     CycleReports(LocalView view, NodeMetrics metrics, Listeners listeners, Threads threads) {
         this.thread = new ThreadPoolExecutor(
@@ -37,9 +40,12 @@ final class CycleReports implements AutoCloseable {
         this.view = view;
         this.metrics = metrics;
         this.listeners = listeners;
+        view.onEntry(this::changed);
+        // The next entry may be a whole round away.
+        view.onHealthChange(this::changed);
     }
 
-    void changed() {
+    private void changed() {
         thread.execute(this::report);
     }
 
@@ -49,10 +55,19 @@ final class CycleReports implements AutoCloseable {
     }
 
     private void report() {
+        reportCycles();
         if (view.state().isInTouch(System.nanoTime())) {
             metrics.statusChanged();
             reportGaps(view.cluster().history());
             reportAdvice(view.cluster().status().getCapacity());
+        }
+    }
+
+    private void reportCycles() {
+        Optional<ClusterStatus> next;
+        while ((next = view.cycles().after(cycleSeen)).isPresent()) {
+            cycleSeen = next.get().getCycle();
+            metrics.recentLoad().add(next.get());
         }
     }
 

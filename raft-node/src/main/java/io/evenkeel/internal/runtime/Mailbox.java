@@ -3,9 +3,11 @@ package io.evenkeel.internal.runtime;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.ratis.server.RaftEvents;
+import io.evenkeel.internal.status.RecentCycles;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Proposal;
+import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
 import io.grpc.Status;
@@ -27,6 +29,7 @@ final class Mailbox implements RaftEvents {
     private final Queue<Consumer<Core>> events = new ConcurrentLinkedQueue<>();
     private final Semaphore wakeUps = new Semaphore(0);
     private final AtomicReference<Failure> failure = new AtomicReference<>();
+    private final RecentCycles cycles = new RecentCycles();
     private final String id;
     private volatile @Nullable String divergence;
     private volatile ClusterView view = new ClusterState().view();
@@ -91,6 +94,11 @@ final class Mailbox implements RaftEvents {
     }
 
     @Override
+    public void cycleEnded(ClusterStatus status) {
+        cycles.add(status);
+    }
+
+    @Override
     public void changed() {
         wakeUps.release();
     }
@@ -103,6 +111,10 @@ final class Mailbox implements RaftEvents {
 
     ClusterView view() {
         return view;
+    }
+
+    RecentCycles cycles() {
+        return cycles;
     }
 
     Optional<Failure> failure() {

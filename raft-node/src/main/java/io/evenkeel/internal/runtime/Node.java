@@ -94,7 +94,7 @@ public final class Node implements Evenkeel {
             Duration beat = Duration.ofNanos(parts.timing.heartbeatNanos());
             applications.add(new Eligibility(spec.eligibleWhen, beat, parts.threads, parts.mailbox::changed));
         }
-        parts.view.onCycle(closers.add(new CycleReports(parts.view, parts.metrics, listeners, parts.threads))::changed);
+        closers.add(new CycleReports(parts.view, parts.metrics, listeners, parts.threads));
         this.loop = new CoreLoop(parts, applications);
         this.admissionThread = parts.threads.factory("admission").newThread(this::runAdmission);
         this.coreThread = parts.threads.factory("core").newThread(this::runCore);

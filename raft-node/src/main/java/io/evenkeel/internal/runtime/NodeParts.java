@@ -91,7 +91,8 @@ final class NodeParts {
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox, directory::raiseFormat));
         this.members = new Reconfiguration(self, raft, links, threads.log());
         this.route = new RaftLeaderRoute(self, raft, members, mailbox, links, config.failoverTimeout());
-        this.view = new LocalView(NodeState.idle(id, timing, mailbox.view(), "starting"), this::addRaftDetails);
+        this.view = new LocalView(
+                NodeState.idle(id, timing, mailbox.view(), "starting"), mailbox.cycles(), this::addRaftDetails);
         this.admission = new Admission(
                 config,
                 spec.onFreshPorts,

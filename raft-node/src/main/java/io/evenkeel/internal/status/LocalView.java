@@ -5,6 +5,7 @@ import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -13,14 +14,16 @@ import java.util.function.Predicate;
 /** The newest {@link NodeState}, and the means to hear of the next. Any thread may read it. */
 public final class LocalView {
     private final List<Runnable> leaderListeners = new CopyOnWriteArrayList<>();
-    private final List<Runnable> cycleListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> entryListeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> healthListeners = new CopyOnWriteArrayList<>();
     private final Consumer<ClusterStatus.Builder> addRaftDetails;
+    private final RecentCycles cycles;
     private volatile NodeState state;
     private LeaderInfo announced;
     private boolean healthy;
 
-    public LocalView(NodeState first, Consumer<ClusterStatus.Builder> addRaftDetails) {
+    public LocalView(NodeState first, RecentCycles cycles, Consumer<ClusterStatus.Builder> addRaftDetails) {
+        this.cycles = cycles;
         this.state = first;
         this.announced = first.leader(System.nanoTime());
         this.addRaftDetails = addRaftDetails;
@@ -36,8 +39,8 @@ public final class LocalView {
             announced = leader;
             leaderListeners.forEach(Runnable::run);
         }
-        if (next.view().cycle() != last.view().cycle()) {
-            cycleListeners.forEach(Runnable::run);
+        if (next.view().index() != last.view().index()) {
+            entryListeners.forEach(Runnable::run);
         }
         if (healthy != next.problem(System.nanoTime()).isEmpty()) {
             healthy = !healthy;
@@ -56,8 +59,8 @@ public final class LocalView {
         healthListeners.add(listener);
     }
 
-    public void onCycle(Runnable listener) {
-        cycleListeners.add(listener);
+    public void onEntry(Runnable listener) {
+        entryListeners.add(listener);
     }
 
     public NodeState state() {
@@ -76,6 +79,25 @@ public final class LocalView {
         ClusterStatus.Builder status = state.status(System.nanoTime());
         addRaftDetails.accept(status);
         return status.build();
+    }
+
+    public RecentCycles cycles() {
+        return cycles;
+    }
+
+    /** The next status after that cycle on the way to {@code present}, whose own facts it shares. */
+    public Optional<ClusterStatus> statusAfter(long cycle, ClusterStatus present) {
+        if (cycle >= present.getCycle()) {
+            return Optional.empty();
+        }
+        return cycles.after(cycle)
+                .filter(past -> past.getCycle() < present.getCycle())
+                .map(past -> {
+                    ClusterStatus.Builder status = past.toBuilder().setNode(present.getNode());
+                    addRaftDetails.accept(status);
+                    return (present.hasProblem() ? status.setProblem(present.getProblem()) : status).build();
+                })
+                .or(() -> Optional.of(present));
     }
 
     public History history() {

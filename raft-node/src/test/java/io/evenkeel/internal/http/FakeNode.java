@@ -37,7 +37,7 @@ final class FakeNode implements AutoCloseable {
     void cycle(ClusterStatus.Builder next) {
         ClusterStatus built = next.build();
         status = () -> built;
-        metrics.statusChanged();
+        metrics.recentLoad().add(built);
     }
 
     InetSocketAddress address() {

@@ -99,7 +99,7 @@ class HttpEndpointTest {
         node.cycle(Statuses.leading().setCycleTimeMillis(2_000));
 
         assertThat(Wire.get(node, "/recent?after=1000").body()).isEqualTo("""
-                {"points":[{"time_millis":2000,"leader":"n1","samples":{"n1":71.0,"n2":31.0,"n3":null}}]}""");
+                {"points":[{"time_millis":2000,"cycle_millis":1000,"leader":"n1","samples":{"n1":71.0,"n2":31.0,"n3":null}}]}""");
     }
 
     @Test

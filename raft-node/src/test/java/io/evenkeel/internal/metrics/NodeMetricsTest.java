@@ -9,6 +9,7 @@ import com.codahale.metrics.MetricRegistry;
 import com.codahale.metrics.MetricRegistryListener;
 import io.evenkeel.internal.metrics.RecentLoad.Point;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.HandoverStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -148,6 +149,21 @@ class NodeMetricsTest {
     }
 
     @Test
+    void scrapeShowsGraceAWaitingHandoverAndZerosForRareReasons() {
+        status = Statuses.leading()
+                .setGraceMillis(2_500)
+                .setHandover(HandoverStatus.newBuilder().setAwaitsRun(true))
+                .build();
+
+        assertThat(scrape())
+                .contains(
+                        "evenkeel_grace_seconds 2.5",
+                        "evenkeel_handover_awaits_run 1.0",
+                        "evenkeel_moves_total{outcome=\"completed\",reason=\"storage_failed\"} 0.0",
+                        "evenkeel_moves_total{outcome=\"completed\",reason=\"tokens_raised\"} 0.0");
+    }
+
+    @Test
     void recentLoadKeepsOnlyTheNewestPoints() {
         for (int second = 1; second <= 1_000; second++) {
             cycleAt(second * 1_000L);
@@ -160,15 +176,17 @@ class NodeMetricsTest {
     }
 
     @Test
-    void recentLoadThinsFastCyclesAndStaysInOrderWhenTheClockStepsBack() {
+    void recentLoadHasEveryCycleAndStaysInOrderWhenTheClockStepsBack() {
         List.of(1_000L, 1_050L, 1_500L, 9_000L, 2_000L, 2_000L).forEach(this::cycleAt);
 
-        assertThat(metrics.recentLoad().after(0)).extracting(Point::timeMillis).containsExactly(1_000L, 1_500L, 2_000L);
+        assertThat(metrics.recentLoad().after(0))
+                .extracting(Point::timeMillis)
+                .containsExactly(1_000L, 1_050L, 1_500L, 2_000L);
     }
 
     private void cycleAt(long timeMillis) {
-        status = status.toBuilder().setCycleTimeMillis(timeMillis).build();
-        metrics.statusChanged();
+        metrics.recentLoad()
+                .add(status.toBuilder().setCycleTimeMillis(timeMillis).build());
     }
 
     private List<String> scrape() {
