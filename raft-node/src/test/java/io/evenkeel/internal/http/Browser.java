@@ -32,6 +32,7 @@ final class Browser implements AutoCloseable {
     private final Process chromium;
     private final WebSocket devTools;
     private String tab;
+    private JsonElement cover;
     private int lastCall;
 
     Browser(Path profile) throws IOException {
@@ -94,6 +95,16 @@ final class Browser implements AutoCloseable {
                 Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
         Map<String, String> scheme = Map.of("name", "prefers-color-scheme", "value", colourScheme);
         call("Emulation.setEmulatedMedia", Map.of("features", List.of(scheme)));
+    }
+
+    /** Puts another tab in front of this one. */
+    void hide() {
+        cover = call("Target.createTarget", Map.of("url", "about:blank")).get("targetId");
+    }
+
+    void reveal() {
+        call("Target.closeTarget", Map.of("targetId", cover));
+        call("Page.bringToFront", Map.of());
     }
 
     void pointAt(String selector) {

@@ -4,14 +4,20 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.evenkeel.Clusters;
+import io.evenkeel.Leader;
+import io.evenkeel.client.internal.Address;
 import io.evenkeel.internal.metrics.Statuses;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
+import io.evenkeel.proto.v1.History;
+import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -24,6 +30,8 @@ class DashboardTest {
     private static final List<String> THREE = List.of("n1", "n2", "n3");
     private static final List<String> THIRTY =
             IntStream.rangeClosed(1, 30).mapToObj(i -> "n" + i).toList();
+
+    private static final String NO_BAND = "rgb(0, 0, 0)";
 
     private static Browser browser;
     private FakeNode node;
@@ -80,6 +88,7 @@ class DashboardTest {
         ClusterStatus.Builder status = Story.play(node, THREE);
         open("Live");
         browser.evaluate("document.querySelector('#history summary').click()");
+        browser.evaluate("document.querySelector('#history summary').focus()");
 
         node.cycle(status.setHandover(HandoverStatus.newBuilder().setFrom("n2").setTo("n3")));
         awaitText("#headline", "n2 is handing over to n3");
@@ -96,6 +105,7 @@ class DashboardTest {
         assertThat(browser.texts(".member .id")).containsExactly("n1", "n3");
         assertThat(browser.texts("#history .move strong")).first().isEqualTo("n2 → n3");
         assertThat(text("#history [open]")).contains("n1 → n2", "price", "300");
+        assertThat(text("#history summary:focus")).contains("n1 → n2");
     }
 
     @Test
@@ -149,17 +159,140 @@ class DashboardTest {
 
     @Test
     void clusterNotYetFoundedSaysWhomItWaitsForAndThenFillsIn() throws IOException {
-        node.cycle(Statuses.unfounded());
+        node.cycle(Statuses.unfounded().putFigures("price", 120));
 
         open("Waiting");
 
         assertThat(text("#sentence")).contains("for n2 and n3");
-        assertThat(browser.texts("h2")).isEmpty();
+        assertThat(browser.texts("h2, #working, #figures")).isEmpty();
         photograph("not-founded");
 
         Story.play(node, THREE);
         awaitText("#headline", "n2 leads");
         await().atMost(30, SECONDS).until(() -> bandAt(0.9).equals(colourOfMember(1)));
+    }
+
+    @Test
+    void policyFiguresAreOneClickAwayAndGraceAndWaitsAreInWords() throws IOException {
+        ClusterStatus.Builder status = Story.play(node, THREE).setGraceMillis(2_500);
+        node.cycle(status.setHandover(
+                HandoverStatus.newBuilder().setFrom("n2").setTo("n3").setAwaitsRun(true)));
+        History.Builder history = node.history.toBuilder();
+        history.getRecordsBuilder(1).setGapMillis(2_800).setGapIsAtLeast(true);
+        node.history = history.build();
+        open("Live");
+
+        assertThat(text("#headline")).isEqualTo("n2 will hand over to n3 after the run in hand");
+        assertThat(text("#grace")).contains("2.5 s longer");
+        assertThat(browser.texts("#history .gap")).first().isEqualTo("gap at least 2.8 s");
+        assertThat(text("main")).doesNotContain("account", "price", "qualified", "leader cost");
+
+        browser.evaluate("document.querySelector('#working summary').click()");
+        assertThat(text("#working")).contains("leader cost", "account 120", "qualified cycles 3");
+        photograph("figures");
+    }
+
+    @Test
+    void linesGoOnWhenTheCycleIsLengthenedAndBreakAtASilence() {
+        ClusterStatus.Builder status = Story.play(node, THREE).putSettings("policy.cycle", "5s");
+        for (int cycle = 1; cycle <= 20; cycle++) {
+            node.cycle(status.setCycleTimeMillis(status.getCycleTimeMillis() + (cycle == 15 ? 25_000 : 5_000)));
+        }
+        open("Live");
+
+        assertThat(Stream.of(0.7, 0.71, 0.72, 0.97).map(DashboardTest::bandAt)).containsOnly(colourOfMember(1));
+        assertThat(bandAt(0.89)).isEqualTo(NO_BAND);
+    }
+
+    @Test
+    void bandNamesNoLeaderForTheGapBeforeAFailover() {
+        Story.play(node, THREE);
+        History.Builder history = node.history.toBuilder();
+        history.getRecordsBuilder(1).setReason("failover").setGapMillis(30_000);
+        node.history = history.build();
+        open("Live");
+
+        assertThat(bandAt(0.2)).isEqualTo(colourOfMember(0));
+        assertThat(bandAt(0.5)).isEqualTo(NO_BAND);
+    }
+
+    @Test
+    void chartOutlivesARestartOfItsNodeButNotOfItsCluster() throws IOException {
+        ClusterStatus.Builder status = Story.play(node, THREE);
+        open("Live");
+        int port = node.address().getPort();
+
+        node.close();
+        node = new FakeNode(HttpLimits.DEFAULT, port);
+        node.status = Statuses.unfounded()::build;
+        awaitText("#freshness", "Waiting");
+        node.cycle(status.clone().setCycle(5).setCycleTimeMillis(status.getCycleTimeMillis() - 175_000));
+        awaitText("#position", "token " + Statuses.TOKEN + " · cycle 5");
+        node.cycle(status.setCycle(181).setCycleTimeMillis(status.getCycleTimeMillis() + 1_000));
+        awaitText("#position", "token " + Statuses.TOKEN + " · cycle 181");
+        await().atMost(30, SECONDS).until(() -> bandAt(0.4).equals(colourOfMember(0)));
+
+        node.cycle(status.setCluster("another"));
+        await().atMost(30, SECONDS).until(() -> !bandAt(0.4).equals(colourOfMember(0)));
+        browser.errors.removeIf(error -> error.contains("net::ERR_"));
+    }
+
+    @Test
+    void tabThatWasHiddenIsNotCalledStale() {
+        Story.play(node, THREE);
+        open("Live");
+        browser.hide();
+        await().until(() -> browser.evaluate("document.hidden").getAsBoolean());
+        browser.evaluate("""
+                const realNow = Date.now;
+                Date.now = () => realNow() + 60_000;
+                window.states = [];
+                document.addEventListener('visibilitychange', () => states.push(document.body.dataset.state));""");
+
+        browser.reveal();
+
+        await().until(() -> !browser.evaluate("states").getAsJsonArray().isEmpty());
+        assertThat(browser.evaluate("states[0]").getAsString()).isNotEqualTo("stale");
+        awaitText("#freshness", "Live");
+    }
+
+    @Test
+    void nineNodesShowEachSideOfAPartitionAndThenOneLeader() throws IOException {
+        try (TestCluster cluster = TestCluster.start(
+                9,
+                (id, member) -> member.set("http.bind", "127.0.0.1")
+                        .set("failover-timeout", "3s")
+                        .set("policy.cycle", "250ms"))) {
+            Leader first = cluster.awaitLeader();
+            List<String> others = Clusters.othersThan(cluster, first.id());
+            List<String> majority = others.subList(0, 5);
+            List<String> minority =
+                    cluster.ids().stream().filter(id -> !majority.contains(id)).toList();
+            open(Address.parse(cluster.endpoint(first.id())).http().port(), "Live");
+            assertThat(browser.texts(".member .id")).isEqualTo(cluster.ids());
+
+            minority.forEach(few -> majority.forEach(many -> {
+                cluster.cut(few, many);
+                cluster.cut(many, few);
+            }));
+            awaitText("#headline", "No known leader");
+            assertThat(text("#freshness")).isEqualTo("Cut off");
+            assertThat(browser.texts(".member .role")).doesNotContain("leader");
+            photograph("nine-nodes-minority");
+
+            String second = cluster.awaitLeaderAfter(first).id();
+            open(Address.parse(cluster.endpoint(second)).http().port(), "Live");
+            awaitText("#headline", second + " leads");
+            awaitText("[data-role=demoted] .id", minority.toArray(String[]::new));
+            assertThat(text("#history")).contains(" → " + second, "failover");
+            photograph("nine-nodes-majority");
+
+            open(Address.parse(cluster.endpoint(first.id())).http().port(), "Cut off");
+            cluster.heal();
+            awaitText("#headline", second + " leads");
+            awaitText("#freshness", "Live");
+            browser.open("about:blank");
+        }
     }
 
     @Test
@@ -195,12 +328,16 @@ class DashboardTest {
     }
 
     private void open(String freshness) {
-        browser.open("http://127.0.0.1:" + node.address().getPort() + "/");
+        open(node.address().getPort(), freshness);
+    }
+
+    private static void open(int port, String freshness) {
+        browser.open("http://127.0.0.1:" + port + "/");
         awaitText("#freshness", freshness);
         browser.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
     }
 
-    private static void awaitText(String selector, String expected) {
+    private static void awaitText(String selector, String... expected) {
         await().atMost(30, SECONDS)
                 .untilAsserted(() -> assertThat(browser.texts(selector))
                         .as("%s, with errors %s", selector, browser.errors)

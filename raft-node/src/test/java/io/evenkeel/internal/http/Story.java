@@ -23,6 +23,7 @@ final class Story {
         Random noise = new Random(1);
         ClusterStatus.Builder status = ClusterStatus.newBuilder()
                 .setNode(ids.get(0))
+                .setCluster("c0ffee")
                 .setToken(Statuses.TOKEN)
                 .setPolicy("steady")
                 .setMode("auto")

@@ -34,11 +34,11 @@ export class LoadChart {
     this.#points = [];
   }
 
-  add(points, status) {
+  add(points, status, records) {
     const all = this.#points.concat(points.map((point) => ({ ...point, samples: new Map(Object.entries(point.samples)) })));
     const oldest = (all.at(-1)?.time_millis ?? 0) - LONGEST_MILLIS;
     this.#points = all.filter((point, i) => point.time_millis >= oldest || i >= all.length - FEWEST_POINTS);
-    this.#rows = withBreaks(this.#points);
+    this.#rows = withBreaks(withoutLapses(this.#points, records));
     this.#comfort = status.policy === 'steady' ? parseFloat(status.settings['policy.steady.comfort']) : null;
 
     const ids = [...new Set(this.#points.flatMap((point) => [...point.samples.keys()]))].sort();
@@ -173,10 +173,21 @@ export class LoadChart {
 
 // Puts an empty row wherever the node heard nothing for a while, so that no line is drawn across the silence.
 function withBreaks(points) {
-  const steps = points.slice(1).map((point, i) => point.time_millis - points[i].time_millis);
-  const usual = [...steps].sort((a, b) => a - b)[steps.length >> 1];
-  return points.flatMap((point, i) =>
-    steps[i] > 4 * usual ? [point, { time_millis: point.time_millis + usual, leader: null, samples: new Map() }] : [point]);
+  return points.flatMap((point, i) => {
+    const next = points[i + 1] ?? point;
+    const silent = next.time_millis - point.time_millis > 4 * Math.max(point.cycle_millis, next.cycle_millis);
+    return silent ? [point, { time_millis: point.time_millis + point.cycle_millis, leader: null, samples: new Map() }] : [point];
+  });
+}
+
+// The log names a dead leader until it is replaced. The history says for how long before that nobody led.
+function withoutLapses(points, records) {
+  const lapses = records.filter((record) => record.gap_millis !== null).map(({ from, time_millis: end, ...record }) => {
+    const lastSeen = () => points.findLast((point) => point.time_millis < end && point.samples.get(from) != null)?.time_millis ?? 0;
+    return { from, end, start: Math.min(end - record.gap_millis, record.gap_is_at_least ? lastSeen() : end) };
+  });
+  const lapsed = ({ leader, time_millis: time }) => lapses.some(({ from, start, end }) => leader === from && time > start && time <= end);
+  return points.map((point) => (lapsed(point) ? { ...point, leader: null } : point));
 }
 
 function turns(rows) {

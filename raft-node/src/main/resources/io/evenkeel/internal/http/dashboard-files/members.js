@@ -1,6 +1,6 @@
 // One row for each node, which is also the chart's legend. Rows are updated in place, so they keep the focus.
 
-import { byId, element, figure, fill, load, say, words } from './text.js';
+import { arrange, byId, element, inIdOrder, load, say } from './text.js';
 
 const rows = new Map();
 let chosen = null;
@@ -12,11 +12,10 @@ function newRow(id, chart) {
     bar: element('span', 'bar'),
     tick: element('span', 'tick'),
     note: element('span', 'note'),
-    working: element('span', 'working'),
   };
   const button = element('button', 'member',
     element('span', 'id', id), parts.role, parts.average,
-    element('span', 'track', parts.bar, parts.tick), parts.note, parts.working);
+    element('span', 'track', parts.bar, parts.tick), parts.note);
   button.addEventListener('pointerenter', () => chart.follow(id));
   button.addEventListener('pointerleave', () => chart.follow(chosen));
   button.addEventListener('click', () => {
@@ -48,13 +47,10 @@ function update(row, member, colour) {
   say(row.role, member.role);
   say(row.average, load(member.average));
   say(row.note, notes(member));
-  const working = Object.entries(member.figures).map(([name, value]) => `${words(name)} ${figure(value)}`);
-  say(row.working, working.join(' · '));
 }
 
 export function showMembers(status, chart) {
-  const ids = status.members.map((member) => member.id);
-  ids.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const ids = inIdOrder(status.members).map((member) => member.id);
   for (const id of rows.keys()) {
     if (!ids.includes(id)) rows.delete(id);
   }
@@ -65,5 +61,5 @@ export function showMembers(status, chart) {
   if (chosen !== null && !rows.has(chosen)) chart.follow((chosen = null));
   byId('members').classList.toggle('many', ids.length > 6);
   byId('members').style.setProperty('--longest-id', Math.max(0, ...ids.map((id) => id.length)));
-  fill(byId('members'), ids, () => ids.map((id) => rows.get(id).item));
+  arrange(byId('members'), ids.map((id) => rows.get(id).item));
 }

@@ -1,4 +1,4 @@
-// Asks the node once a second, and says how far its answer can be trusted.
+// Asks the node twice a second, and says how far its answer can be trusted.
 
 import { LoadChart } from './chart.js';
 import { showHistory } from './history.js';
@@ -6,14 +6,17 @@ import { showMembers } from './members.js';
 import { byId, count, duration, element, fill, moment, say, sentence } from './text.js';
 import { showCapacity, showVerdict } from './verdict.js';
 
-const POLL_MILLIS = 1000;
+const POLL_MILLIS = 500;
 const STALE_MILLIS = 4000;
 const PATIENCE_MILLIS = 10_000;
 const RECORDS = 20;
 
 const chart = new LoadChart(byId('chart'));
 let status = null;
-let answeredAt = Date.now();
+let answeredAt = 0;
+let tickedAt = 0;
+let askingSince = 0;
+let charted = { cluster: '', cycle: 0 };
 let asking = false;
 let records = [];
 let movesSeen = '';
@@ -25,13 +28,21 @@ async function get(path) {
   return response.json();
 }
 
+// A node that has restarted shows old cycles, or none, until it has caught up. That is no reason to wipe the chart.
+function forgetIfSuperseded(now) {
+  if (now.cluster === '' || (now.cluster === charted.cluster && now.cycle <= charted.cycle)) return;
+  const clockSteppedBack = now.cycle_time_millis < charted.cycle_time_millis;
+  if (now.cluster !== charted.cluster || clockSteppedBack) chart.forget();
+  charted = now;
+}
+
 async function ask() {
   const askedAt = Date.now();
   const now = await get('status');
-  const moves = JSON.stringify([now.cluster, now.token, now.moves]);
+  const moves = JSON.stringify([now.cluster, now.token, now.moves, now.leader]);
   // A record gets its gap a moment after it is written, so history is read a few times after each change.
-  if (moves !== movesSeen) historyReadsDue = 3;
-  if (now.cluster !== status?.cluster || now.cycle_time_millis < status.cycle_time_millis) chart.forget();
+  if (moves !== movesSeen) historyReadsDue = 6;
+  forgetIfSuperseded(now);
   const [recent, history] = await Promise.all([
     get(`recent?after=${chart.newestMillis}`),
     historyReadsDue > 0 ? get(`history?limit=${RECORDS}`) : null,
@@ -40,26 +51,25 @@ async function ask() {
     records = history.records;
     historyReadsDue--;
   }
-  chart.add(recent.points, now);
+  chart.add(recent.points, now, records);
   [status, movesSeen, answeredAt] = [now, moves, askedAt];
 }
 
 function state() {
-  if (Date.now() - answeredAt > STALE_MILLIS) return 'stale';
-  if (!status) return 'loading';
+  if (Date.now() - answeredAt > STALE_MILLIS) return Date.now() - askingSince > STALE_MILLIS ? 'stale' : 'loading';
   if (status.members.length === 0) return 'waiting';
   return status.problem === null ? 'live' : 'cut-off';
 }
 
 function trouble(now) {
   if (now === 'stale') {
-    const silence = duration(Math.floor((Date.now() - answeredAt) / 1000) * 1000);
+    const silence = duration(Math.floor((Date.now() - Math.max(answeredAt, askingSince)) / 1000) * 1000);
     const below = status ? ` What follows is from ${moment(answeredAt)}, and may no longer be true.` : '';
     return ['This page is stale.', `${status?.node ?? 'The node'} has not answered for ${silence}.${below}`];
   }
   if (now === 'cut-off') {
-    const since = status.cycle_time_millis > 0 ? `, at ${moment(status.cycle_time_millis)}` : '';
-    const below = `What follows is the last it heard${since}. Another node may know better.`;
+    const loads = status.cycle_time_millis > 0 ? `, with the loads of ${moment(status.cycle_time_millis)}` : '';
+    const below = `What follows is the last it heard${loads}. Another node may know better.`;
     return [`${status.node} is cut off from its cluster.`, `It reports: “${status.problem}”. ${below}`];
   }
   return ['', ''];
@@ -92,6 +102,9 @@ function show() {
 
 async function tick() {
   if (document.hidden) return;
+  // The node is not to blame for the time in which a hidden or sleeping page asked nothing.
+  if (Date.now() - tickedAt > STALE_MILLIS / 2) askingSince = Date.now();
+  tickedAt = Date.now();
   // Shown first as well, so that the page goes stale on time while a frozen node keeps a request waiting.
   show();
   if (asking) return;

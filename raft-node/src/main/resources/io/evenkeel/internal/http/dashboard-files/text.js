@@ -25,6 +25,14 @@ export function fill(target, data, build) {
   }
 }
 
+// Makes these the target's children. Those that stay are not moved, which would take the focus from them.
+export function arrange(target, children) {
+  [...target.children].filter((child) => !children.includes(child)).forEach((child) => child.remove());
+  children.forEach((child, i) => {
+    if (target.children[i] !== child) target.insertBefore(child, target.children[i] ?? null);
+  });
+}
+
 export const words = (name) => name.replaceAll('_', ' ');
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -35,12 +43,21 @@ export const count = (n, noun) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 export const load = (value) => (value == null ? '–' : `${Math.round(value)}%`);
 
-export const figure = (value) => (value == null ? '–' : String(Number(value.toFixed(Math.abs(value) < 1 ? 2 : 1))));
+const figure = (value) => (value == null ? '–' : String(Number(value.toFixed(Math.abs(value) < 1 ? 2 : 1))));
 
 export function figureList(figures) {
   return Object.entries(figures).map(([name, value]) =>
     element('div', '', element('dt', '', words(name)), element('dd', '', figure(value))));
 }
+
+export function memberFigureList(members) {
+  return members.map((member) => {
+    const working = Object.entries(member.figures).map(([name, value]) => `${words(name)} ${figure(value)}`);
+    return element('div', '', element('dt', '', member.id), element('dd', '', [load(member.average), ...working].join(' · ')));
+  });
+}
+
+export const inIdOrder = (members) => [...members].sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
 
 export function duration(millis) {
   if (millis < 1000) return `${Math.round(millis)} ms`;
