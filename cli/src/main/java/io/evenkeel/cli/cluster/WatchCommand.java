@@ -94,8 +94,7 @@ public final class WatchCommand implements Callable<Integer> {
 
     private void copy(StatusFeed feed, TraceRecorder recorder, CompletableFuture<Void> ended) {
         try {
-            Optional<ClusterStatus> status;
-            while ((status = feed.next()).isPresent()) {
+            for (Optional<ClusterStatus> status = feed.next(); status.isPresent(); status = feed.next()) {
                 recorder.record(status.get());
                 if (terminal.isOutputBroken()) {
                     throw new Failure("cannot write the trace any more: the reader has gone, or the disk is full");

@@ -112,8 +112,11 @@ final class Watchers<T> {
         }
 
         void send(T value) {
-            Optional<T> next;
-            while (isReady() && (next = sequence.next(sent, value)).isPresent()) {
+            while (isReady()) {
+                Optional<T> next = sequence.next(sent, value);
+                if (next.isEmpty()) {
+                    return;
+                }
                 write(next.get());
             }
         }

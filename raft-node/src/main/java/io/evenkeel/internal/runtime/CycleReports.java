@@ -64,10 +64,11 @@ final class CycleReports implements AutoCloseable {
     }
 
     private void reportCycles() {
-        Optional<ClusterStatus> next;
-        while ((next = view.cycles().after(cycleSeen)).isPresent()) {
-            cycleSeen = next.get().getCycle();
+        Optional<ClusterStatus> next = view.cycles().after(cycleSeen);
+        while (next.isPresent()) {
             metrics.recentLoad().add(next.get());
+            cycleSeen = next.get().getCycle();
+            next = view.cycles().after(cycleSeen);
         }
     }
 
