@@ -68,6 +68,7 @@ public final class Admission {
     private final AddressBook book;
     private final Replica replica;
     private final Greeter greeter;
+    private final FirstReleasePeers firstRelease;
     private final Log log;
     private final BlockingQueue<Consumer<Membership>> events = new LinkedBlockingQueue<>();
     private volatile NodeRecord record;
@@ -95,6 +96,7 @@ public final class Admission {
         this.book = book;
         this.replica = replica;
         this.greeter = new Greeter(links);
+        this.firstRelease = new FirstReleasePeers(config.id(), log);
         this.waiting = record.admitted() ? null : "looking for the other members";
     }
 
@@ -146,7 +148,15 @@ public final class Admission {
 
     /** What keeps this node from being a member yet. */
     public Optional<String> waiting() {
-        return Optional.ofNullable(waiting);
+        return Optional.ofNullable(waiting).or(() -> firstRelease.problem().filter(why -> !replica.isInTouch()));
+    }
+
+    /** A member of that cluster has called this node's id. An empty node must then not found another. */
+    public void calledByFirstRelease(Peer caller, String cluster) {
+        if (record.cluster().isEmpty() && events.size() < MAX_WAITING_EVENTS) {
+            HelloReply hello = FirstReleasePeers.awaiting(record.peer(), setup.name(), caller, cluster);
+            events.add(membership -> membership.greetedBy(hello));
+        }
     }
 
     /** Completes with whether that id was left out of a recovery. If so, it is no longer called. */
@@ -223,13 +233,12 @@ public final class Admission {
         public void greet(Peer address, HelloReply hello) {
             HelloRequest request = HelloRequest.newBuilder().setCaller(hello).build();
             greeter.greet(address, request, setup.listed().size()).whenComplete((answer, failure) -> {
-                if (failure != null) {
-                    events.add(membership -> membership.unanswered(address, Greeter.causeOf(failure)));
+                if (firstRelease.note(address, answer, record.cluster())) {
+                    events.add(membership -> membership.unanswered(address, FirstRelease.CAUSE));
                     return;
                 }
-                // A cluster that was recovered without this node must be heard, whatever its release.
-                if (!answer.getHasSessions() && !answer.getPredecessorsList().contains(record.cluster())) {
-                    events.add(membership -> membership.unanswered(address, FirstRelease.CAUSE));
+                if (failure != null) {
+                    events.add(membership -> membership.unanswered(address, Greeter.causeOf(failure)));
                     return;
                 }
                 if (!answer.getCluster().isEmpty() && answer.getCluster().equals(record.cluster())) {

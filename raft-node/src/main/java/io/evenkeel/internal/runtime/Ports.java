@@ -38,7 +38,8 @@ final class Ports {
         closers.add(GrpcPort.open("gRPC", apiAddress, credentials, apiLoop, API, api.services()));
         closers.add(api);
 
-        PeerGuard gate = new PeerGuard(parts.self, secured, parts.links, parts.book, reachable);
+        PeerGuard gate = new PeerGuard(
+                parts.self, secured, parts.links, parts.book, reachable, parts.admission::calledByFirstRelease);
         PeerApi peers = new PeerApi(parts.admission, parts.raft, parts.members, parts.mailbox, parts.raftLoop);
         List<ServerServiceDefinition> guarded = List.of(
                 ServerInterceptors.intercept(parts.raft.service(), gate), ServerInterceptors.intercept(peers, gate));

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
-/** Files kept for an operator. No node reads or deletes them, so what a node adds by itself has a limit. */
+/** Files kept for an operator. No node reads them, so what a node adds by itself has a limit. */
 final class SetAside {
     static final int MAX_DAMAGED = 5;
     static final int MAX_TORN = 10;

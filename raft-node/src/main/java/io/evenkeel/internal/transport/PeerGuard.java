@@ -18,8 +18,8 @@ import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Guards the Raft port. Ratis answers a call whoever it was meant for, so an empty node at a dead member's address
@@ -34,14 +34,25 @@ public final class PeerGuard implements ServerInterceptor {
     private final Links links;
     private final AddressBook book;
     private final Predicate<String> reachable;
+    private final BiConsumer<Peer, String> firstReleaseCalls;
 
-    /** @param reachable whether calls from the node with that id get through; only a test cluster says no */
-    public PeerGuard(Peer self, boolean secured, Links links, AddressBook book, Predicate<String> reachable) {
+    /**
+     * @param reachable whether calls from the node with that id get through; only a test cluster says no
+     * @param firstReleaseCalls told of each refused caller of the first release, and of its cluster
+     */
+    public PeerGuard(
+            Peer self,
+            boolean secured,
+            Links links,
+            AddressBook book,
+            Predicate<String> reachable,
+            BiConsumer<Peer, String> firstReleaseCalls) {
         this.self = self;
         this.secured = secured;
         this.links = links;
         this.book = book;
         this.reachable = reachable;
+        this.firstReleaseCalls = firstReleaseCalls;
     }
 
     /** The verified caller of the call being handled on this thread. */
@@ -62,9 +73,10 @@ public final class PeerGuard implements ServerInterceptor {
         Status verdict = checkCaller(call, caller);
         boolean ours = !links.cluster().isEmpty() && links.cluster().equals(headers.get(PeerNames.CLUSTER));
         if (verdict.isOk() && !isHello(call)) {
-            verdict = FirstRelease.clusterIn(headers).isPresent()
-                    ? Status.UNAVAILABLE.withDescription(self.getId() + " runs a later release; " + FirstRelease.ADVICE)
-                    : checkAddressee(ours, headers.get(PeerNames.TO));
+            String addressee = Objects.requireNonNullElse(headers.get(PeerNames.TO), "");
+            verdict = FirstRelease.clusterIn(headers)
+                    .map(cluster -> refuseFirstRelease(caller, cluster, addressee))
+                    .orElseGet(() -> checkAddressee(ours, addressee));
         }
         if (!verdict.isOk()) {
             call.close(verdict, new Metadata());
@@ -113,7 +125,14 @@ public final class PeerGuard implements ServerInterceptor {
         return reachable.test(caller.getId()) ? Status.OK : CUT_OFF;
     }
 
-    private Status checkAddressee(boolean ours, @Nullable String addressee) {
+    private Status refuseFirstRelease(Peer caller, String cluster, String addressee) {
+        if (PeerNames.parse(addressee, "").getId().equals(self.getId())) {
+            firstReleaseCalls.accept(caller, cluster);
+        }
+        return Status.UNAVAILABLE.withDescription(self.getId() + " runs a later release; " + FirstRelease.ADVICE);
+    }
+
+    private Status checkAddressee(boolean ours, String addressee) {
         if (!ours) {
             return Status.UNAVAILABLE.withDescription(self.getId() + " is not in the caller's cluster");
         }

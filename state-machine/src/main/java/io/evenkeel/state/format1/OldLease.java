@@ -36,7 +36,8 @@ final class OldLease {
                 && claim.getMinToken() <= Limits.MAX_MIN_TOKEN
                 && (claim.hasRelease()
                         ? isHeldBy(
-                                claim.getRelease().getToken(), claim.getRelease().getProcess())
+                                claim.getRelease().getToken(),
+                                claim.getRelease().getProcess())
                         : claim.getStamp() == grant.getStamp());
     }
 

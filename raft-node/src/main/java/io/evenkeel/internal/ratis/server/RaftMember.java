@@ -60,11 +60,13 @@ public final class RaftMember implements AutoCloseable {
     /** Every step and every call from a peer asks for the members, which seldom change. */
     private record Members(RaftConfiguration source, List<Peer> peers) {}
 
-    public RaftMember(Peer self, Timing timing, Links links, Threads threads, RaftEvents events, Durability.Format format) {
+    public RaftMember(
+            Peer self, Timing timing, Links links, Threads threads, RaftEvents events, Durability.Format format) {
         this.self = self;
         this.timing = timing;
         this.preVotes = new PreVoteThrottle(timing, new SplittableRandom(), System.nanoTime());
-        this.durability = new Durability((what, e) -> events.failed("cannot write " + what + ": " + e.getMessage(), e), format);
+        this.durability =
+                new Durability((what, e) -> events.failed("cannot write " + what + ": " + e.getMessage(), e), format);
         this.transport = new Transport(links, timing, preVotes, durability, events::changed);
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
         this.writer = threads.serial("raft-write", 256);
@@ -130,7 +132,9 @@ public final class RaftMember implements AutoCloseable {
 
     public RaftView view() {
         RaftServer.Division opened = division;
-        if (opened == null || !opened.getInfo().isLeaderReady() || machine.awaitingImport().isPresent()) {
+        if (opened == null
+                || !opened.getInfo().isLeaderReady()
+                || machine.awaitingImport().isPresent()) {
             return RaftView.following(term(), leader().map(Peer::getId).orElse(null));
         }
         List<Peer> members = members();

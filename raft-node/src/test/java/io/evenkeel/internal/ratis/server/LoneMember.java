@@ -35,6 +35,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -50,6 +51,12 @@ public final class LoneMember implements AutoCloseable {
     private volatile String failure = "";
 
     public LoneMember(Path path) throws IOException {
+        this(path, Integer.MAX_VALUE);
+    }
+
+    /** Goes on with an import only until the replica has loaded or applied so many snapshots and entries. */
+    public LoneMember(Path path, int limit) throws IOException {
+        AtomicInteger applied = new AtomicInteger();
         directory = DataDirectory.open(path);
         Startup startup = Startup.check(directory, "n1");
         assertThat(startup.isDamaged()).isFalse();
@@ -57,24 +64,34 @@ public final class LoneMember implements AutoCloseable {
         Threads threads = new Threads("n1");
         loop = threads.eventLoop("raft-io");
         links = new Links(record.peer(), new AddressBook(), null, loop, threads, LEASE);
-        raft = new RaftMember(record.peer(), Timing.of(LEASE, LEASE, Duration.ZERO), links, threads, new RaftEvents() {
-            @Override
-            public void applied(ClusterView next) {
-                view = next;
-            }
+        raft = new RaftMember(
+                record.peer(),
+                Timing.of(LEASE, LEASE, Duration.ZERO),
+                links,
+                threads,
+                new RaftEvents() {
+                    @Override
+                    public void applied(ClusterView next) {
+                        view = next;
+                        applied.incrementAndGet();
+                    }
 
-            @Override
-            public void changed() {}
+                    @Override
+                    public void changed() {}
 
-            @Override
-            public void failed(String why, Throwable cause) {
-                failure = why;
-            }
-        }, directory::raiseFormat);
+                    @Override
+                    public void failed(String why, Throwable cause) {
+                        failure = why;
+                    }
+                },
+                directory::raiseFormat);
         raft.load(directory.raft(), record.cluster(), record.founders());
         directory.write(record);
         raft.open(record.cluster());
         eventually().until(() -> {
+            if (applied.get() >= limit) {
+                return true;
+            }
             raft.continueImport();
             return raft.view().leading();
         });
