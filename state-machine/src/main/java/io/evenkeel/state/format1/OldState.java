@@ -3,6 +3,7 @@ package io.evenkeel.state.format1;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnknownFieldSet;
 import io.evenkeel.proto.internal.Abort;
 import io.evenkeel.proto.internal.Annotate;
 import io.evenkeel.proto.internal.Candidate;
@@ -61,6 +62,7 @@ final class OldState {
         }
         converted
                 .getStateBuilder()
+                .setUnknownFields(UnknownFieldSet.getDefaultInstance())
                 .setHandovers(HandoversState.newBuilder().setBegun(begun).setDraft(draft));
         lease.writeTo(converted);
         load(converted);
