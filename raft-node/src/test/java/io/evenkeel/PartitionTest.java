@@ -60,7 +60,7 @@ class PartitionTest {
     }
 
     @Test
-    void aRaftLeaderThatIsCutOffGivesThatRoleUpThoughItIsNeverIdle() {
+    void aRaftLeaderThatIsCutOffGivesThatRoleUp() {
         try (TestCluster cluster =
                 TestCluster.start(3, (id, node) -> node.listener(turns.of(id)).set("policy.cycle", "100ms"))) {
             String id = cluster.awaitLeader().id();

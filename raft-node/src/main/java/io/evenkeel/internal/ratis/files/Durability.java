@@ -2,15 +2,19 @@ package io.evenkeel.internal.ratis.files;
 
 import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -26,6 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Durability {
     private static final long NO_TRUNCATION = -1;
+    private static final long TERM_POLL_NANOS = 2_000_000;
     private static final Logger LOG = LoggerFactory.getLogger(Durability.class);
 
     private interface Step {
@@ -82,17 +87,38 @@ public final class Durability {
 
     /** Must come before another node is told anything that rests on this one's term or vote. */
     public void syncVote(RaftServer.Division raft) throws IOException {
-        attempt("its vote", files -> {
-            if (isTermUnsaved(raft)) {
-                // Ratis raises the term and saves it under this lock.
-                synchronized (raft) {
-                    if (isTermUnsaved(raft)) {
+        awaitTerm(raft);
+        attempt("its vote", files -> syncVote(files, raft.getRaftStorage().getMetadataFile()));
+    }
+
+    /**
+     * Returns once Ratis has saved its term. A candidate does that without the server's lock, so a request from a later
+     * term must wait here, or two threads would write one temporary file, and the earlier term could be left in it.
+     */
+    public void awaitTerm(RaftServer.Division raft) throws IOException {
+        while (isTermUnsaved(raft)) {
+            // Every other change of term is saved under this lock, and no election starts without it.
+            synchronized (raft) {
+                if (!isElecting(raft) && isTermUnsaved(raft)) {
+                    attempt("its vote", files -> {
                         throw notWritten(files.vote());
-                    }
+                    });
                 }
             }
-            syncVote(files, raft.getRaftStorage().getMetadataFile());
-        });
+            LockSupport.parkNanos(TERM_POLL_NANOS);
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException();
+            }
+        }
+    }
+
+    /** Only its thread shows whether an election is still writing, or has failed to. */
+    private static boolean isElecting(RaftServer.Division raft) {
+        String name = Pattern.quote(raft.getMemberId() + "-LeaderElection") + "\\d+";
+        Thread[] threads = new Thread[2 * raft.getThreadGroup().activeCount() + 16];
+        return Arrays.stream(threads, 0, raft.getThreadGroup().enumerate(threads))
+                .map(Thread::getName)
+                .anyMatch(Pattern.compile(name).asMatchPredicate());
     }
 
     /** Reads only memory. Ratis is then either writing the term, or has failed to. */

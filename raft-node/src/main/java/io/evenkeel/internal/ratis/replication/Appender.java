@@ -24,8 +24,6 @@ import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.raftlog.RaftLogIOException;
 import org.apache.ratis.statemachine.SnapshotInfo;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Feeds one follower, a request at a time. Ratis's own appender cannot be subclassed, can miss a wake-up, and spins
@@ -33,11 +31,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class Appender extends LogAppenderBase {
     private static final int MAX_LAG_ENTRIES = 16;
-    private static final Logger LOG = LoggerFactory.getLogger(Appender.class);
 
     /** The way to the follower, for this appender's thread alone. */
     interface Calls {
-        AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException;
+        /** @param stillWriting run whenever the follower says that it is waiting for its disk */
+        AppendEntriesReplyProto append(AppendEntriesRequestProto request, Runnable stillWriting) throws IOException;
 
         InstallSnapshotReplyProto install(InstallSnapshotRequestProto chunk) throws IOException;
 
@@ -77,9 +75,9 @@ public final class Appender extends LogAppenderBase {
     }
 
     public boolean isLive() {
-        long silentNanos = getFollower().getLastRpcResponseTime().elapsedTime().toLong(TimeUnit.NANOSECONDS);
+
         return answering
-                && silentNanos < 3 * timing.heartbeatNanos()
+                && System.nanoTime() - answeredNanos < 3 * timing.heartbeatNanos()
                 && getRaftLog().getLastCommittedIndex() - getFollower().getMatchIndex() <= MAX_LAG_ENTRIES;
     }
 
@@ -161,7 +159,7 @@ public final class Appender extends LogAppenderBase {
         }
         if (!answered && getLeaderState().isFollowerBootstrapping(getFollower())) {
             // Ratis gives up on a silent joiner only when it looks, which it does on this event or when it is idle.
-            // Renewals keep it busy, so the joiner would block every later change of members.
+            // While it is kept busy, the joiner would block every later change of members.
             getLeaderState().onFollowerSuccessAppendEntries(getFollower());
         }
         if (answered) {
@@ -207,7 +205,8 @@ public final class Appender extends LogAppenderBase {
         }
         int count = request.getEntriesCount();
         follower.updateLastRpcSendTime(count == 0);
-        AppendEntriesReplyProto reply = calls.append(request);
+        AppendEntriesReplyProto reply = calls.append(request, this::stillWriting);
+        answeredNanos = System.nanoTime();
         follower.updateLastRpcResponseTime();
         announcedCommit = request.getLeaderCommit();
         switch (reply.getResult()) {
@@ -223,6 +222,16 @@ public final class Appender extends LogAppenderBase {
             }
             case NOT_LEADER -> deposed(reply.getTerm());
             default -> throw new IOException("unknown result " + reply.getResult());
+        }
+    }
+
+    /** Ratis would step down for want of an answer, and no election could succeed on disks that slow. */
+    private void stillWriting() {
+        if (getLeaderState().isFollowerBootstrapping(getFollower())) {
+            // A joiner gets no such patience.
+            getLeaderState().onFollowerSuccessAppendEntries(getFollower());
+        } else {
+            getFollower().updateLastRpcResponseTime();
         }
     }
 

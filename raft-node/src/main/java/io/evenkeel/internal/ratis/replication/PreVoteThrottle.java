@@ -22,9 +22,12 @@ public final class PreVoteThrottle {
     private @Nullable Long roundNanos;
     private long ledNanos;
     private boolean standing = true;
+    private int votesBeingSaved;
+    private long votedUntilNanos;
 
     public PreVoteThrottle(Timing timing, RandomGenerator random, long now) {
         this.startedNanos = now;
+        this.votedUntilNanos = now;
         this.ledNanos = now - timing.leaseNanos();
         this.timing = timing;
         this.random = random;
@@ -39,6 +42,20 @@ public final class PreVoteThrottle {
         ledNanos = now;
     }
 
+    synchronized boolean hasHeardFromLeaderSince(long nanos) {
+        return ledNanos - nanos > 0;
+    }
+
+    synchronized void beginVote() {
+        votesBeingSaved++;
+    }
+
+    /** On slow disks, this node's timer would fire before the candidate that it voted for could win. */
+    synchronized void endVote(long beganNanos, long now) {
+        votesBeingSaved--;
+        votedUntilNanos = now + Math.min(now - beganNanos, timing.leaseNanos());
+    }
+
     /** Asked once for each voter; all the asks of one round get one answer. */
     synchronized boolean stands(int members, long now) {
         if (roundNanos == null || now - roundNanos >= timing.electionMinNanos()) {
@@ -51,6 +68,6 @@ public final class PreVoteThrottle {
                     && now - ledNanos < timing.leaseNanos() * 3 / 4;
             standing = !givesWay && !patient && random.nextDouble() * members < CANDIDATES_WANTED;
         }
-        return standing;
+        return standing && votesBeingSaved == 0 && now - votedUntilNanos >= 0;
     }
 }

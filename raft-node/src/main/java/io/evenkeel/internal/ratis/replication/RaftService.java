@@ -7,6 +7,7 @@ import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
@@ -23,6 +24,7 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
 import org.apache.ratis.server.RaftServer;
+import org.jspecify.annotations.Nullable;
 
 /** Serves Raft's calls from the other members. Nothing of Ratis's client or admin protocol is exposed. */
 public final class RaftService {
@@ -63,8 +65,22 @@ public final class RaftService {
     }
 
     private RequestVoteReplyProto vote(RaftServer.Division raft, RequestVoteRequestProto request) throws IOException {
+        if (request.getPreVote()) {
+            return preVote(raft, request);
+        }
+        long beganNanos = System.nanoTime();
+        preVotes.beginVote();
+        try {
+            return guard.vote(raft, request);
+        } finally {
+            preVotes.endVote(beganNanos, System.nanoTime());
+        }
+    }
+
+    private RequestVoteReplyProto preVote(RaftServer.Division raft, RequestVoteRequestProto request)
+            throws IOException {
         RequestVoteReplyProto reply = guard.vote(raft, request);
-        if (request.getPreVote() && reply.getServerReply().getSuccess()) {
+        if (reply.getServerReply().getSuccess()) {
             preVotes.backed(System.nanoTime());
         }
         return reply;
@@ -94,30 +110,55 @@ public final class RaftService {
                 : CompletableFuture.failedFuture(PeerGuard.speaksForAnother(caller));
     }
 
-    /** The far end of an {@link AppendStream}. It reads no request until it has answered the last. */
+    /** The far end of an {@link AppendStream}. It takes no append until it has answered the last. */
     private final class Appends implements StreamObserver<AppendEntriesRequestProto> {
         private final ServerCallStreamObserver<AppendEntriesReplyProto> answers;
+
+        private @Nullable AppendEntriesRequestProto inHand;
+        private boolean ended;
 
         Appends(StreamObserver<AppendEntriesReplyProto> stream) {
             answers = (ServerCallStreamObserver<AppendEntriesReplyProto>) stream;
             // With a handler, an answer to a leader that has hung up is dropped rather than thrown back.
             answers.setOnCancelHandler(() -> {});
-            answers.disableAutoRequest();
-            answers.request(1);
         }
 
         @Override
         @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes go to the caller.
-        public void onNext(AppendEntriesRequestProto request) {
-            handle(request.getServerRequest(), request, RaftService.this::append)
-                    .whenComplete((reply, failure) -> {
-                        if (failure == null) {
-                            answers.onNext(reply);
-                            answers.request(1);
-                        } else {
-                            answers.onError(Replies.statusOf(failure).asRuntimeException());
-                        }
-                    });
+        public synchronized void onNext(AppendEntriesRequestProto request) {
+            if (ended) {
+                return;
+            }
+            if (request.equals(AppendStream.ARE_YOU_THERE)) {
+                if (isWritingForItsLeader() && answers.isReady()) {
+                    answers.onNext(AppendStream.STILL_WRITING);
+                }
+            } else if (inHand == null) {
+                inHand = request;
+                handle(request.getServerRequest(), request, RaftService.this::append)
+                        .whenComplete(this::answer);
+            } else {
+                answer(null, Replies.refusal(Status.INVALID_ARGUMENT, "appends come one at a time"));
+            }
+        }
+
+        /** A deposed leader must not take this node for part of its majority. */
+        private boolean isWritingForItsLeader() {
+            return inHand != null
+                    && inHand.getLeaderTerm() >= server.get().getInfo().getCurrentTerm();
+        }
+
+        private synchronized void answer(@Nullable AppendEntriesReplyProto reply, @Nullable Throwable failure) {
+            inHand = null;
+            if (ended) {
+                return;
+            }
+            if (failure == null) {
+                answers.onNext(reply);
+            } else {
+                ended = true;
+                answers.onError(Replies.statusOf(failure).asRuntimeException());
+            }
         }
 
         // A leader ends the stream by cancelling it, which leaves nothing to do here.

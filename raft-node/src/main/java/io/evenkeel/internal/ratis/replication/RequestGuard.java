@@ -29,6 +29,9 @@ final class RequestGuard {
 
     RequestVoteReplyProto vote(RaftServer.Division raft, RequestVoteRequestProto request) throws IOException {
         RequestVoteReplyProto reply;
+        if (!request.getPreVote()) {
+            durability.awaitTerm(raft);
+        }
         try {
             reply = raft.getRaftServer().requestVote(request);
         } finally {
@@ -44,6 +47,7 @@ final class RequestGuard {
     AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request) throws IOException {
         durability.raiseFormat();
         synchronized (logLock) {
+            durability.awaitTerm(raft);
             AppendEntriesReplyProto reply = appendInterruptibly(raft, withoutRepeats(raft.getRaftLog(), request));
             durability.appended();
             durability.syncVote(raft);
@@ -95,6 +99,7 @@ final class RequestGuard {
             if (request.getSnapshotChunk().getRequestIndex() == 0) {
                 durability.expectSnapshot(request.getLastRaftConfigurationLogEntryProto());
             }
+            durability.awaitTerm(raft);
             InstallSnapshotReplyProto reply = raft.getRaftServer().installSnapshot(request);
             durability.syncVote(raft);
             return reply;

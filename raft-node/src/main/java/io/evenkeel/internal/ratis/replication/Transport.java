@@ -1,5 +1,7 @@
 package io.evenkeel.internal.ratis.replication;
 
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
 import io.evenkeel.internal.ratis.files.Durability;
@@ -19,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -51,6 +54,7 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     private final Links links;
     private final Timing timing;
     private final PreVoteThrottle preVotes;
+    private final SlowVotes slowVotes;
     private final Durability durability;
     private final Runnable livenessChanged;
     private final Map<RaftPeerId, Appender> appenders = new ConcurrentHashMap<>();
@@ -61,6 +65,7 @@ public final class Transport implements ServerFactory, RaftServerRpc {
             Links links, Timing timing, PreVoteThrottle preVotes, Durability durability, Runnable livenessChanged) {
         this.durability = durability;
         this.preVotes = preVotes;
+        this.slowVotes = new SlowVotes(timing, preVotes);
         this.links = links;
         this.timing = timing;
         this.livenessChanged = livenessChanged;
@@ -82,6 +87,7 @@ public final class Transport implements ServerFactory, RaftServerRpc {
 
     @Override
     public LogAppender newLogAppender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
+        preVotes.heardFromLeader(System.nanoTime());
         appenders.values().removeIf(Appender::hasEnded);
         Appender appender = new Appender(
                 server,
@@ -96,21 +102,52 @@ public final class Transport implements ServerFactory, RaftServerRpc {
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
-        if (request.getPreVote()
-                && !preVotes.stands(opened().getRaftConf().getCurrentPeers().size(), System.nanoTime())) {
-            throw new IOException("not standing in this round");
-        }
-        Future<RequestVoteReplyProto> asked =
-                send(RaftMethods.VOTE, request.getServerRequest(), request, timing.electionMaxNanos());
-        if (!request.getPreVote()) {
-            // Its vote for itself must be on disk before it counts another's, and may get there while they think.
-            durability.syncVote(opened());
-        }
-        RequestVoteReplyProto reply = await(asked);
+        RequestVoteReplyProto reply = request.getPreVote() ? preVote(opened(), request) : vote(opened(), request);
         if (reply.getShouldShutdown()) {
             toldToStop = true;
         }
         return reply;
+    }
+
+    private RequestVoteReplyProto preVote(RaftServer.Division raft, RequestVoteRequestProto request)
+            throws IOException {
+        if (!preVotes.stands(raft.getRaftConf().getCurrentPeers().size(), System.nanoTime())) {
+            throw new IOException("not standing in this round");
+        }
+        RequestVoteReplyProto reply =
+                await(send(RaftMethods.VOTE, request.getServerRequest(), request, timing.electionMaxNanos()));
+        if (reply.getServerReply().getSuccess()) {
+            slowVotes.holdTimeout(raft);
+        }
+        return reply;
+    }
+
+    private RequestVoteReplyProto vote(RaftServer.Division raft, RequestVoteRequestProto request) throws IOException {
+        long askedNanos = System.nanoTime();
+        ListenableFuture<RequestVoteReplyProto> asked = Futures.transform(
+                send(RaftMethods.VOTE, request.getServerRequest(), request, slowVotes.longestNanos()),
+                reply -> {
+                    slowVotes.answered(askedNanos, System.nanoTime());
+                    if (request.getCandidateTerm() < raft.getInfo().getCurrentTerm()) {
+                        // The next term has begun, and its votes may be still to ask for.
+                        slowVotes.holdTimeout(raft);
+                    }
+                    return reply;
+                },
+                Runnable::run);
+        // Its vote for itself must be on disk before it counts another's, and may get there while they think.
+        durability.syncVote(raft);
+        try {
+            RequestVoteReplyProto reply =
+                    asked.get(askedNanos + slowVotes.patienceNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+            slowVotes.releaseTimeout(raft);
+            return reply;
+        } catch (TimeoutException e) {
+            slowVotes.releaseTimeout(raft);
+            throw new IOException("no vote in time", e);
+        } catch (InterruptedException | ExecutionException e) {
+            throw asIoException(e);
+        }
     }
 
     @Override
@@ -127,13 +164,14 @@ public final class Transport implements ServerFactory, RaftServerRpc {
         }
 
         @Override
-        public AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException {
+        public AppendEntriesReplyProto append(AppendEntriesRequestProto request, Runnable stillWriting)
+                throws IOException {
             opened();
             try {
                 if (stream == null) {
-                    stream = new AppendStream(links.to(follower));
+                    stream = new AppendStream(links.to(follower), timing);
                 }
-                return stream.exchange(request, timing.leaseNanos() / 2);
+                return stream.exchange(request, stillWriting);
             } catch (IOException | StatusRuntimeException e) {
                 close();
                 throw new IOException(e.getMessage(), e);
@@ -165,7 +203,7 @@ public final class Transport implements ServerFactory, RaftServerRpc {
         return await(send(RaftMethods.ELECT, request.getServerRequest(), request, timing.transferNanos()));
     }
 
-    private <Q, A> Future<A> send(
+    private <Q, A> ListenableFuture<A> send(
             MethodDescriptor<Q, A> method, RaftRpcRequestProto header, Q request, long patienceNanos)
             throws IOException {
         try {
@@ -181,12 +219,17 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     private static <A> A await(Future<A> reply) throws IOException {
         try {
             return reply.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
-        } catch (ExecutionException e) {
-            throw new IOException(e.getMessage(), e);
+        } catch (InterruptedException | ExecutionException e) {
+            throw asIoException(e);
         }
+    }
+
+    private static IOException asIoException(Exception failure) {
+        if (failure instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+            return new InterruptedIOException();
+        }
+        return new IOException(failure.getMessage(), failure);
     }
 
     private RaftServer.Division opened() throws IOException {

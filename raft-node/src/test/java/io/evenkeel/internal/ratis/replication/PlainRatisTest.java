@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.evenkeel.StoredFiles;
 import io.evenkeel.Syncs;
 import io.evenkeel.internal.ratis.replication.Rig.Kind;
@@ -27,6 +28,7 @@ import org.apache.ratis.protocol.exceptions.ChecksumException;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.storage.RaftStorageMetadata;
+import org.apache.ratis.server.storage.RaftStorageMetadataFile;
 import org.apache.ratis.util.AwaitForSignal;
 import org.apache.ratis.util.LifeCycle;
 import org.apache.ratis.util.TimeDuration;
@@ -138,18 +140,55 @@ class PlainRatisTest {
                 .until(() -> !raft.getInfo().isAlive());
     }
 
-    /** PartitionTest. */
+    /** DiskFaultsTest. */
     @Test
-    void aBusyLeaderMissesItsLostMajority() throws Exception {
-        RaftServerConfigKeys.Rpc.setTimeoutMax(rig.properties, Rig.millis(1_500));
+    void aLeaderStepsDownWhileItsFollowersWaitForTheirDisks() throws Exception {
+        RaftServerConfigKeys.Rpc.setTimeoutMax(rig.properties, Rig.millis(1_000));
         Member a = rig.found("abc");
-        rig.cutOff.add("a");
+        CompletableFuture<Void> disks = new CompletableFuture<>();
+        rig.member("b").machine.disk = disks;
+        rig.member("c").machine.disk = disks;
+        try {
+            CompletableFuture<?> write = a.write();
 
-        long until = System.nanoTime() + Duration.ofSeconds(4).toNanos();
-        eventually().until(() -> a.write().isDone() || System.nanoTime() - until > 0);
-        assertThat(a.raft().getInfo().isLeader()).isTrue();
+            eventually().until(() -> write.isDone() && !a.raft().getInfo().isLeader());
+        } finally {
+            disks.complete(null);
+        }
+    }
 
-        eventually().until(() -> !a.raft().getInfo().isLeader());
+    /** DiskFaultsTest. */
+    @Test
+    void aCandidateGivesUpOnSlowVotesInEveryTerm() throws Exception {
+        RaftServer.Division raft = candidateWhoseVotersTakeASecond();
+
+        eventually().until(() -> raft.getInfo().getCurrentTerm() > 3);
+
+        assertThat(raft.getInfo().isCandidate()).isTrue();
+    }
+
+    /** DiskFaultsTest. */
+    @Test
+    void aCandidateSavesItsTermWithoutTheServersLock() throws Exception {
+        RaftServer.Division raft = candidateWhoseVotersTakeASecond();
+        RaftStorageMetadataFile saved = raft.getRaftStorage().getMetadataFile();
+
+        synchronized (raft) {
+            long term = raft.getInfo().getCurrentTerm();
+            eventually().until(() -> saved.getMetadata().getTerm() > term);
+        }
+    }
+
+    private RaftServer.Division candidateWhoseVotersTakeASecond() throws Exception {
+        RaftServerConfigKeys.Rpc.setTimeoutMax(rig.properties, Rig.millis(250));
+        rig.drops = call -> {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
+            return false;
+        };
+        rig.start("b", "ab");
+        Member a = rig.start("a", "ab");
+        a.beginToStand();
+        return a.raft();
     }
 
     /** RatisSettings. */

@@ -44,6 +44,16 @@ class PreVoteThrottleTest {
     }
 
     @Test
+    void aVoterHoldsBackWhileItSavesItsVoteAndForAsLongAgain() {
+        preVotes.beginVote();
+        assertThat(preVotes.stands(3, ROUND)).isFalse();
+
+        preVotes.endVote(0, 2 * ROUND);
+        assertThat(preVotes.stands(3, 4 * ROUND - 1)).isFalse();
+        assertThat(preVotes.stands(3, 4 * ROUND)).isTrue();
+    }
+
+    @Test
     void aNodeGivesWayToACandidateThatItBackedButNotTwiceRunning() {
         preVotes.backed(0);
         assertThat(preVotes.stands(3, 1)).isFalse();

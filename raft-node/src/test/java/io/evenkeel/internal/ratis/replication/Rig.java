@@ -228,8 +228,8 @@ final class Rig implements AutoCloseable {
             return Objects.requireNonNull(appenders.get(follower));
         }
 
-        /** Holds one election, with no pre-vote, and says whether this member won it. */
-        boolean stand() throws Exception {
+        /** With no pre-vote. */
+        void beginToStand() throws Exception {
             RaftServer.Division raft = raft();
             Method stand = raft.getClass().getDeclaredMethod("changeToCandidate", boolean.class);
             stand.setAccessible(true);
@@ -242,6 +242,12 @@ final class Rig implements AutoCloseable {
                     return free || raft.getInfo().isLeader();
                 }
             });
+        }
+
+        /** Holds one election, and says whether this member won it. */
+        boolean stand() throws Exception {
+            RaftServer.Division raft = raft();
+            beginToStand();
             eventually().until(() -> !raft.getInfo().isCandidate());
             // It makes its appenders under this lock.
             synchronized (raft) {
@@ -337,7 +343,8 @@ final class Rig implements AutoCloseable {
         }
 
         @Override
-        public AppendEntriesReplyProto append(AppendEntriesRequestProto request) throws IOException {
+        public AppendEntriesReplyProto append(AppendEntriesRequestProto request, Runnable stillWriting)
+                throws IOException {
             return addressee(request.getServerRequest(), request).receive(request);
         }
 
@@ -348,7 +355,7 @@ final class Rig implements AutoCloseable {
 
         @Override
         public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
-            return append(request);
+            return append(request, () -> {});
         }
 
         @Override
