@@ -70,7 +70,7 @@
                 <configuration>
                   <skip>${maven.test.skip}</skip>
                   <executable>${project.basedir}/run</executable>
-                  <commandlineArgs>client-alone one-artifact-after google-26.76 netty-4.1</commandlineArgs>
+                  <commandlineArgs>client-alone one-artifact-after google-26.76 netty-4.1 blocked-logger</commandlineArgs>
                   <environmentVariables>
                     <REPOSITORY>${folder}</REPOSITORY>
                     <MAVEN_CACHE>${settings.localRepository}</MAVEN_CACHE>

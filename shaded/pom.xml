@@ -84,6 +84,11 @@
                     <pattern>io.prometheus.</pattern>
                     <shadedPattern>io.evenkeel.shaded.io.prometheus.</shadedPattern>
                   </relocation>
+                  <!-- The libraries log on threads that leases need, so they get loggers that do not block. -->
+                  <relocation>
+                    <pattern>org.slf4j.LoggerFactory</pattern>
+                    <shadedPattern>io.evenkeel.client.internal.log.LibraryLoggers</shadedPattern>
+                  </relocation>
                   <!-- Its loggers are named after its classes, and users silence them as org.apache.ratis. -->
                   <relocation>
                     <pattern>org.apache.ratis.</pattern>

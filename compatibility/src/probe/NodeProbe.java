@@ -31,7 +31,7 @@ public final class NodeProbe implements AutoCloseable {
     NodeProbe(String[] arguments, BiConsumer<String, Evenkeel.Builder> customise) {
         // Also catches a thread that keeps the JVM alive after everything is closed.
         CompletableFuture.delayedExecutor(3, TimeUnit.MINUTES).execute(() -> {
-            System.err.println("The probe did not end.");
+            System.out.println("The probe did not end.");
             Runtime.getRuntime().halt(1);
         });
         certificates = arguments.length == 0 ? Optional.empty() : Optional.of(Path.of(arguments[0]));

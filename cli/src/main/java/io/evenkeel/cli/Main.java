@@ -1,11 +1,16 @@
 package io.evenkeel.cli;
 
+import io.evenkeel.cli.terminal.QueuedOutput;
 import io.evenkeel.cli.terminal.StopSignal;
 import io.evenkeel.cli.terminal.Terminal;
+import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.List;
 
 /** The process around a command: its streams, its signals and its exit. */
 public final class Main {
+    private static final List<String> DAEMONS = List.of("serve", "run");
+
     private Main() {}
 
     @SuppressWarnings("DefaultCharset") // A terminal speaks its locale's charset.
@@ -13,10 +18,15 @@ public final class Main {
         slimNetty();
         StopSignal signal = new StopSignal();
         int code = 1;
+        QueuedOutput log = new QueuedOutput(System.err);
+        if (args.length > 0 && DAEMONS.contains(args[0])) {
+            System.setErr(new PrintStream(log));
+        }
         try {
             Terminal terminal = new Terminal(new PrintWriter(System.out), new PrintWriter(System.err), signal::listen);
             code = Commands.execute(terminal, args);
         } finally {
+            log.close();
             signal.finished(code);
         }
         System.exit(code);

@@ -3,6 +3,7 @@ package io.evenkeel.internal.application;
 import io.evenkeel.CapacityAdvice;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.LeadershipListener;
+import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.Replies;
 import java.util.List;
@@ -26,10 +27,12 @@ public final class Listeners implements Application {
     private final String id;
     private final List<LeadershipListener> listeners;
     private final ExecutorService thread;
+    private final Log log;
     private final AtomicReference<CapacityAdvice> untoldAdvice = new AtomicReference<>();
 
     public Listeners(String id, List<LeadershipListener> listeners, Threads threads) {
         this.id = id;
+        this.log = threads.log();
         this.listeners = List.copyOf(listeners);
         // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
         this.thread = threads.serial("callbacks", 16);
@@ -85,7 +88,7 @@ public final class Listeners implements Application {
             try {
                 callback.call(listener);
             } catch (Throwable e) {
-                LOG.warn("{}: {} failed", id, name, e);
+                log.warn(LOG, "{}: {} failed", id, name, e);
                 failed.accept(e);
             }
         }

@@ -2,6 +2,7 @@ package io.evenkeel.internal.application;
 
 import io.evenkeel.LeaderWork;
 import io.evenkeel.Leadership;
+import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.threads.Threads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -16,9 +17,11 @@ public final class Worker implements Application {
     private final String id;
     private final LeaderWork work;
     private final ThreadFactory threads;
+    private final Log log;
 
     public Worker(String id, LeaderWork work, Threads threads) {
         this.id = id;
+        this.log = threads.log();
         this.work = work;
         this.threads = threads.factory("work");
     }
@@ -55,7 +58,7 @@ public final class Worker implements Application {
                     handle.fail(e.toString());
                 }
                 if (!(e instanceof InterruptedException && askedToStop)) {
-                    LOG.warn("{}: the leader's work failed", id, e);
+                    log.warn(LOG, "{}: the leader's work failed", id, e);
                 }
             } finally {
                 done.complete(true);

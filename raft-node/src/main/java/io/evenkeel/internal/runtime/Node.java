@@ -6,6 +6,7 @@ import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leader;
 import io.evenkeel.Leadership;
+import io.evenkeel.client.internal.log.LibraryLoggers;
 import io.evenkeel.internal.application.Applications;
 import io.evenkeel.internal.application.Eligibility;
 import io.evenkeel.internal.application.Listeners;
@@ -60,6 +61,7 @@ public final class Node implements Evenkeel {
     }
 
     private static Node open(NodeBuilder spec, NodeConfig config, Threads threads) {
+        LibraryLoggers.queueJdkLog();
         Closers closers = new Closers(threads.log());
         try {
             Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
