@@ -1,6 +1,7 @@
 package io.evenkeel.chaos;
 
 import io.evenkeel.chaos.check.Judgement;
+import io.evenkeel.chaos.disk.FaultyDisk;
 import io.evenkeel.chaos.faults.ChaosRun;
 import io.evenkeel.chaos.process.Checkout;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "chaos",
         description = "Puts clusters of real processes through seeded faults, and exits with 1 if a promise is broken."
-                + " It needs Linux, and a quiet machine, since it also judges how long outages last.",
+                + " It needs Linux, cc, and a quiet machine, since it also judges how long outages last.",
         footer = {"%nExample:", "  chaos-tests/run chaos --nodes 3 --faults 50 --seed 7"})
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 final class ChaosCommand implements Callable<Integer> {
@@ -55,6 +56,9 @@ final class ChaosCommand implements Callable<Integer> {
         if (faults < 1 || leaseMillis < 200 || nodes.stream().anyMatch(size -> size < 3 || size > 29)) {
             throw new ParameterException(
                     spec.commandLine(), "a run takes 1 fault or more, 3 to 29 nodes, and a lease of 200 ms or more");
+        }
+        if (!FaultyDisk.isAvailable()) {
+            throw new ParameterException(spec.commandLine(), "a run needs Linux, and a C compiler as cc");
         }
         System.setProperty("verbose", Boolean.toString(verbose));
         int share = (faults - 1) / nodes.size() + 1;

@@ -44,7 +44,7 @@ class RestartTest extends RealCluster {
         cluster.network().move(moved);
         cluster.start(List.of(moved));
 
-        // Calm needs the moved node to apply fresh cycles, which reach it only over connections that its peers dial.
+        // Calm needs the moved node to hear heartbeats, which reach it only over connections that its peers dial.
         waits.calm();
         assertThat(cluster.network().seenBy(write.source(), moved)).isNotEqualTo(old);
         assertThat(cluster.admin(moved, Waits.PATIENCE).transfer(moved).getTo()).isEqualTo(moved);

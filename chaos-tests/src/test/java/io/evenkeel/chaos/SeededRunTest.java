@@ -7,10 +7,9 @@ import io.evenkeel.chaos.faults.ChaosRun;
 import io.evenkeel.chaos.history.Kind;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.condition.EnabledIf;
 
-@EnabledOnOs(value = OS.LINUX, disabledReason = "the proxies need all of 127/8")
+@EnabledIf(value = "io.evenkeel.chaos.disk.FaultyDisk#isAvailable", disabledReason = "needs Linux and cc")
 class SeededRunTest {
     @Test
     void aShortRunOfRandomFaultsBreaksNoPromise() throws Exception {

@@ -57,7 +57,7 @@ public final class Timeline {
             case OVER -> "fault " + event.number() + " is over";
             case AIMED -> "the next fault is aimed at " + event.text();
             case NOTE -> event.text();
-            case VALID, STOPPED, RELEASING, CYCLE, MEMBERS, ACCEPTED, DISMISSED, CRASHED, STUCK -> "";
+            case VALID, STOPPED, RELEASING, CYCLE, HEALTH, MEMBERS, ACCEPTED, DISMISSED, CRASHED, STUCK -> "";
         };
     }
 

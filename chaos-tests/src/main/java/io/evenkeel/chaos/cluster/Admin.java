@@ -5,6 +5,7 @@ import io.evenkeel.client.internal.Address;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.GetHistoryRequest;
 import io.evenkeel.proto.v1.GetStatusRequest;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
@@ -20,6 +21,15 @@ import java.util.function.Function;
 public record Admin(Network network, String via, Duration patience) {
     public ClusterStatus status() {
         return call(stub -> stub.getStatus(GetStatusRequest.getDefaultInstance()));
+    }
+
+    /** What the history says of the move that gave that token. */
+    public String explanationOf(long token) {
+        return call(stub -> stub.getHistory(GetHistoryRequest.getDefaultInstance())).getRecordsList().stream()
+                .filter(record -> record.getToken() == token)
+                .map(HistoryRecord::getExplanation)
+                .findFirst()
+                .orElse("");
     }
 
     public HistoryRecord transfer(String to) {

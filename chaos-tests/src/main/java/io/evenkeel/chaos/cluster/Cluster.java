@@ -2,6 +2,8 @@ package io.evenkeel.chaos.cluster;
 
 import io.evenkeel.chaos.check.Judgement;
 import io.evenkeel.chaos.check.Timeline;
+import io.evenkeel.chaos.disk.FaultyDisk;
+import io.evenkeel.chaos.disk.LogPipe;
 import io.evenkeel.chaos.history.Event;
 import io.evenkeel.chaos.history.Journal;
 import io.evenkeel.chaos.history.Kind;
@@ -25,6 +27,7 @@ import java.util.Objects;
 import java.util.SortedSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -42,6 +45,8 @@ public final class Cluster implements AutoCloseable {
     private final SortedSet<String> members;
     private final Map<String, NodeProcess> processes = new ConcurrentHashMap<>();
     private final Map<String, Release> releases = new ConcurrentHashMap<>();
+    private final Map<String, FaultyDisk> disks = new HashMap<>();
+    private final Map<String, LogPipe> logs = new HashMap<>();
 
     /** Starts nothing yet. There is room for one node more than {@code size}. */
     public Cluster(int size, Map<String, String> settings, Path directory) throws IOException {
@@ -54,6 +59,12 @@ public final class Cluster implements AutoCloseable {
         this.store = new Store(journal);
         this.network = new Network(ids, this.directory);
         this.pulse = new Pulse(this.directory.resolve("pulse"), journal);
+        for (String id : ids) {
+            logs.put(id, new LogPipe(this.directory.resolve(id + ".log")));
+            if (FaultyDisk.isAvailable()) {
+                disks.put(id, new FaultyDisk(this.directory.resolve(id)));
+            }
+        }
     }
 
     /** Returns when all of them listen. */
@@ -116,12 +127,27 @@ public final class Cluster implements AutoCloseable {
         return 45 - 4 * ((3 * ids.indexOf(id) + 2) % 11);
     }
 
+    /** A quiet log is written three times a minute. This change of load is written at once, and moves nothing. */
+    public void stir(String id) {
+        process(id).setLoad(usualLoad(id) + 8);
+    }
+
     public List<String> members() {
         return List.copyOf(members);
     }
 
     public NodeProcess process(String id) {
         return Objects.requireNonNull(processes.get(id), id);
+    }
+
+    /** It stays the same through a node's restarts. */
+    public FaultyDisk disk(String id) {
+        return Objects.requireNonNull(disks.get(id), "faults of a disk need a C compiler, as cc");
+    }
+
+    /** The node's standard error, which stays the same through its restarts. */
+    public LogPipe log(String id) {
+        return Objects.requireNonNull(logs.get(id), id);
     }
 
     public Admin admin(String via, Duration patience) {
@@ -168,12 +194,16 @@ public final class Cluster implements AutoCloseable {
                 // A JVM otherwise remembers an address for 30 s, and a test would only sit that out.
                 "-Dsun.net.inetaddr.ttl=1",
                 "-Dverbose=" + Boolean.getBoolean("verbose"));
-        return new NodeProcess.Spec(id, own, usualLoad(id), flags, release.classPath(), directory.resolve(id + ".log"));
+        UnaryOperator<List<String>> wrapper = disks.containsKey(id) ? disk(id)::around : UnaryOperator.identity();
+        return new NodeProcess.Spec(id, own, usualLoad(id), flags, release.classPath(), wrapper, log(id).path());
     }
 
     @Override
     public void close() throws IOException {
         kill(processes.keySet());
+        for (LogPipe log : logs.values()) {
+            log.close();
+        }
         pulse.close();
         network.close();
         store.close();

@@ -41,8 +41,8 @@ public final class Waits {
     }
 
     /**
-     * Waits until nothing that has happened so far can still unseat the leader: it has renewed and written since, and
-     * every member has applied a cycle since, is healthy, and agrees on the leader and the members.
+     * Waits until nothing that has happened so far can still unseat the leader: it has extended its lease and written
+     * since, and every member has since been healthy, and agrees on the leader and the members.
      *
      * @return the leader's latest write
      */
@@ -55,14 +55,14 @@ public final class Waits {
     private Optional<Event> calmWrite(long since) {
         return latest(since, event -> event.is(Kind.ACCEPTED))
                 .filter(write -> latest(since, event -> event.is(Kind.VALID) && event.token() == write.token())
-                        .filter(valid -> valid.number() - since >= lease.toNanos() && isRenewed(valid, since))
+                        .filter(valid -> valid.number() - since >= lease.toNanos() && isExtended(valid, since))
                         .isPresent())
                 .filter(write -> members.stream().allMatch(id -> follows(id, write.token(), since)))
                 .filter(write -> members.stream().allMatch(this::knowsTheMembers));
     }
 
-    /** With grace, a renewal from before that time can also reach a whole lease past it. */
-    private boolean isRenewed(Event valid, long since) {
+    /** With grace, an extension from before that time can also reach a whole lease past it. */
+    private boolean isExtended(Event valid, long since) {
         return journal.last(event -> event.is(Kind.VALID) && event.nanos() <= since)
                 .filter(earlier ->
                         earlier.token() == valid.token() && valid.number() - earlier.number() < lease.toNanos() / 8)
@@ -70,8 +70,8 @@ public final class Waits {
     }
 
     private boolean follows(String id, long token, long since) {
-        return latest(since, event -> event.is(Kind.CYCLE, id))
-                .filter(cycle -> cycle.token() == token)
+        return latest(since, event -> event.is(Kind.HEALTH, id))
+                .filter(health -> health.token() == token)
                 .isPresent();
     }
 

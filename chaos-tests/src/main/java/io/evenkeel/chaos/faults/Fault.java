@@ -20,6 +20,14 @@ enum Fault {
     TERMINATE(2),
     /** Killed, and restarted with an empty disk. */
     WIPE(2),
+    STALL_DISK(4),
+    STALL_ALL_DISKS(3),
+    /** Every sync on every node takes a quarter of a lease. */
+    SLOW_DISKS(3),
+    /** Restarted once it has stopped, with room again. */
+    FILL_DISK(2),
+    /** Every node's standard error is a full pipe. */
+    BLOCK_LOGS(3),
     KILL_ALL(0),
     ADD(0),
     REMOVE(0);
@@ -28,6 +36,10 @@ enum Fault {
 
     Fault(int weight) {
         this.weight = weight;
+    }
+
+    boolean isOfDisks() {
+        return this == STALL_DISK || this == STALL_ALL_DISKS || this == SLOW_DISKS || this == FILL_DISK;
     }
 
     String label() {

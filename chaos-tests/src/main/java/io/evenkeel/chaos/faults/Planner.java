@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** Draws rounds from a seed. Nothing that happens in a run changes them. */
 final class Planner {
     static final List<Kind> STEPS =
-            List.of(Kind.INTENDED, Kind.RAFT_MOVED, Kind.DRAINING, Kind.REVOKED, Kind.RELEASING, Kind.ELECTED);
+            List.of(Kind.INTENDED, Kind.DRAINING, Kind.REVOKED, Kind.RELEASING, Kind.ELECTED, Kind.RAFT_MOVED);
 
     private static final List<Fault> BY_WEIGHT = Arrays.stream(Fault.values())
             .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
@@ -42,6 +42,9 @@ final class Planner {
         dice = random.nextInt(100);
         if (dice < 2 && size <= MOST_KILLED_AT_ONCE && !enlarged) {
             return round(false, List.of(blow(Fault.KILL_ALL, 0, 0, 0)));
+        } else if (dice == 2) {
+            // Seldom, since it takes a leader five seconds to be sure that its disk has stalled.
+            return round(false, List.of(blow(Fault.STALL_DISK, 0, 0, Blow.UNTIL_REPLACED)));
         } else if (dice < 11) {
             return round(false, List.of(blow(pick(SUDDEN), 0, 0, Blow.UNTIL_REPLACED)));
         } else if (dice < 36) {
@@ -79,6 +82,9 @@ final class Planner {
             // One would thaw the other's victim, whose fault would then be on record for longer than it lasted.
             case FREEZE_MAJORITY -> earlier != Fault.FREEZE && earlier != Fault.FREEZE_MAJORITY;
             case FREEZE -> earlier != Fault.FREEZE_MAJORITY;
+            // Likewise, one would mend the other's.
+            case STALL_DISK, STALL_ALL_DISKS, SLOW_DISKS, FILL_DISK -> !earlier.isOfDisks();
+            case BLOCK_LOGS -> earlier != Fault.BLOCK_LOGS;
             default -> true;
         };
     }

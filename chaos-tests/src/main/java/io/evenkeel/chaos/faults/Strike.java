@@ -2,6 +2,7 @@ package io.evenkeel.chaos.faults;
 
 import io.evenkeel.chaos.cluster.Cluster;
 import io.evenkeel.chaos.cluster.Waits;
+import io.evenkeel.chaos.disk.FaultyDisk;
 import io.evenkeel.chaos.history.Event;
 import io.evenkeel.chaos.history.Kind;
 import io.evenkeel.chaos.process.Signal;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * Carries out one blow, from its cue to its repair. The fault is over when the harness has done its part: the cut is
@@ -50,6 +52,12 @@ final class Strike {
             case ISOLATE, ONE_WAY, SPLIT, PARTIAL -> partition(Partition.of(blow.fault(), victim, others, random));
             case OVERLOAD -> overload();
             case KILL, WIPE, TERMINATE -> restart(List.of(victim));
+            case STALL_DISK -> hinderDisks(List.of(victim), FaultyDisk::stall);
+            case STALL_ALL_DISKS -> hinderDisks(cluster.members(), FaultyDisk::stall);
+            case SLOW_DISKS ->
+                hinderDisks(cluster.members(), disk -> disk.slow(cluster.lease().dividedBy(4)));
+            case FILL_DISK -> fillDisk();
+            case BLOCK_LOGS -> blockLogs(cluster.members());
             case KILL_ALL -> restart(cluster.members());
             case ADD -> add();
             case REMOVE -> remove();
@@ -116,6 +124,45 @@ final class Strike {
             hold();
         }
         cluster.start(nodes);
+    }
+
+    private void hinderDisks(List<String> nodes, Consumer<FaultyDisk> hindrance) throws InterruptedException {
+        begin(String.join(",", nodes));
+        nodes.forEach(id -> hindrance.accept(cluster.disk(id)));
+        cluster.stir(victim);
+        // The stirring takes up to two cycles to reach a disk.
+        sleep(0.5);
+        hold();
+        nodes.forEach(id -> cluster.disk(id).mend());
+        cluster.process(victim).setLoad(cluster.usualLoad(victim));
+    }
+
+    /** Another fault may keep every entry from the node, which then never finds out. */
+    private void fillDisk() throws InterruptedException {
+        begin(victim);
+        long since = System.nanoTime();
+        cluster.journal().add(Event.now(victim, Kind.DISMISSED, 0, 0, ""));
+        cluster.disk(victim).fill();
+        cluster.stir(victim);
+        cluster.journal()
+                .await(
+                        since,
+                        event -> event.is(Kind.FAILED, victim),
+                        cluster.lease().multipliedBy(3));
+        cluster.kill(List.of(victim));
+        cluster.disk(victim).mend();
+        cluster.start(List.of(victim));
+    }
+
+    /** That is no excuse for an outage. */
+    private void blockLogs(List<String> nodes) throws IOException, InterruptedException {
+        begin(String.join(",", nodes));
+        end();
+        for (String id : nodes) {
+            cluster.log(id).block();
+        }
+        hold();
+        nodes.forEach(id -> cluster.log(id).unblock());
     }
 
     private void add() throws InterruptedException {

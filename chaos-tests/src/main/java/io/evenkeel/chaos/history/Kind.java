@@ -16,7 +16,7 @@ public enum Kind {
     WOKE,
     /** The leader has seen the intent of its hand-over committed. */
     INTENDED,
-    /** The target of a hand-over has become Raft leader. */
+    /** A new leader has become Raft leader too, which ends a hand-over. */
     RAFT_MOVED,
     /** {@code onDraining} was called. */
     DRAINING,
@@ -24,8 +24,10 @@ public enum Kind {
     REVOKED,
     /** {@code onRevoked} is returning, so a release comes next. */
     RELEASING,
-    /** A node has applied the cycle of that number, whose digest is the text. The token is 0 unless all is well. */
+    /** A node has applied the cycle of that number, whose digest is the text. */
     CYCLE,
+    /** A node has looked at its status. The token is its leader's if all is well, and 0 otherwise. */
+    HEALTH,
     /** The members that a node knows, as text. The number says how many of them are in the running. */
     MEMBERS,
     /** A node has stopped for good, and the text says why. */
@@ -34,7 +36,7 @@ public enum Kind {
     ACCEPTED,
     /** The store refused a write, having seen a larger token. */
     REFUSED,
-    /** An operator is about to remove the event's source, which may therefore stop. */
+    /** The event's source is about to be removed or to have its disk filled, and may therefore stop. */
     DISMISSED,
     /** The step of a hand-over that the text names has been reached, and the fault of that number was waiting for it. */
     AIMED,

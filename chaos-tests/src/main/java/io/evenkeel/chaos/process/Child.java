@@ -40,6 +40,13 @@ public final class Child implements AutoCloseable {
         return child;
     }
 
+    /** Runs a tool to its end. */
+    public static void run(List<String> command, Path log) throws IOException {
+        if (start(command, log, line -> {}).exit().join() != 0) {
+            throw new IOException(command.get(0) + " failed; see " + log);
+        }
+    }
+
     private void read(Consumer<String> output) {
         try {
             process.inputReader(StandardCharsets.UTF_8).lines().forEach(output);

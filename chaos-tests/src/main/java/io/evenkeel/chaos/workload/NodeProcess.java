@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 
 /** One life of a {@link Workload}, as the harness holds it. */
 public final class NodeProcess implements AutoCloseable {
@@ -19,9 +20,16 @@ public final class NodeProcess implements AutoCloseable {
      * How to start one.
      *
      * @param settings the node's, among them {@code members} and {@code data-dir}
+     * @param wrapper turns the JVM's command line into the one to run
      */
     public record Spec(
-            String id, Map<String, String> settings, double load, List<String> jvmFlags, String classPath, Path log) {}
+            String id,
+            Map<String, String> settings,
+            double load,
+            List<String> jvmFlags,
+            String classPath,
+            UnaryOperator<List<String>> wrapper,
+            Path log) {}
 
     private final Child child;
     private final CompletableFuture<?> ended;
@@ -35,7 +43,7 @@ public final class NodeProcess implements AutoCloseable {
                 new ArrayList<>(List.of("-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Xlog:all=warning:stderr"));
         flags.addAll(spec.jvmFlags());
         this.child = Child.start(
-                Jvm.command(flags, spec.classPath(), Workload.class, arguments),
+                spec.wrapper().apply(Jvm.command(flags, spec.classPath(), Workload.class, arguments)),
                 spec.log(),
                 line -> journal.add(Event.parse(line)));
         this.ended = child.exit().thenAccept(status -> {

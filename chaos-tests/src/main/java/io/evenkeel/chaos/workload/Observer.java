@@ -25,6 +25,7 @@ final class Observer implements LeadershipListener {
     private long running;
     private long intendedToken;
     private long movedToken;
+    private long healthNanos = System.nanoTime();
 
     Observer(Reporter reporter) {
         this.reporter = reporter;
@@ -77,9 +78,9 @@ final class Observer implements LeadershipListener {
             reportMembers(status);
             if (status.getCycle() != cycle) {
                 cycle = status.getCycle();
-                boolean well = status.hasLeader() && !status.hasProblem() && !status.hasHandover();
-                reporter.report(Kind.CYCLE, well ? status.getToken() : 0, cycle, status.getDigest());
+                reporter.report(Kind.CYCLE, 0, cycle, status.getDigest());
             }
+            reportHealth(status);
             alerts.tryAcquire(isAimed() ? 1 : LOOK_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
@@ -91,11 +92,17 @@ final class Observer implements LeadershipListener {
             reporter.report(
                     Kind.INTENDED, intendedToken, 0, status.getHandover().getReason());
         }
-        if (status.getHandover().getTo().equals(id)
-                && status.getRaftLeader().equals(id)
-                && movedToken != status.getToken()) {
+        if (status.getLeader().equals(id) && status.getRaftLeader().equals(id) && movedToken != status.getToken()) {
             movedToken = status.getToken();
             reporter.report(Kind.RAFT_MOVED, movedToken);
+        }
+    }
+
+    private void reportHealth(ClusterStatus status) {
+        if (System.nanoTime() - healthNanos >= TimeUnit.MILLISECONDS.toNanos(LOOK_MILLIS)) {
+            healthNanos = System.nanoTime();
+            boolean well = status.hasLeader() && !status.hasProblem() && !status.hasHandover();
+            reporter.report(Kind.HEALTH, well ? status.getToken() : 0);
         }
     }
 
