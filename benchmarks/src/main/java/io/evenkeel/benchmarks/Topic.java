@@ -1,5 +1,6 @@
 package io.evenkeel.benchmarks;
 
+import io.evenkeel.benchmarks.section.Disks;
 import io.evenkeel.benchmarks.section.Failover;
 import io.evenkeel.benchmarks.section.Gap;
 import io.evenkeel.benchmarks.section.GarbageCollection;
@@ -26,6 +27,7 @@ enum Topic {
     GAP("Gap in a planned hand-over", Gap::new),
     WATCHERS("Watchers", Watchers::new),
     GC("A leader under heap pressure", GarbageCollection::new),
+    DISKS("Disks that stall, fill or are slow", Disks::new),
     FAILOVER("Failover", Failover::new),
     STARVED("A leader starved of CPU", Starved::new),
     SCALING("From few nodes to many", Scaling::new),

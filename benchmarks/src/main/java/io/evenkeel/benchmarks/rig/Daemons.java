@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 
 /** Evenkeel nodes as {@code ./evenkeel serve} runs them. */
 public final class Daemons implements Servers {
@@ -20,12 +21,17 @@ public final class Daemons implements Servers {
     private final ManagedChannel first;
 
     public Daemons(Lab lab, int size) {
-        members = new Members(lab, size);
+        this(lab, new Members(lab, size), (id, command) -> command);
+    }
+
+    /** @param adapt turns a node's id and its usual command into the one to run */
+    Daemons(Lab lab, Members members, BiFunction<String, List<String>, List<String>> adapt) {
+        this.members = members;
         first = lab.connect(members.port("n1"));
         for (String id : members.ids()) {
             List<String> command = new ArrayList<>(List.of(Checkout.launcher(), "serve"));
             command.addAll(members.flags(id));
-            nodes.put(id, lab.start("serve-" + id, command, line -> {}));
+            nodes.put(id, lab.start("serve-" + id, adapt.apply(id, command), line -> {}));
         }
     }
 

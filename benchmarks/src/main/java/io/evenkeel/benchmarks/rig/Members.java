@@ -1,6 +1,7 @@
 package io.evenkeel.benchmarks.rig;
 
 import io.evenkeel.cli.demo.LoopbackMembers;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -22,6 +23,14 @@ final class Members {
 
     int port(String id) {
         return loopback.address(id).port();
+    }
+
+    int httpPort(String id) {
+        return loopback.address(id).http().port();
+    }
+
+    Path dataDir(String id) {
+        return loopback.dataDir(id);
     }
 
     List<String> settings(String id) {

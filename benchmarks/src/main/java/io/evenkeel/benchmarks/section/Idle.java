@@ -6,11 +6,13 @@ import io.evenkeel.benchmarks.rig.Daemons;
 import io.evenkeel.benchmarks.rig.DeviceWrites;
 import io.evenkeel.benchmarks.rig.Etcd;
 import io.evenkeel.benchmarks.rig.Lab;
+import io.evenkeel.benchmarks.rig.MonitoredDaemons;
 import io.evenkeel.benchmarks.rig.Servers;
 import io.evenkeel.benchmarks.rig.Usage;
 import io.evenkeel.benchmarks.rig.ZooKeeper;
 import io.evenkeel.chaos.process.Child;
 import io.evenkeel.chaos.process.Jvm;
+import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,28 +20,31 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * What does a node cost while nothing happens?
  *
  * <p>Not like for like, in the peers' favour: their servers hold no election and have no client, while Evenkeel's
- * renew a lease and sample load.
+ * extend a lease and sample load.
  */
 public final class Idle implements Section {
     private static final String EVENKEEL = "Evenkeel";
+    private static final String MONITORED = "Evenkeel, with noise and scrapes";
     private static final String ZOOKEEPER = "ZooKeeper";
     private static final String DEVICE = "All writes to the device, MiB a day for each of Evenkeel's nodes";
     private static final int NODES = 3;
 
-    private record Cost(Samples cpu, Samples memory) {}
+    private record Cost(Samples cpu, Samples memory, Samples written) {}
 
-    private static final Cost UNKNOWN = new Cost(Samples.NONE, Samples.NONE);
+    private static final Cost UNKNOWN = new Cost(Samples.NONE, Samples.NONE, Samples.NONE);
 
     private final Plan plan;
     private final Map<String, Future<Servers>> clusters = new LinkedHashMap<>();
@@ -52,6 +57,7 @@ public final class Idle implements Section {
     @Override
     public void warmUp(Lab lab) {
         start(EVENKEEL, () -> new Daemons(lab, NODES));
+        start(MONITORED, () -> new MonitoredDaemons(lab, NODES));
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
             start("etcd", () -> new Etcd(lab, List.of()));
             start(ZOOKEEPER, () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_FLAGS));
@@ -81,30 +87,56 @@ public final class Idle implements Section {
                         name,
                         () -> servers.get().processes().stream().collect(Collectors.toMap(node -> node, Usage::of)))
                 .ifPresent(usage -> before.put(name, usage)));
-        Duration time = plan.time(Duration.ofSeconds(45));
+        // Whole rounds, since a quiet log has one entry in each.
+        Duration time = plan.time(Timing.ROUND.multipliedBy(3));
+        Optional<List<Long>> syncs = report.attempt(MONITORED, this::syncs);
         Optional<DeviceWrites> device = report.attempt(DEVICE, () -> DeviceWrites.under(lab.directory()));
         Thread.sleep(time.toMillis());
+        Samples syncRate = syncs.flatMap(earlier -> report.attempt(MONITORED, () -> syncsPerSecondSince(earlier, time)))
+                .orElse(Samples.NONE);
         device.flatMap(earlier -> report.attempt(
                         DEVICE, () -> DeviceWrites.under(lab.directory()).mibPerDaySince(earlier)))
-                .ifPresent(mib -> report.value(DEVICE, mib / NODES));
+                .ifPresent(mib -> report.value(DEVICE, mib / (2 * NODES)));
 
         Map<String, Cost> costs = new HashMap<>();
         before.forEach((name, usage) ->
                 report.attempt(name, () -> cost(name, usage, report)).ifPresent(cost -> costs.put(name, cost)));
         Cost ours = costs.getOrDefault(EVENKEEL, UNKNOWN);
         report.atMost("Evenkeel's busiest node, % of a core", ours.cpu().max(), 1.5);
+        report.figure(MONITORED + ": syncs a second", syncRate);
+        report.atMost(MONITORED + ": busiest node, syncs a second", syncRate.max(), 0.1);
+        report.atMost(
+                MONITORED + ": busiest node, MiB a day",
+                costs.getOrDefault(MONITORED, UNKNOWN).written().max(),
+                60);
         for (String peer : clusters.keySet()) {
             String what = "Evenkeel's median memory over that of " + peer;
             double ratio = ours.memory().median()
                     / costs.getOrDefault(peer, UNKNOWN).memory().median();
             if (peer.equals(ZOOKEEPER)) {
                 report.atMost(what, ratio, 1.3);
-            } else if (!peer.equals(EVENKEEL)) {
+            } else if (!peer.startsWith(EVENKEEL)) {
                 report.value(what, ratio);
             }
         }
         report.note("Each trial is one node, over %s, after %d s of warm-up."
                 .formatted(Durations.format(time), warmSeconds));
+        report.note(
+                "With noise and scrapes, each load is drawn from %.0f +/- %.0f every second, and `/metrics` is read every %d s."
+                        .formatted(MonitoredDaemons.LOAD, MonitoredDaemons.NOISE, MonitoredDaemons.SCRAPE_SECONDS));
+    }
+
+    private List<Long> syncs() throws Exception {
+        return ((MonitoredDaemons)
+                        Objects.requireNonNull(clusters.get(MONITORED)).get())
+                .syncs();
+    }
+
+    private Samples syncsPerSecondSince(List<Long> earlier, Duration time) throws Exception {
+        List<Long> now = syncs();
+        return Samples.of(IntStream.range(0, NODES)
+                .mapToObj(node -> 1_000.0 * (now.get(node) - earlier.get(node)) / time.toMillis())
+                .toList());
     }
 
     private static Cost cost(String name, Map<Child, Usage> before, Report report) {
@@ -117,10 +149,9 @@ public final class Idle implements Section {
             memory.add(now.residentMib());
             written.add(now.mibPerDaySince(earlier));
         });
-        Cost cost = new Cost(
+        return new Cost(
                 report.figure(name + ": CPU, % of a core", Samples.of(cpu)),
-                report.figure(name + ": resident, MiB", Samples.of(memory)));
-        report.figure(name + ": pages dirtied, MiB a day", Samples.of(written));
-        return cost;
+                report.figure(name + ": resident, MiB", Samples.of(memory)),
+                report.figure(name + ": pages dirtied, MiB a day", Samples.of(written)));
     }
 }
