@@ -17,6 +17,13 @@ record Cgroup(boolean isV2, String name, Path dir, Path mount) {
     /** Version 1 shows "no limit" as a number near 2^63. */
     private static final long UNLIMITED_BYTES = 1L << 62;
 
+    private static final List<String> IO_LIMITS_V2 = List.of("io.max");
+    private static final List<String> IO_LIMITS_V1 = List.of(
+            "blkio.throttle.read_bps_device",
+            "blkio.throttle.write_bps_device",
+            "blkio.throttle.read_iops_device",
+            "blkio.throttle.write_iops_device");
+
     /** This group, then each visible ancestor: a limit on any of them binds. */
     List<Cgroup> lineage() {
         List<Cgroup> lineage = new ArrayList<>();
@@ -60,10 +67,29 @@ record Cgroup(boolean isV2, String name, Path dir, Path mount) {
         return OptionalLong.of(file.number());
     }
 
-    /** Memory in use, less the file cache that the kernel would drop first. */
-    long workingSetBytes() throws UnknownLoad {
-        long used = read(isV2 ? "memory.current" : "memory.usage_in_bytes").number();
-        return used - read("memory.stat").numberAfter(isV2 ? "inactive_file " : "total_inactive_file ");
+    /**
+     * Memory in use, less the caches that the kernel drops before it runs out. A file that is read twice moves to the
+     * active list, and can be dropped all the same. Shared memory and tmpfs are on neither list of files.
+     */
+    long usedBytes() throws UnknownLoad {
+        long charged = read(isV2 ? "memory.current" : "memory.usage_in_bytes").number();
+        KernelFile stat = read("memory.stat");
+        String subtree = isV2 ? "" : "total_";
+        long files = stat.numberAfter(subtree + "inactive_file ") + stat.numberAfter(subtree + "active_file ");
+        long slab = stat.text().contains("slab_reclaimable ") ? stat.numberAfter("slab_reclaimable ") : 0;
+        return charged - files - slab;
+    }
+
+    /** Whether this group's own I/O is held to a rate. */
+    boolean limitsIo() throws UnknownLoad {
+        for (String name : isV2 ? IO_LIMITS_V2 : IO_LIMITS_V1) {
+            if (KernelFile.find(dir.resolve(name))
+                    .filter(file -> !file.text().isBlank())
+                    .isPresent()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The processes in this group and all below it. */

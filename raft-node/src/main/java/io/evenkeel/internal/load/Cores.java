@@ -1,11 +1,13 @@
 package io.evenkeel.internal.load;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * The cores that this process may run on, after any cpuset or affinity, and how they have spent their time.
+ * The online cores that this process may run on, after any cpuset or affinity, and how they have spent their time.
  *
  * @param name tells one set of cores from another
  * @param busySeconds time that a hypervisor stole is busy, and time waiting for I/O is idle
@@ -22,21 +24,13 @@ record Cores(String name, int count, double busySeconds, double idleSeconds) {
     static Cores read(Path root) throws UnknownLoad {
         BitSet allowed = allowed(root);
         KernelFile stat = KernelFile.read(root.resolve("proc/stat"));
-        List<List<String>> rows = stat.lines().stream()
-                .filter(line -> line.startsWith("cpu") && !line.startsWith("cpu "))
-                .map(line -> KernelFile.split(line.substring("cpu".length()), " "))
-                .toList();
-        // LXCFS shows only a container's own cores, and numbers them from 0.
-        boolean takeAll = rows.size() == allowed.cardinality();
-        int count = 0;
+        List<List<String>> rows = online(stat, allowed);
+        int count = rows.size();
         long busy = 0;
         long idle = 0;
         for (List<String> row : rows) {
-            if (takeAll || allowed.get((int) stat.number(row, 0))) {
-                count++;
-                busy += sum(stat, row, BUSY_COLUMNS);
-                idle += sum(stat, row, IDLE_COLUMNS);
-            }
+            busy += sum(stat, row, BUSY_COLUMNS);
+            idle += sum(stat, row, IDLE_COLUMNS);
         }
         if (busy + idle == 0) {
             throw new UnknownLoad(stat.path() + " counts no time for cores " + allowed + "; set load.source=process");
@@ -44,8 +38,31 @@ record Cores(String name, int count, double busySeconds, double idleSeconds) {
         return new Cores(count + " of " + allowed, count, busy / TICKS_PER_SECOND, idle / TICKS_PER_SECOND);
     }
 
+    /** Unlike {@link #read}, this works in a sandbox that keeps no times for its cores. */
     static int allowedCount(Path root) throws UnknownLoad {
-        return allowed(root).cardinality();
+        BitSet allowed = allowed(root);
+        Optional<KernelFile> stat = KernelFile.find(root.resolve("proc/stat"));
+        int online = stat.isEmpty() ? 0 : online(stat.get(), allowed).size();
+        return online > 0 ? online : allowed.cardinality();
+    }
+
+    /** The rows of the allowed cores. An affinity may name cores that are not plugged in, and those have no row. */
+    private static List<List<String>> online(KernelFile stat, BitSet allowed) throws UnknownLoad {
+        List<List<String>> rows = stat.lines().stream()
+                .filter(line -> line.startsWith("cpu") && !line.startsWith("cpu "))
+                .map(line -> KernelFile.split(line.substring("cpu".length()), " "))
+                .toList();
+        // LXCFS shows only a container's own cores, and numbers them from 0.
+        if (rows.size() == allowed.cardinality()) {
+            return rows;
+        }
+        List<List<String>> own = new ArrayList<>();
+        for (List<String> row : rows) {
+            if (allowed.get((int) stat.number(row, 0))) {
+                own.add(row);
+            }
+        }
+        return own;
     }
 
     private static long sum(KernelFile stat, List<String> row, int[] columns) throws UnknownLoad {

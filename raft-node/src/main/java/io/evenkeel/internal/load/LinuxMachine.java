@@ -44,11 +44,12 @@ final class LinuxMachine implements Machine {
 
     @Override
     public LoadSource stalls() {
+        Disks disks = new Disks(root, allowance.cgroups());
         return Rates.source(rates -> {
             double hostWeight = hostWeight();
             return Math.max(
                     stalled("memory", hostWeight, rates).orElse(0),
-                    stalled("io", hostWeight, rates).orElse(0));
+                    stalledOnIo(disks, hostWeight, rates).orElse(0));
         });
     }
 
@@ -60,7 +61,8 @@ final class LinuxMachine implements Machine {
 
     @Override
     public LoadSource io() {
-        return Rates.source(rates -> stalled("io", hostWeight(), rates)
+        Disks disks = new Disks(root, allowance.cgroups());
+        return Rates.source(rates -> stalledOnIo(disks, hostWeight(), rates)
                 .orElseThrow(() -> new UnknownLoad("load.weights.io needs /proc/pressure/io; boot Linux with psi=1")));
     }
 
@@ -80,6 +82,13 @@ final class LinuxMachine implements Machine {
 
     private double hostWeight() throws UnknownLoad {
         return allowance.quotas(Cores.allowedCount(root)).isEmpty() ? 1 : Allowance.HOST_WEIGHT;
+    }
+
+    private OptionalDouble stalledOnIo(Disks disks, double hostWeight, Rates rates) throws UnknownLoad {
+        OptionalDouble stalled = stalled("io", hostWeight, rates);
+        return stalled.isEmpty()
+                ? stalled
+                : OptionalDouble.of(disks.confirmed(stalled.getAsDouble(), rates, clock.getAsLong()));
     }
 
     // An idle group never stalls, however slow the machine's disk is, so the machine's figure counts as well.
@@ -102,7 +111,7 @@ final class LinuxMachine implements Machine {
                 allowance.cgroups().governing("memory").map(Cgroup::lineage).orElse(List.of())) {
             OptionalLong limit = group.memoryLimitBytes();
             if (limit.isPresent()) {
-                share = Math.max(share, (double) group.workingSetBytes() / limit.getAsLong());
+                share = Math.max(share, (double) group.usedBytes() / limit.getAsLong());
                 hostWeight = Allowance.HOST_WEIGHT;
             }
         }

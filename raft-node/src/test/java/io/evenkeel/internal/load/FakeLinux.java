@@ -96,6 +96,12 @@ final class FakeLinux {
         return counter(path, "some " + averages + " total=%d\nfull " + averages + " total=0\n", share * 1e6);
     }
 
+    /** One disk, with no request in flight whenever it is looked at. */
+    FakeLinux diskBusy(double share) {
+        String unused = "   7       0 loop0 0 0 0 0 0 0 0 0 0 0 0\n";
+        return counter("proc/diskstats", unused + " 254       0 vda 9 0 72 3 %d 0 80 4 0 %d 7\n", share * 1e3);
+    }
+
     FakeLinux process(long pid, double coresUsed) {
         return counter("proc/" + pid + "/stat", pid + " (a) b) S 1 0 0 0 0 0 0 0 0 0 %d 5 0 0 20 0\n", coresUsed * 100);
     }
@@ -132,7 +138,7 @@ final class FakeLinux {
         return this;
     }
 
-    private FakeLinux mount(String top, String dir, String type) {
+    FakeLinux mount(String top, String dir, String type) {
         mounts.append("30 22 0:26 " + top + " /sys/fs/cgroup/" + dir + " rw,nosuid shared:4 - " + type + "\n");
         cgroupFile(dir + "/cgroup.procs", "");
         return file("proc/self/mountinfo", mounts.toString());

@@ -50,7 +50,7 @@ class LinuxMachineTest {
         linux.mountV2("/", "").memberOf("0::/pod/app").cgroupFile("pod/app/memory.max", "max\n");
         assertLoad(linux.machine().memory(), 20);
         linux.cgroupFile("pod/memory.max", "1000\n").cgroupFile("pod/memory.current", "900\n");
-        linux.cgroupFile("pod/memory.stat", "anon 500\ninactive_file 300\nactive_file 100\n");
+        linux.cgroupFile("pod/memory.stat", "anon 500\ninactive_file 300\nactive_file 0\n");
         assertLoad(linux.machine().memory(), 60);
     }
 
@@ -60,8 +60,72 @@ class LinuxMachineTest {
         linux.cgroupFile("memory/memory.limit_in_bytes", "9223372036854771712\n");
         linux.cgroupFile("memory/app/memory.limit_in_bytes", "2000\n");
         linux.cgroupFile("memory/app/memory.usage_in_bytes", "1900\n");
-        linux.cgroupFile("memory/app/memory.stat", "inactive_file 5\ntotal_inactive_file 100\n");
+        linux.cgroupFile("memory/app/memory.stat", "inactive_file 5\ntotal_inactive_file 100\ntotal_active_file 0\n");
         assertLoad(linux.machine().memory(), 90);
+    }
+
+    @Test
+    void cacheThatTheKernelCanDropIsNotMemoryInUse() throws Exception {
+        linux.mountV2("/", "").memberOf("0::/app").cgroupFile("app/memory.max", "1000\n");
+        linux.cgroupFile("app/memory.current", "1000\n");
+        linux.cgroupFile("app/memory.stat", "shmem 50\ninactive_file 100\nactive_file 500\nslab_reclaimable 150\n");
+        assertLoad(linux.machine().memory(), 25);
+    }
+
+    @Test
+    void activeCacheIsNotInUseUnderVersion1Either() throws Exception {
+        linux.mountV1("/", "memory").memberOf("3:memory:/app");
+        linux.cgroupFile("memory/app/memory.limit_in_bytes", "1000\n");
+        linux.cgroupFile("memory/app/memory.usage_in_bytes", "1000\n");
+        linux.cgroupFile("memory/app/memory.stat", "active_file 5\ntotal_inactive_file 100\ntotal_active_file 600\n");
+        assertLoad(linux.machine().memory(), 30);
+    }
+
+    @Test
+    void coresThatAreNotOnlineDoNotCount() throws Exception {
+        linux.allowCores("0-127").process(PID, 1);
+        assertLoad(linux.machine().processCpu(PID), 25);
+        linux.mountV2("/", "").memberOf("0::/app").groupV2("app", "800000 100000", 1);
+        linux.pressure("proc/pressure/memory", 0.8);
+        assertLoad(linux.machine().processCpu(PID), 25);
+        assertLoad(linux.machine().stalls(), 80);
+    }
+
+    @Test
+    void waitingInIoUringBesideAnIdleDiskIsIdle() throws Exception {
+        linux.mountV2("/", "").memberOf("0::/app").groupV2("app", "max 100000", 0);
+        linux.cgroupFile("app/io.max", "");
+        linux.pressure("proc/pressure/io", 0.5).pressure("sys/fs/cgroup/app/io.pressure", 1);
+        linux.diskBusy(0.02);
+        assertLoad(linux.machine().stalls(), 2);
+        assertLoad(linux.machine().io(), 2);
+    }
+
+    @Test
+    void aBusyDiskCountsOnlyAsFarAsItStallsSomeone() throws Exception {
+        linux.pressure("proc/pressure/io", 0.6).diskBusy(0.9);
+        assertLoad(linux.machine().stalls(), 60);
+    }
+
+    @Test
+    void aDiskThatFinishesNothingIsBusy() throws Exception {
+        linux.pressure("proc/pressure/io", 0.9).file("proc/diskstats", "8 0 sda 9 0 72 3 5 0 80 4 2 600 7\n");
+        assertLoad(linux.machine().stalls(), 90);
+    }
+
+    @Test
+    void stallsUnderAnIoLimitCountThoughTheDiskIsIdle() throws Exception {
+        linux.mountV2("/", "").memberOf("0::/pod/app").groupV2("pod/app", "max 100000", 0);
+        linux.cgroupFile("pod/io.max", "254:0 rbps=max wbps=1048576 riops=max wiops=max\n");
+        linux.pressure("sys/fs/cgroup/pod/app/io.pressure", 0.8).diskBusy(0.02);
+        assertLoad(linux.machine().stalls(), 80);
+    }
+
+    @Test
+    void stallsCountInFullWhereANetworkFileSystemMayCauseThem() throws Exception {
+        linux.mount("/", "data", "nfs4 files:/data rw");
+        linux.pressure("proc/pressure/io", 0.8).diskBusy(0.02);
+        assertLoad(linux.machine().stalls(), 80);
     }
 
     @Test
