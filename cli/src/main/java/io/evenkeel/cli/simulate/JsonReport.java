@@ -19,9 +19,16 @@ final class JsonReport {
         try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
             json.beginObject();
             json.name("rows").value(first.rows());
+            json.name("nodes").beginArray();
+            for (String node : simulation.nodes()) {
+                json.value(node);
+            }
+            json.endArray();
             json.name("first_leader").value(simulation.nodes().get(0));
             json.name("optimal_cost").value(first.optimalCost());
             json.name("never_moving_cost").value(first.neverMovingCost());
+            json.name("never_moving_gap_cost").value(first.neverMovingGapCost());
+            writeGaps(simulation.gaps().byNode(), json);
             if (runs.size() == 1) {
                 writeRun(runs.get(0), json);
             } else {
@@ -47,9 +54,25 @@ final class JsonReport {
         return json;
     }
 
+    private static void writeGaps(List<Gaps.OfNode> gaps, JsonWriter json) throws IOException {
+        json.name("gaps").beginArray();
+        for (Gaps.OfNode gap : gaps) {
+            json.beginObject();
+            json.name("node").value(gap.node());
+            json.name("missing_rows").value(gap.missingRows());
+            json.name("longest").value(gap.longest());
+            json.endObject();
+        }
+        json.endArray();
+        if (!gaps.isEmpty()) {
+            json.name("gap_scoring").value(Gaps.SCORING);
+        }
+    }
+
     private static void writeRun(PolicyReplay run, JsonWriter json) throws IOException {
         json.name("policy").value(run.policy());
         json.name("cost").value(run.result().cost());
+        json.name("gap_cost").value(run.result().gapCost());
         json.name("transfers").beginArray();
         run.transfers().forEach(Long.MAX_VALUE, (transfer, time) -> {
             try {

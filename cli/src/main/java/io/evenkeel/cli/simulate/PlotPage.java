@@ -37,15 +37,21 @@ final class PlotPage {
         JsonObject data = new JsonObject();
         data.addProperty("title", title);
         data.addProperty("rows", yardstick.rows());
-        data.addProperty("optimalCost", yardstick.optimalCost());
-        data.addProperty("neverMovingCost", yardstick.neverMovingCost());
+        ScoreTable scores = ScoreTable.of(simulation);
+        data.add("scoreHeadings", GSON.toJsonTree(scores.headings()));
+        data.add("scores", GSON.toJsonTree(scores.rows()));
+        data.add("footnotes", GSON.toJsonTree(scores.footnotes()));
+        data.addProperty("settings", simulation.assumptions());
+        data.addProperty("standingRows", Result.STANDING_ROWS);
         data.addProperty("rowsPerSpan", simulation.downsampled().rowsPerSpan());
         data.add("times", series(spans, Span::time));
+        List<String> labels = AxisLabels.of(simulation.nodes());
         JsonArray nodes = new JsonArray();
         for (String name : simulation.nodes()) {
             int index = nodes.size();
             JsonObject node = new JsonObject();
             node.addProperty("name", name);
+            node.addProperty("label", labels.get(index));
             node.add("loads", series(spans, span -> span.load(index)));
             nodes.add(node);
         }

@@ -5,6 +5,7 @@ import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.trace.LoadParser;
 import io.evenkeel.cli.trace.SettingsTimeline;
+import io.evenkeel.cli.trace.TraceOptions;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
@@ -27,7 +28,8 @@ import picocli.CommandLine.Parameters;
         description = {
             "Replay a load trace through the state machine that a cluster runs.",
             "A trace is CSV with the header time,n1,n2,... and one row of loads, 0 to 100, for each cycle."
-                    + " The first node leads first."
+                    + " The first node leads first.",
+            "CSV with a line for each sample, as in time,node,load, and Prometheus's query_range JSON work too."
         },
         footer = {
             "%nExamples:",
@@ -64,6 +66,22 @@ public final class SimulateCommand implements Callable<Integer> {
             description = "Whether a full node is 100 or 1. Needed only if no load is above 1.")
     private LoadParser.@Nullable Scale scale;
 
+    @Option(
+            names = "--nodes",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Replay only these nodes. The first leads first.")
+    private List<String> nodes = new ArrayList<>();
+
+    @Option(
+            names = "--node-column",
+            paramLabel = "NAME",
+            description = "The column or label that names each sample's node.")
+    private @Nullable String nodeColumn;
+
+    @Option(names = "--load-column", paramLabel = "NAME", description = "The column that holds each sample's load.")
+    private @Nullable String loadColumn;
+
     @Option(names = "--plot", paramLabel = "FILE", description = "Also write a self-contained HTML page.")
     private @Nullable Path plotFile;
 
@@ -80,13 +98,14 @@ public final class SimulateCommand implements Callable<Integer> {
             LoadParser.requireLoad("--leader-cost", leaderCost);
         }
         Map<String, String> overrides = overrides();
+        TraceOptions options = new TraceOptions(scale, nodes, nodeColumn, loadColumn);
         checkPlotFile();
         SettingsTimeline recorded = recordedSettings();
         boolean isPiped = file.toString().equals("-");
         String name = isPiped ? "standard input" : file.toString();
         try (InputStream bytes = isPiped ? System.in : open(file)) {
             Progress progress = new Progress(terminal, bytes, isPiped ? 0 : Files.size(file));
-            try (TraceReader trace = new TraceReader(name, progress.input(), scale, terminal::note);
+            try (TraceReader trace = new TraceReader(name, progress.input(), options, terminal::note);
                     Simulation simulation = new Simulation(trace, recorded, leaderCost, terminal::note)) {
                 simulation.run(overrides, compare, plotFile != null, progress);
                 report(simulation, isPiped ? name : String.valueOf(file.getFileName()));

@@ -11,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,18 +28,21 @@ final class Simulation implements Closeable {
     private final Consumer<String> notes;
     private final List<PolicyReplay> runs = new ArrayList<>();
     private final DownsampledTrace downsampled = new DownsampledTrace();
+    private final Gaps gaps;
+    private Settings settings = PolicySettings.defaults();
 
     Simulation(TraceReader trace, SettingsTimeline recorded, @Nullable Double leaderCost, Consumer<String> notes) {
         this.trace = trace;
         this.recorded = recorded;
         this.leaderCost = leaderCost;
         this.notes = notes;
+        this.gaps = new Gaps(trace.nodes());
     }
 
     void run(Map<String, String> overrides, boolean everyPolicy, boolean plotting, Progress progress)
             throws IOException {
         TraceRow first = Objects.requireNonNull(trace.next(), "the reader refuses a trace with no rows");
-        Settings settings = settingsAt(first).with(overrides);
+        settings = settingsAt(first).with(overrides);
         for (String policy : everyPolicy ? policies() : List.of(settings.get(PolicySettings.NAME))) {
             runs.add(new PolicyReplay(trace.nodes(), settings.with(Map.of(PolicySettings.NAME.key(), policy))));
         }
@@ -48,6 +52,7 @@ final class Simulation implements Closeable {
         long number = 0;
         for (TraceRow row = first; row != null; row = trace.next()) {
             noteChanges(row, number);
+            gaps.add(row.loads());
             double cost =
                     Double.isNaN(row.leaderCost()) ? Objects.requireNonNullElse(leaderCost, 0.0) : row.leaderCost();
             if (plotting) {
@@ -60,6 +65,24 @@ final class Simulation implements Closeable {
             progress.reached(++number);
         }
         noteSpacing(settings.get(PolicySettings.CYCLE));
+        trace.longestJump()
+                .ifPresent(jump -> notes.accept("the trace has no rows for " + Durations.format(rounded(jump.seconds()))
+                        + " before " + jump.end() + ", its longest jump; time without rows is not replayed or scored"));
+    }
+
+    Gaps gaps() {
+        return gaps;
+    }
+
+    /** The settings and the cost of leading that the result rests on, in sentences. */
+    String assumptions() {
+        Map<String, String> changed = new HashMap<>(settings.given());
+        changed.remove(PolicySettings.NAME.key());
+        String cost = trace.hasLeaderCost()
+                ? "what the trace's leader_cost says"
+                : Words.figure(Objects.requireNonNullElse(leaderCost, 0.0));
+        return "Settings: " + (changed.isEmpty() ? "the defaults" : Words.assignments(changed)) + ". Leading adds "
+                + cost + ".";
     }
 
     List<PolicyReplay> runs() {
@@ -102,10 +125,13 @@ final class Simulation implements Closeable {
         }
     }
 
+    private static Duration rounded(double seconds) {
+        return Duration.ofMillis(seconds < 2 ? Math.round(seconds * 100) * 10 : Math.round(seconds) * 1_000);
+    }
+
     private void noteSpacing(Duration cycle) {
         trace.meanStepSeconds().ifPresent(seconds -> {
-            Duration step =
-                    Duration.ofMillis(seconds < 2 ? Math.round(seconds * 100) * 10 : Math.round(seconds) * 1_000);
+            Duration step = rounded(seconds);
             if (!step.isZero() && Math.abs(seconds * 1_000 / cycle.toMillis() - 1) > SPACING_TOLERANCE) {
                 notes.accept(
                         "rows are about " + Durations.format(step) + " apart, and each was replayed as one cycle of "

@@ -17,6 +17,7 @@ final class TextReport {
         terminal.print(Words.count(first.rows(), "row") + " of "
                 + Words.count(simulation.nodes().size(), "node") + "; "
                 + simulation.nodes().get(0) + " leads first.");
+        terminal.print("Nodes: " + String.join(", ", simulation.nodes()));
         terminal.print("");
         if (runs.size() == 1 && first.transfers() > 0) {
             runs.get(0).transfers().forEach(Long.MAX_VALUE, (transfer, time) -> {
@@ -26,24 +27,11 @@ final class TextReport {
             });
             terminal.print("");
         }
-        Table table = new Table("POLICY", "TRANSFERS", "COST", "TIMES OPTIMUM");
-        for (PolicyReplay run : runs) {
-            addRow(
-                    table,
-                    run.policy(),
-                    Long.toString(run.result().transfers()),
-                    run.result().cost(),
-                    first);
-        }
-        addRow(table, "(never moving)", "0", first.neverMovingCost(), first);
-        addRow(table, "(optimum)", "-", first.optimalCost(), first);
+        ScoreTable scores = ScoreTable.of(simulation);
+        Table table = new Table(scores.headings().toArray(String[]::new));
+        scores.rows().forEach(row -> table.add(row.toArray(String[]::new)));
         terminal.print(table.lines());
         terminal.print("");
-        terminal.print("Cost is the leader's avoidable load above 50, plus 300 for each transfer, per row.");
-    }
-
-    private static void addRow(Table table, String policy, String transfers, double cost, Result yardstick) {
-        double optimum = yardstick.optimalCost();
-        table.add(policy, transfers, Words.decimal(cost, 3), optimum > 0 ? Words.decimal(cost / optimum, 2) : "");
+        terminal.print(scores.footnotes());
     }
 }

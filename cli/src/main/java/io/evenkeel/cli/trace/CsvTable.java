@@ -7,10 +7,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
@@ -34,18 +37,16 @@ final class CsvTable implements Closeable {
     private long headerLine;
     private long line;
 
-    /** The header is the first line that {@code isHeader} accepts, and its separator is the file's. */
-    CsvTable(String name, InputStream bytes, Predicate<List<String>> isHeader, String exampleHeader)
+    /**
+     * The header is the first line that {@code isHeader} accepts, and its separator is the file's. If there is none,
+     * {@code whyNone} is given each line under each separator.
+     */
+    CsvTable(String name, Reader source, Predicate<List<String>> isHeader, Function<List<List<String>>, String> whyNone)
             throws IOException {
         this.name = name;
-        BOMInputStream unmarked = BOMInputStream.builder()
-                .setInputStream(bytes)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        String charset = unmarked.hasBOM() ? unmarked.getBOMCharsetName() : UTF_8.name();
-        limit = new RowLimitReader(
-                new InputStreamReader(unmarked, charset), () -> error(line + 1, RowLimitReader.EXCEEDED));
+        limit = new RowLimitReader(source, () -> error(line + 1, RowLimitReader.EXCEEDED));
         BufferedReader text = new BufferedReader(limit);
+        List<List<String>> rejected = new ArrayList<>();
         for (String candidate = text.readLine(); candidate != null; candidate = text.readLine()) {
             if (++line > MAX_LINES_ABOVE_HEADER) {
                 break;
@@ -63,9 +64,20 @@ final class CsvTable implements Closeable {
                     records = parser.iterator();
                     return;
                 }
+                rejected.add(cells);
             }
         }
-        throw error(line == 0 ? "the file is empty" : "no line near the top is a header such as " + exampleHeader);
+        throw error(line == 0 ? "the file is empty" : whyNone.apply(rejected));
+    }
+
+    /** UTF-8, or what a byte-order mark says. */
+    static BufferedReader decode(InputStream bytes) throws IOException {
+        BOMInputStream unmarked = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        String charset = unmarked.hasBOM() ? unmarked.getBOMCharsetName() : UTF_8.name();
+        return new BufferedReader(new InputStreamReader(unmarked, charset));
     }
 
     List<String> header() {
@@ -101,7 +113,7 @@ final class CsvTable implements Closeable {
         parser.close();
     }
 
-    private IllegalArgumentException error(long lineNumber, String cause) {
+    IllegalArgumentException error(long lineNumber, String cause) {
         return new IllegalArgumentException(name + ", line " + lineNumber + ": " + cause);
     }
 

@@ -7,6 +7,10 @@ package io.evenkeel.cli.trace;
  * @param maySetBackSeconds how far this kind of clock jumps back in the normal way, as at the end of summer time
  */
 public record RowTime(String text, double seconds, double otherReading, double maySetBackSeconds) {
+    double reading(boolean other) {
+        return other ? otherReading : seconds;
+    }
+
     /** The shortest step forward by either reading. Negative only if both go back. */
     double secondsSince(RowTime earlier) {
         double step = seconds - earlier.seconds;

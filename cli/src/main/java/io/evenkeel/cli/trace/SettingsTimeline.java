@@ -28,7 +28,11 @@ public final class SettingsTimeline {
         SettingsTimeline timeline = new SettingsTimeline();
         TimeParser times = new TimeParser();
         RowOrder order = new RowOrder();
-        try (CsvTable table = new CsvTable(name, bytes, SettingsTimeline::isHeader, String.join(",", HEADER))) {
+        try (CsvTable table = new CsvTable(
+                name,
+                CsvTable.decode(bytes),
+                SettingsTimeline::isHeader,
+                lines -> "no line near the top is a header such as " + String.join(",", HEADER))) {
             for (List<String> cells = table.next(); cells != null; cells = table.next()) {
                 try {
                     RowTime time = times.parse(cells.get(0));

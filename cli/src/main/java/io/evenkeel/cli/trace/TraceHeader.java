@@ -2,77 +2,94 @@ package io.evenkeel.cli.trace;
 
 import io.evenkeel.state.Limits;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /**
- * What each column of a trace holds, by its index.
+ * What a CSV header alone says of each column, by its index.
  *
  * @param time one column, or a date and a time of day
+ * @param data nodes, or the labels and load of a sample
  * @param leaderCost -1 if there is none
  * @param unnamed columns that must stay empty
  */
-record TraceHeader(List<Integer> time, List<Integer> nodes, int leaderCost, List<Integer> unnamed) {
+record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, int leaderCost, List<Integer> unnamed) {
     static final String LEADER_COST = "leader_cost";
 
-    private static final int MAX_NAME_LENGTH = 500;
-    private static final Pattern TIME =
-            Pattern.compile("(?i)(time([ _-]?stamp)?|date([ _/-]?time)?|seconds)[ _]?(\\(.*\\)|\\[.*]|utc|s|ms)?");
-    private static final Pattern NOTES = Pattern.compile("(?i)(note|remark|comment|annotation)s?");
-    private static final Pattern COST = Pattern.compile("(?i)leader[ _-]?cost ?(\\(.*\\)|%)?");
-
-    /** Two nodes at the least, so that a note such as "Date, 1 May" above the table is not taken for its header. */
+    /** Two more columns at the least, so that a note such as "Date, 1 May" above the table is not taken for it. */
     static boolean isHeader(List<String> cells) {
-        return cells.stream().anyMatch(TraceHeader::isTime)
-                && cells.stream()
-                                .filter(cell -> !cell.isEmpty() && !isTime(cell) && !isLeaderCost(cell))
-                                .count()
-                        >= 2;
+        return besideTime(cells).size() >= 2;
+    }
+
+    /** Why none of these lines is a header. */
+    static String whyNone(List<List<String>> lines) {
+        return lines.stream()
+                .map(TraceHeader::besideTime)
+                .filter(names -> names.size() == 1)
+                .reduce((earlier, later) -> later)
+                .map(TraceReader::tooFewNodes)
+                .orElse("no line near the top is a header such as time,n1,n2,n3 or time,node,load");
     }
 
     static boolean isLeaderCost(String name) {
-        return COST.matcher(name).matches();
+        return ColumnNames.isLeaderCost(name);
     }
 
     static TraceHeader of(CsvTable table) {
         List<String> names = table.header();
         List<Integer> time = new ArrayList<>();
-        List<Integer> nodes = new ArrayList<>();
+        List<Integer> data = new ArrayList<>();
         List<Integer> costs = new ArrayList<>();
         List<Integer> unnamed = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
         for (int column = 0; column < names.size(); column++) {
             String name = names.get(column);
-            if (name.length() > MAX_NAME_LENGTH) {
+            if (name.length() > ColumnNames.MAX_LENGTH) {
                 throw table.errorHere(
-                        "column " + (column + 1) + " has a name of over " + MAX_NAME_LENGTH + " characters");
+                        "column " + (column + 1) + " has a name of over " + ColumnNames.MAX_LENGTH + " characters");
             }
-            if (NOTES.matcher(name).matches()) {
+            if (ColumnNames.isNotes(name)) {
                 continue;
             }
             if (!name.isEmpty()) {
-                (isTime(name) ? time : isLeaderCost(name) ? costs : nodes).add(column);
+                (ColumnNames.isTime(name) ? time : isLeaderCost(name) ? costs : data).add(column);
             } else if (!time.isEmpty()) {
                 // Before the time, an unnamed column is a data frame's row numbers.
                 unnamed.add(column);
             }
-            if (!name.isEmpty() && names.indexOf(name) < column) {
+            if (!name.isEmpty() && !seen.add(name)) {
                 throw table.errorHere("two columns are named " + Limits.clip(name));
-            }
-            if (nodes.size() > Limits.MAX_MEMBERS) {
-                throw table.errorHere("there are more than " + Limits.MAX_MEMBERS + " nodes, the most in a cluster");
             }
         }
         if (costs.size() > 1) {
             throw table.errorHere("two columns are named " + LEADER_COST);
         }
-        return new TraceHeader(time, nodes, costs.isEmpty() ? -1 : costs.get(0), unnamed);
+        return new TraceHeader(names, time, data, costs.isEmpty() ? -1 : costs.get(0), unnamed);
     }
 
     String timeOf(List<String> cells) {
         return String.join(" ", time.stream().map(cells::get).toList()).strip();
     }
 
-    private static boolean isTime(String name) {
-        return TIME.matcher(name).matches();
+    List<String> namesOf(List<Integer> columns) {
+        return columns.stream().map(names::get).toList();
+    }
+
+    /** The column that the user has named in an option. */
+    int column(String option, String name) {
+        int column = names.indexOf(name);
+        if (!data.contains(column)) {
+            throw TraceReader.noSuch(option, name, namesOf(data));
+        }
+        return column;
+    }
+
+    private static List<String> besideTime(List<String> cells) {
+        return cells.stream().noneMatch(ColumnNames::isTime)
+                ? List.of()
+                : cells.stream()
+                        .filter(cell -> !cell.isEmpty() && !ColumnNames.isTime(cell) && !isLeaderCost(cell))
+                        .toList();
     }
 }

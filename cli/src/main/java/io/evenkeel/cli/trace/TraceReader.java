@@ -1,100 +1,176 @@
 package io.evenkeel.cli.trace;
 
 import io.evenkeel.state.Limits;
+import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a trace a row at a time. Bad input is an IllegalArgumentException that names the file, line and cause. */
+/**
+ * Reads a trace a row at a time, from wide CSV, long CSV or Prometheus's JSON. Bad input is an
+ * IllegalArgumentException that names the file, the place and the cause.
+ */
 public final class TraceReader implements Closeable {
-    private static final Pattern SUMMARY = Pattern.compile("(?i)(grand )?(totals?|sum|average|avg|mean|min|max):?");
+    /** A stretch of time with no rows, and the time of the row after it. */
+    public record Jump(String end, double seconds) {}
 
-    private final CsvTable table;
-    private final TraceHeader header;
+    private final String name;
+    private final TraceOptions options;
     private final LoadParser loads;
     private final Consumer<String> notes;
-    private final TimeParser times = new TimeParser();
-    private final RowOrder order = new RowOrder();
-    private boolean sawRow;
+    private final Rows rows;
 
-    /** {@code notes} hears of rows that were left out. */
-    public TraceReader(String name, InputStream bytes, LoadParser.@Nullable Scale scale, Consumer<String> notes)
+    /** A long trace is read to its end here. {@code notes} hears of whatever was left out or adjusted. */
+    public TraceReader(String name, InputStream bytes, TraceOptions options, Consumer<String> notes)
             throws IOException {
-        this.table = new CsvTable(name, bytes, TraceHeader::isHeader, "time,n1,n2,n3");
-        this.header = TraceHeader.of(table);
-        this.loads = new LoadParser(scale);
+        this.name = name;
+        this.options = options;
+        this.loads = new LoadParser(options.scale());
         this.notes = notes;
+        BufferedReader text = CsvTable.decode(bytes);
+        SeriesSet series = new SeriesSet(options, loads);
+        try {
+            rows = PrometheusJson.isJson(text) ? fromJson(text, series) : fromCsv(text, series);
+            if (rows.nodes().size() < 2) {
+                throw error(tooFewNodes(rows.nodes()));
+            }
+        } catch (IOException | RuntimeException e) {
+            series.close();
+            throw e;
+        }
     }
 
-    /** The nodes' names, as the header spells them. The first leads first. */
+    /** The nodes' names, as the trace spells them. The first leads first. */
     public List<String> nodes() {
-        return header.nodes().stream().map(table.header()::get).toList();
+        return rows.nodes();
     }
 
     public boolean hasLeaderCost() {
-        return header.leaderCost() >= 0;
+        return rows.hasLeaderCost();
     }
 
     /** Null at the end. Some faults show only then, so print nothing before it. */
     public @Nullable TraceRow next() throws IOException {
-        for (List<String> cells = table.next(); cells != null; cells = table.next()) {
-            String time = header.timeOf(cells);
-            if (SUMMARY.matcher(time).matches() || (!sawRow && isUnits(cells))) {
-                notes.accept("line " + table.line() + " is not a sample, and is left out");
-                continue;
+        TraceRow row = rows.next();
+        if (row == null) {
+            String doubt = loads.doubt();
+            if (doubt != null) {
+                throw error(doubt);
             }
-            sawRow = true;
-            try {
-                return row(time, cells);
-            } catch (IllegalArgumentException e) {
-                throw table.errorHere(String.valueOf(e.getMessage()));
-            }
+            loads.adjustment().ifPresent(notes);
         }
-        String doubt = loads.doubt();
-        if (doubt != null) {
-            throw table.error(doubt);
-        }
-        return null;
+        return row;
     }
 
     public OptionalDouble meanStepSeconds() {
-        return order.meanStepSeconds();
+        return rows.order().meanStepSeconds();
+    }
+
+    public Optional<Jump> longestJump() {
+        return rows.order().longestJump();
     }
 
     @Override
     public void close() throws IOException {
-        table.close();
+        rows.close();
     }
 
-    private static boolean isUnits(List<String> cells) {
-        return cells.stream().flatMapToInt(String::chars).noneMatch(Character::isDigit);
+    static String tooFewNodes(List<String> nodes) {
+        return nodes.isEmpty()
+                ? "there are no loads of any node"
+                : "there is only one node, " + ColumnNames.listed(nodes) + "; a replay needs the loads of two or more";
     }
 
-    private TraceRow row(String time, List<String> cells) {
-        RowTime rowTime = times.parse(time);
-        order.next(rowTime);
-        for (int column : header.unnamed()) {
-            if (!cells.get(column).isEmpty()) {
-                throw new IllegalArgumentException("column " + (column + 1) + " has a value but no name in the header");
+    static void checkAtMostACluster(int nodes) {
+        if (nodes > Limits.MAX_MEMBERS) {
+            throw new IllegalArgumentException("there are more than " + Limits.MAX_MEMBERS
+                    + " nodes, the most in a cluster; choose some with --nodes");
+        }
+    }
+
+    static String notNodes(Collection<String> names) {
+        return "not nodes, and left out: " + ColumnNames.listed(names) + "; --nodes chooses otherwise";
+    }
+
+    static IllegalArgumentException noSuch(String option, String wanted, Collection<String> present) {
+        return new IllegalArgumentException(option + ": the trace has no " + Limits.clip(wanted)
+                + (present.isEmpty() ? "" : "; it has " + ColumnNames.listed(present)));
+    }
+
+    private Rows fromJson(BufferedReader text, SeriesSet series) throws IOException {
+        if (options.loadColumn() != null) {
+            throw error("--load-column is for CSV; a series in JSON has one value");
+        }
+        return inThisFile(() -> {
+            PrometheusJson.read(text, series);
+            return series.join(notes);
+        });
+    }
+
+    private Rows fromCsv(BufferedReader text, SeriesSet series) throws IOException {
+        CsvTable table = new CsvTable(name, text, TraceHeader::isHeader, TraceHeader::whyNone);
+        TraceHeader header = TraceHeader.of(table);
+        SampleLines lines = new SampleLines(table, header, notes);
+        CsvLayout layout = new CsvLayout(header, lines.preview(), options);
+        if (layout.isLong()) {
+            collect(table, header, lines, layout, series);
+            return inThisFile(() -> series.join(notes));
+        }
+        List<Integer> columns = inThisFile(() -> {
+            List<Integer> nodes = layout.nodes();
+            checkAtMostACluster(nodes.size());
+            return nodes;
+        });
+        List<Integer> others = new ArrayList<>(header.data());
+        others.removeAll(columns);
+        if (!others.isEmpty() && options.nodes().isEmpty()) {
+            notes.accept(notNodes(header.namesOf(others)));
+        }
+        return new WideRows(table, header, lines, columns, loads);
+    }
+
+    private void collect(CsvTable table, TraceHeader header, SampleLines lines, CsvLayout layout, SeriesSet series)
+            throws IOException {
+        List<Integer> labelColumns = layout.labels();
+        int load = inThisFile(layout::load);
+        List<String> identifying = inThisFile(() -> series.identifying(header.namesOf(labelColumns)));
+        if (identifying.isEmpty()) {
+            throw error("which column names the node of each line? Give --node-column");
+        }
+        notes.accept("each line is one sample: the node is in " + ColumnNames.listed(identifying) + ", and its load in "
+                + Limits.clip(header.names().get(load)));
+        for (SampleLines.Line line = lines.next(); line != null; line = lines.next()) {
+            List<String> cells = line.cells();
+            Map<String, String> labels = new LinkedHashMap<>();
+            labelColumns.forEach(column -> labels.put(header.names().get(column), cells.get(column)));
+            String cost = header.leaderCost() < 0 ? null : cells.get(header.leaderCost());
+            try {
+                series.add(identifying, labels, line.time(), cells.get(load), cost);
+            } catch (IllegalArgumentException e) {
+                throw table.error(line.number(), String.valueOf(e.getMessage()));
             }
         }
-        double[] values = new double[header.nodes().size()];
-        for (int node = 0; node < values.length; node++) {
-            values[node] = cell(cells, header.nodes().get(node));
-        }
-        return new TraceRow(rowTime, values, hasLeaderCost() ? cell(cells, header.leaderCost()) : Double.NaN);
     }
 
-    private double cell(List<String> cells, int column) {
+    private <T> T inThisFile(IOSupplier<T> step) throws IOException {
         try {
-            return column == header.leaderCost() ? loads.parse(cells.get(column)) : loads.ofNode(cells.get(column));
+            return step.get();
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(Limits.clip(table.header().get(column)) + ": " + e.getMessage(), e);
+            throw error(e.getMessage());
         }
+    }
+
+    private IllegalArgumentException error(@Nullable String cause) {
+        return new IllegalArgumentException(name + ": " + cause);
     }
 }

@@ -2,14 +2,15 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const starts = data.times.map((_, span) => span * data.rowsPerSpan);
 const INK = "#1c2430";
-const AXIS_WIDTH = Math.min(150, 36 + 7 * Math.max(...data.nodes.map((node) => node.name.length)));
+const AXIS_WIDTH = 36 + 7 * Math.max(...data.nodes.map((node) => node.label.length));
+const DASHES = [[], [8, 4], [2, 3]];
 const charts = [];
 
 // The golden angle keeps any number of hues apart.
 const colour = (node) => `hsl(${(212 + node * 137.5) % 360} 68% ${node % 2 ? 52 : 42}%)`;
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const timeAt = (row) => data.times[Math.floor(row / data.rowsPerSpan)] ?? "";
-const shortened = (name) => (name.length > 18 ? name.slice(0, 8) + "…" + name.slice(-9) : name);
+const legendName = (node) => (node.label === node.name ? node.name : `${node.label} (${node.name})`);
 const width = () => document.body.clientWidth - 32;
 
 function add(parent, tag, text = "") {
@@ -43,8 +44,40 @@ function chart(height, yScale, yAxis, series, columns, hooks = {}, legend = true
   charts.push(new uPlot(options, [starts, ...columns], add(document.body, "div")));
 }
 
+// uPlot breaks a line at null and draws through undefined. A gap is drawn through if the last load stands that long.
+function bridged(loads) {
+  const result = [...loads];
+  let last = -1;
+  loads.forEach((load, span) => {
+    if (load !== null) {
+      if (last >= 0 && (span - last - 1) * data.rowsPerSpan <= data.standingRows) {
+        result.fill(undefined, last + 1, span);
+      }
+      last = span;
+    }
+  });
+  return result;
+}
+
+// A sample with a break on either side is on no line, so it gets a dot.
+function loneSamples(plot, series) {
+  const loads = plot.data[series];
+  const isBreak = (span) => span < 0 || span >= loads.length || loads[span] === null;
+  return loads.flatMap((load, span) => (typeof load === "number" && isBreak(span - 1) && isBreak(span + 1) ? [span] : []));
+}
+
 function loadChart(height, series, columns, hooks) {
-  chart(height, { range: [0, 100] }, { incrs: [25] }, series, columns, hooks);
+  const dotted = series.map((line) => ({ ...line, points: { show: false, filter: loneSamples, size: 4, fill: line.stroke } }));
+  chart(height, { range: [0, 100] }, { incrs: [25] }, dotted, columns.map(bridged), hooks);
+}
+
+function table(parent, className, headings, rows) {
+  const element = add(parent, "table");
+  element.className = className;
+  [headings, ...rows].forEach((cells, index) => {
+    const row = add(element, "tr");
+    cells.forEach((cell) => add(row, index === 0 ? "th" : "td", cell));
+  });
 }
 
 function paint(plot, draw) {
@@ -86,7 +119,7 @@ function laneChart(run) {
   chart(
     40 + lanes.length * (lanes.length > 10 ? 15 : 22),
     { dir: -1, range: [-0.5, lanes.length - 0.5] },
-    { splits: () => lanes.map((_, lane) => lane), values: () => lanes.map((node) => shortened(data.nodes[node].name)) },
+    { splits: () => lanes.map((_, lane) => lane), values: () => lanes.map((node) => data.nodes[node].label) },
     [{ paths: () => null, points: { show: false } }],
     [starts.map(() => 0)],
     { draw: [drawTurns] },
@@ -99,30 +132,25 @@ function transferTable(run) {
   details.open = run.transferCount <= 20;
   const all = count(run.transferCount, "transfer");
   add(details, "summary", run.transfers.length < run.transferCount ? `The first ${run.transfers.length} of ${all}` : all);
-  const table = add(details, "table");
-  table.className = "transfers";
-  const headings = add(table, "tr");
-  ["Row", "Time", "From", "To", "Why"].forEach((heading) => add(headings, "th", heading));
-  for (const transfer of run.transfers) {
-    const row = add(table, "tr");
-    [transfer.row, transfer.time, transfer.from, transfer.to, transfer.explanation].forEach((cell) => add(row, "td", cell));
-  }
+  const rows = run.transfers.map((transfer) => [transfer.row, transfer.time, transfer.from, transfer.to, transfer.explanation]);
+  table(details, "transfers", ["Row", "Time", "From", "To", "Why"], rows);
 }
 
 document.title = `${data.title}: Evenkeel simulation`;
 add(document.body, "h1", data.title);
+add(document.body, "p", `${count(data.nodes.length, "node")}, ${count(data.rows, "row")}. ${data.settings}`);
+table(document.body, "scores", data.scoreHeadings, data.scores);
+data.footnotes.forEach((footnote) => add(document.body, "p", footnote));
+
+add(document.body, "h2", "Each node's own load");
 add(
   document.body,
   "p",
-  `${count(data.nodes.length, "node")}, ${count(data.rows, "row")}. Never moving costs ${data.neverMovingCost.toFixed(3)} ` +
-    `a row, and the optimum is ${data.optimalCost.toFixed(3)}. Drag to zoom; double-click to zoom out.` +
-    (data.rowsPerSpan > 1 ? ` Each point is the mean of ${count(data.rowsPerSpan, "row")}.` : ""),
+  "Drag to zoom; double-click to zoom out." + (data.rowsPerSpan > 1 ? ` Each point is the mean of ${count(data.rowsPerSpan, "row")}.` : ""),
 );
-
-add(document.body, "h2", "Each node's own load");
 loadChart(
   300,
-  data.nodes.map((node, index) => ({ label: node.name, stroke: colour(index), width: 1 })),
+  data.nodes.map((node, index) => ({ label: legendName(node), stroke: colour(index), dash: DASHES[Math.floor(index / 10)], width: 1 })),
   data.nodes.map((node) => node.loads),
   { draw: data.runs.length === 1 ? [markTransfers(data.runs[0])] : [] },
 );

@@ -109,6 +109,23 @@ class SimulateCommandTest {
                 .allMatch(load -> load.getAsDouble() == 3.5);
     }
 
+    @Test
+    void plotNamesTheSettingsThatGaveItsResult() throws IOException {
+        Path page = dir.resolve("plot.html");
+        Invocation.run(
+                "simulate",
+                step("time,a,b,c"),
+                "--compare",
+                "--set",
+                "policy.window=20",
+                "--leader-cost",
+                5,
+                "--plot",
+                page);
+        assertThat(dataOf(Files.readString(page)).get("settings").getAsString())
+                .contains("policy.window=20", "Leading adds 5");
+    }
+
     private String plot(Path trace) throws IOException {
         Path page = dir.resolve("plot.html");
         assertThat(Invocation.run("simulate", trace, "--plot", page).code()).isZero();

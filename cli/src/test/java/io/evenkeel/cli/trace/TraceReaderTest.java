@@ -113,7 +113,8 @@ class TraceReaderTest {
     }
 
     private static String read(byte[] bytes, LoadParser.Scale scale) throws IOException {
-        try (TraceReader trace = new TraceReader("t.csv", new ByteArrayInputStream(bytes), scale, note -> {})) {
+        try (TraceReader trace = new TraceReader(
+                "t.csv", new ByteArrayInputStream(bytes), new TraceOptions(scale, List.of(), null, null), note -> {})) {
             List<String> parts = new ArrayList<>(List.of(trace.nodes().toString()));
             for (TraceRow row = trace.next(); row != null; row = trace.next()) {
                 parts.add(Arrays.toString(row.loads()));

@@ -10,23 +10,24 @@ final class Scoreboard {
     private static final double COMFORT = 50;
     private static final double TRANSFER_PRICE = 300;
 
-    /** A load stands for this many more rows. After that its node is taken to be full. */
-    private static final int STANDING_ROWS = 5;
-
     private final double[] loads;
-    private final int[] missed;
+
+    /** For each node, the rows for which its load still stands, this one included. */
+    private final int[] standing;
 
     /** For each node, the least that any sequence of leaders which ends with it could have cost so far. */
     private final double[] cheapest;
 
     private double strain;
     private double firstNodeStrain;
+    private double gapStrain;
+    private double firstNodeGapStrain;
     private long transfers;
     private long rows;
 
     Scoreboard(int nodes) {
         loads = new double[nodes];
-        missed = new int[nodes];
+        standing = new int[nodes];
         cheapest = new double[nodes];
         Arrays.fill(loads, 100);
         Arrays.fill(cheapest, 1, nodes, Double.POSITIVE_INFINITY);
@@ -36,8 +37,8 @@ final class Scoreboard {
         for (int i = 0; i < row.length; i++) {
             if (!Double.isNaN(row[i])) {
                 loads[i] = row[i];
-                missed[i] = 0;
-            } else if (++missed[i] > STANDING_ROWS) {
+                standing[i] = 1 + Result.STANDING_ROWS;
+            } else if (standing[i] > 0 && --standing[i] == 0) {
                 loads[i] = 100;
             }
         }
@@ -48,6 +49,8 @@ final class Scoreboard {
         }
         strain += borne(leader, leaderCost) - least;
         firstNodeStrain += borne(0, leaderCost) - least;
+        gapStrain += standing[leader] == 0 ? borne(leader, leaderCost) - least : 0;
+        firstNodeGapStrain += standing[0] == 0 ? borne(0, leaderCost) - least : 0;
         rows++;
     }
 
@@ -66,7 +69,9 @@ final class Scoreboard {
                 transfers,
                 (strain + TRANSFER_PRICE * transfers) / perRow,
                 min(cheapest) / perRow,
-                firstNodeStrain / perRow);
+                firstNodeStrain / perRow,
+                gapStrain / perRow,
+                firstNodeGapStrain / perRow);
     }
 
     private double borne(int node, double leaderCost) {

@@ -23,7 +23,7 @@ class ReplayTest {
         List<Transfer> transfers = rows(replay, 100, 0, 90, 10);
         assertThat(transfers).extracting(Transfer::row).containsExactly(7L);
         assertThat(replay.leader()).isEqualTo(1);
-        assertThat(replay.result()).isEqualTo(new Result(100, 1, (8 * 40 + 300) / 100.0, (40 + 300) / 100.0, 40));
+        assertThat(replay.result()).isEqualTo(new Result(100, 1, (8 * 40 + 300) / 100.0, (40 + 300) / 100.0, 40, 0, 0));
     }
 
     @Test
@@ -50,6 +50,17 @@ class ReplayTest {
         rows(replay, 1, 0, 10, 10);
         rows(replay, 9, 0, Double.NaN, 10);
         assertThat(replay.result().cost()).isEqualTo(4 * 50 / 10.0);
+    }
+
+    @Test
+    void strainThatRestsOnNoSampleIsCountedApart() {
+        Replay replay = new Replay(TWO, PolicySettings.defaults().with(Map.of("policy.window", "100")));
+        rows(replay, 2, 0, Double.NaN, 10);
+        rows(replay, 1, 0, 51, 50);
+        rows(replay, 7, 0, Double.NaN, 50);
+        assertThat(replay.result())
+                .extracting(Result::cost, Result::gapCost, Result::neverMovingGapCost)
+                .containsExactly((6 + 4 * 50) / 10.0, 4 * 50 / 10.0, 4 * 50 / 10.0);
     }
 
     @Test
