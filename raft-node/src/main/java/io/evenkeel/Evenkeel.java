@@ -46,7 +46,7 @@ public interface Evenkeel extends AutoCloseable {
 
     /**
      * Describes a node. {@code id}, {@code members} and {@code dataDir} are required. A setting's last value counts. A
-     * call that would discard earlier work, a load source, a gauge or a registry throws IllegalStateException.
+     * call that would discard earlier work, a load source, a cost, a gauge or a registry throws IllegalStateException.
      */
     interface Builder {
         default Builder id(String id) {
@@ -77,6 +77,15 @@ public interface Evenkeel extends AutoCloseable {
 
         /** Adds a signal, 0 to 100. The busiest signal is the load, unless {@code load.weights} asks for a mean. */
         Builder gauge(String name, LoadSource source);
+
+        /** Counts the meter's tasks as the cost of leading, beside the thread of {@link #whileLeader}. */
+        Builder leaderCost(WorkMeter meter);
+
+        /**
+         * Says how much of this node's load, 0 to 100, is the leader's work just now, in place of measuring or learning
+         * that. It is asked with each sample, and counts only while this node leads.
+         */
+        Builder leaderCost(LoadSource figure);
 
         /**
          * Asked several times a lease, on its own thread. While it says no, throws or does not answer, this node hands

@@ -32,6 +32,14 @@ class BuilderTest {
     }
 
     @Test
+    void secondCostOfLeadingIsRefused() {
+        builder.leaderCost(new WorkMeter());
+        assertThatIllegalStateException()
+                .isThrownBy(() -> builder.leaderCost(() -> 2))
+                .withMessageContaining("one WorkMeter");
+    }
+
+    @Test
     void secondGaugeOfOneNameIsRefused() {
         builder.gauge("queue", () -> 1).gauge("pool", () -> 2);
 

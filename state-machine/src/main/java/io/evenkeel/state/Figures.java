@@ -31,7 +31,7 @@ final class Figures {
                 .find(cluster.leader())
                 .map(leader -> leader.reports().leaderCost())
                 .filter(cost -> !cost.isNaN())
-                .ifPresent(cost -> figures.put("leader_cost", shown(cost)));
+                .ifPresent(cost -> figures.putIfAbsent("leader_cost", shown(cost)));
         return figures;
     }
 

@@ -154,6 +154,8 @@ final class Member {
                 id(),
                 reports.load(),
                 reports.leaderCost(),
+                reports.isCostPartial(),
+                reports.starvedMillis(),
                 profile().getPriority(),
                 rules.isSilence(reports.missed()),
                 reports.samples() >= warmUp,

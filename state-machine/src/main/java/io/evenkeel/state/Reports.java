@@ -12,6 +12,8 @@ final class Reports {
 
     private final SlidingWindow recent;
     private double leaderCost;
+    private boolean costPartial;
+    private long starvedMillis;
     private String problem;
     private long samples;
     private long missed;
@@ -21,6 +23,8 @@ final class Reports {
     Reports(ReportsState saved) {
         recent = new SlidingWindow(RECENT, saved.getRecentList());
         leaderCost = saved.hasLeaderCost() ? saved.getLeaderCost() : Double.NaN;
+        costPartial = saved.getLeaderCostIsPartial();
+        starvedMillis = saved.getStarvedMillis();
         problem = saved.getProblem();
         samples = saved.getSamples();
         missed = saved.getMissed();
@@ -60,6 +64,14 @@ final class Reports {
         return leaderCost;
     }
 
+    boolean isCostPartial() {
+        return costPartial;
+    }
+
+    long starvedMillis() {
+        return starvedMillis;
+    }
+
     String problem() {
         return problem;
     }
@@ -85,6 +97,8 @@ final class Reports {
     ReportsState save() {
         ReportsState.Builder saved = ReportsState.newBuilder()
                 .addAllRecent(recent.values())
+                .setLeaderCostIsPartial(costPartial)
+                .setStarvedMillis(starvedMillis)
                 .setProblem(problem)
                 .setSamples(samples)
                 .setMissed(missed)
@@ -105,6 +119,8 @@ final class Reports {
             add(sample.getLoad());
             boolean measured = sample.hasLeaderCost() && isLoad(sample.getLeaderCost());
             leaderCost = measured ? Math.min(sample.getLeaderCost(), sample.getLoad()) : Double.NaN;
+            costPartial = sample.getLeaderCostIsPartial();
+            starvedMillis = sample.getStarvedMillis();
         }
     }
 
@@ -119,6 +135,7 @@ final class Reports {
         missed++;
         problem = why;
         leaderCost = Double.NaN;
+        starvedMillis = 0;
         if (rules.isSilence(missed)) {
             samples = 0;
             recent.clear();

@@ -207,7 +207,8 @@ final class RandomEntries {
             Sample.Builder sample =
                     Sample.newBuilder().setNode(text(IDS.get(i))).setProblem(text(""));
             if (random.nextInt(30) == 0) {
-                sample.setLeaderCost(number(30 * random.nextDouble()));
+                sample.setLeaderCost(number(30 * random.nextDouble())).setLeaderCostIsPartial(i % 2 == 0);
+                sample.setStarvedMillis(1_000L * i);
             }
             if (loads[i] >= 0 && random.nextInt(10) > 0) {
                 cycle.addSamples(sample.setLoad(number(Math.min(100, loads[i] + random.nextDouble()))));

@@ -2,6 +2,7 @@ package io.evenkeel.internal.application;
 
 import io.evenkeel.LeaderWork;
 import io.evenkeel.Leadership;
+import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.threads.Threads;
 import java.time.Duration;
@@ -10,7 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the {@code whileLeader} work on a new thread for each turn. */
+/** Runs the {@code whileLeader} work on a new thread for each turn, which the meter counts. */
 public final class Worker implements Application {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
@@ -19,11 +20,11 @@ public final class Worker implements Application {
     private final ThreadFactory threads;
     private final Log log;
 
-    public Worker(String id, LeaderWork work, Threads threads) {
+    public Worker(String id, LeaderWork work, WorkMeter meter, Threads threads) {
         this.id = id;
         this.log = threads.log();
         this.work = work;
-        this.threads = threads.factory("work");
+        this.threads = meter.threadFactory(threads.factory("work"));
     }
 
     @Override

@@ -43,12 +43,17 @@ record Cgroup(boolean isV2, String name, Path dir, Path mount) {
             return OptionalDouble.empty();
         }
         long quota = file.number();
-        long period =
-                isV2 ? file.number(file.words(), 1) : read("cpu.cfs_period_us").number();
+        long period = periodMicros();
         if (quota <= 0 || period <= 0) {
             throw file.malformed();
         }
         return OptionalDouble.of((double) quota / period);
+    }
+
+    /** How often the quota is granted anew. */
+    long periodMicros() throws UnknownLoad {
+        KernelFile file = read(isV2 ? "cpu.max" : "cpu.cfs_period_us");
+        return file.number(file.words(), isV2 ? 1 : 0);
     }
 
     /** The CPU time of this group and all below it. Under version 1, only the cpuacct hierarchy knows it. */

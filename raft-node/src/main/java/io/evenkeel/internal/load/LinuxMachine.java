@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 
 /** Load from /proc and the cgroup file system, both found under {@code root}. */
@@ -40,6 +41,17 @@ final class LinuxMachine implements Machine {
             double used = rates.of("used", times.add(now), clock.getAsLong());
             return used / allowance.cores(Cores.allowedCount(root));
         });
+    }
+
+    @Override
+    public LoadSource cpuOf(DoubleSupplier seconds) {
+        return Rates.source(rates ->
+                rates.of("used", seconds.getAsDouble(), clock.getAsLong()) / allowance.cores(Cores.allowedCount(root)));
+    }
+
+    @Override
+    public LongSupplier starvation() {
+        return new Starvation(allowance.cgroups(), clock)::millis;
     }
 
     @Override

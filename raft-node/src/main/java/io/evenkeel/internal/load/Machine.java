@@ -6,6 +6,8 @@ import io.evenkeel.internal.config.NodeSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * What the operating system can tell. Making a source reads nothing, and all of a machine's sources are read from one
@@ -25,6 +27,12 @@ interface Machine {
 
     /** The CPU use of one process and its descendants, against the same allowance. */
     LoadSource processCpu(long pid);
+
+    /** The growth of a count of CPU seconds, against the same allowance. */
+    LoadSource cpuOf(DoubleSupplier seconds);
+
+    /** For how long a CPU quota has starved this process, in milliseconds; 0 on a system that has none. */
+    LongSupplier starvation();
 
     /** The share of time stalled on memory or on I/O, whichever is larger; 0 on a system that does not count stalls. */
     LoadSource stalls();

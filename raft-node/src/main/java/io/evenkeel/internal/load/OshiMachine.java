@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import oshi.SystemInfo;
 import oshi.hardware.CentralProcessor.TickType;
@@ -44,6 +46,16 @@ final class OshiMachine implements Machine {
         ProcessTimes times = new ProcessTimes();
         return Rates.source(
                 rates -> rates.of("used", times.add(family((int) pid)), System.nanoTime()) / allowedCores());
+    }
+
+    @Override
+    public LoadSource cpuOf(DoubleSupplier seconds) {
+        return Rates.source(rates -> rates.of("used", seconds.getAsDouble(), System.nanoTime()) / allowedCores());
+    }
+
+    @Override
+    public LongSupplier starvation() {
+        return () -> 0;
     }
 
     @Override

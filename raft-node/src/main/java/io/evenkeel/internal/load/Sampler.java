@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.evenkeel.LoadSource;
+import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Sample;
@@ -18,6 +19,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,13 +30,18 @@ import org.jspecify.annotations.Nullable;
 public final class Sampler implements AutoCloseable {
     private static final long CLOSE_WAIT_MILLIS = 200;
 
+    private record Cost(LoadSource source, boolean partial) {}
+
     private final String id;
+    private final Machine machine;
     private final Signals signals;
     private final LoadSource source;
+    private final double cpuWeight;
+    private final LongSupplier starvedMillis;
     private final ExecutorService reader;
     private final ScheduledThreadPoolExecutor timer;
 
-    private volatile @Nullable LoadSource leaderCost;
+    private volatile @Nullable Cost leaderCost;
     private volatile Supplier<OptionalDouble> reported = OptionalDouble::empty;
     private @Nullable Question pending;
     private boolean closed;
@@ -47,8 +54,11 @@ public final class Sampler implements AutoCloseable {
      */
     public Sampler(NodeConfig config, @Nullable LoadSource own, Map<String, LoadSource> gauges, Threads threads) {
         this.id = config.id();
-        this.signals = new Signals(config, Machine.current(config));
+        this.machine = Machine.current(config);
+        this.signals = new Signals(config, machine);
         this.source = signals.combine(own, gauges);
+        this.cpuWeight = signals.cpuWeight(own, gauges);
+        this.starvedMillis = cpuWeight > 0 ? machine.starvation() : () -> 0;
         this.reader = Executors.newSingleThreadExecutor(threads.factory("load"));
         this.timer = new ScheduledThreadPoolExecutor(1, threads.factory("load-timer"));
         timer.setRemoveOnCancelPolicy(true);
@@ -74,7 +84,15 @@ public final class Sampler implements AutoCloseable {
 
     /** While one is set, each sample also says how much of the load is the leader's own work. */
     public void leaderCost(@Nullable LoadSource cost) {
-        leaderCost = cost;
+        leaderCost = cost == null ? null : new Cost(cost, false);
+    }
+
+    /** Likewise, from the CPU time of the work's threads, if the load is of a kind that this is a part of. */
+    public void meterLeaderCost(WorkMeter meter) {
+        if (cpuWeight > 0) {
+            LoadSource cpu = machine.cpuOf(() -> meter.cpuTime().toNanos() / 1e9);
+            leaderCost = new Cost(() -> cpuWeight * cpu.load(), true);
+        }
     }
 
     /** Whenever a participant's figure is present, it is the load. */
@@ -125,16 +143,20 @@ public final class Sampler implements AutoCloseable {
 
     private Sample measure() {
         Sample.Builder sample = Sample.newBuilder().setNode(id);
+        OptionalDouble told;
         try {
-            OptionalDouble told = reported.get();
+            told = reported.get();
             sample.setLoad((told.isPresent() ? new Signal("the participant", told::getAsDouble) : source).load());
+            sample.setStarvedMillis(starvedMillis.getAsLong());
         } catch (Throwable e) {
             return missing(e instanceof UnknownLoad ? String.valueOf(e.getMessage()) : e.toString());
         }
-        LoadSource cost = leaderCost;
+        Cost cost = leaderCost;
         try {
-            if (cost != null) {
-                sample.setLeaderCost(new Signal("the cost of leading", cost).load());
+            // A participant's figure is on a scale of its own, which CPU time is no part of.
+            if (cost != null && !(cost.partial() && told.isPresent())) {
+                sample.setLeaderCost(new Signal("the cost of leading", cost.source()).load())
+                        .setLeaderCostIsPartial(cost.partial());
             }
         } catch (UnknownLoad e) {
             // The policy estimates the cost where it is not told, and the load is good without it.

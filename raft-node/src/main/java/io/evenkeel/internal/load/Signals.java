@@ -61,6 +61,18 @@ final class Signals {
         return machine.processCpu(pid);
     }
 
+    /** How much of the load a point of CPU use makes: 0 where the load is not measured from it. */
+    double cpuWeight(@Nullable LoadSource own, Map<String, LoadSource> gauges) {
+        SortedMap<String, Double> weights = config.settings().family(NodeSettings.LOAD_WEIGHTS);
+        if (weights.isEmpty()) {
+            return own == null && !config.loadSource().equals("file") ? 1 : 0;
+        }
+        boolean replaced = gauges.keySet().stream().map(Settings::keyFor).anyMatch("cpu"::equals);
+        double total =
+                weights.values().stream().mapToDouble(Double::doubleValue).sum();
+        return replaced ? 0 : weights.getOrDefault("cpu", 0.0) / total;
+    }
+
     /** Takes the first reading of each counter, so that the first sample has something to be compared with. */
     void prime() {
         for (Signal signal : measured) {

@@ -6,6 +6,7 @@ import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leader;
 import io.evenkeel.Leadership;
+import io.evenkeel.WorkMeter;
 import io.evenkeel.client.internal.log.LibraryLoggers;
 import io.evenkeel.internal.application.Applications;
 import io.evenkeel.internal.application.Eligibility;
@@ -89,8 +90,15 @@ public final class Node implements Evenkeel {
         closers.add(applications).add(listeners);
         applications.add(parts.participation);
         spec.applications.forEach(maker -> applications.add(maker.apply(parts.context)));
-        if (spec.work != null) {
-            applications.add(new Worker(id, spec.work, parts.threads));
+        if (spec.work != null || spec.meter != null) {
+            WorkMeter meter = Objects.requireNonNullElseGet(spec.meter, WorkMeter::new);
+            parts.sampler.meterLeaderCost(meter);
+            if (spec.work != null) {
+                applications.add(new Worker(id, spec.work, meter, parts.threads));
+            }
+        }
+        if (spec.leaderCost != null) {
+            parts.sampler.leaderCost(spec.leaderCost);
         }
         if (spec.eligibleWhen != null) {
             Duration beat = Duration.ofNanos(parts.timing.heartbeatNanos());

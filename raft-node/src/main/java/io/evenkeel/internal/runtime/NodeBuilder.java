@@ -5,6 +5,7 @@ import io.evenkeel.Evenkeel;
 import io.evenkeel.LeaderWork;
 import io.evenkeel.LeadershipListener;
 import io.evenkeel.LoadSource;
+import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.config.NodeConfig;
@@ -31,6 +32,12 @@ public final class NodeBuilder implements Evenkeel.Builder {
 
     @Nullable
     LoadSource load;
+
+    @Nullable
+    WorkMeter meter;
+
+    @Nullable
+    LoadSource leaderCost;
 
     @Nullable
     BooleanSupplier eligibleWhen;
@@ -73,6 +80,20 @@ public final class NodeBuilder implements Evenkeel.Builder {
     public NodeBuilder gauge(String name, LoadSource source) {
         requireFirst(gauges.get(name), "there is already a gauge named '" + name + "'; give each a name of its own");
         gauges.put(name, Objects.requireNonNull(source));
+        return this;
+    }
+
+    @Override
+    public NodeBuilder leaderCost(WorkMeter workMeter) {
+        requireFirstCost();
+        meter = Objects.requireNonNull(workMeter);
+        return this;
+    }
+
+    @Override
+    public NodeBuilder leaderCost(LoadSource figure) {
+        requireFirstCost();
+        leaderCost = Objects.requireNonNull(figure);
         return this;
     }
 
@@ -121,6 +142,12 @@ public final class NodeBuilder implements Evenkeel.Builder {
     @Override
     public Node start() {
         return Node.start(this, NodeConfig.of(settings));
+    }
+
+    private void requireFirstCost() {
+        requireFirst(
+                meter != null ? meter : leaderCost,
+                "leaderCost was called twice, but leading has one cost; give one figure, or one WorkMeter for all the work");
     }
 
     private static void requireFirst(@Nullable Object earlier, String message) {

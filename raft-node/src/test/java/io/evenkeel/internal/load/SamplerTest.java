@@ -173,6 +173,23 @@ class SamplerTest {
     }
 
     @Test
+    void cpuTimeIsNoCostWhereTheLoadIsOnAnotherScale() throws Exception {
+        Map<String, LoadSource> gauges = Map.of("queue", () -> 1);
+        assertThat(cpuWeight(Map.of(), null, gauges)).isEqualTo(1);
+        assertThat(cpuWeight(Map.of(), () -> 1, gauges)).isZero();
+        assertThat(cpuWeight(Map.of("load.file", "load"), null, gauges)).isZero();
+        Map<String, String> weights = Map.of("load.weights.cpu", "3", "load.weights.queue", "1");
+        assertThat(cpuWeight(weights, null, gauges)).isEqualTo(0.75);
+        assertThat(cpuWeight(weights, null, Map.of("queue", () -> 1, "cpu", () -> 1)))
+                .isZero();
+    }
+
+    private static double cpuWeight(Map<String, String> settings, LoadSource own, Map<String, LoadSource> gauges) {
+        NodeConfig config = config(settings);
+        return new Signals(config, Machine.current(config)).cpuWeight(own, gauges);
+    }
+
+    @Test
     void thisMachineGivesALoad() {
         try (Sampler sampler = new Sampler(config(Map.of()), null, Map.of(), new Threads("sampled"))) {
             await().atMost(AMPLE)

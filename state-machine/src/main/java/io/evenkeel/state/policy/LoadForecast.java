@@ -7,7 +7,7 @@ final class LoadForecast {
     private static final int RECENT = 10;
 
     /** A node is judged by a bad moment, this many times its noise above its level, since strain comes from peaks. */
-    private static final double CAUTION = 2;
+    private static final double CAUTION = 4;
 
     /**
      * A moving average that knows for what share of its time the node led. The cost of leading is taken off when it is
@@ -27,13 +27,11 @@ final class LoadForecast {
         void add(double sample, double leading, double surprise, double gain) {
             load += gain * (sample - load);
             leadingShare += gain * (leading - leadingShare);
-            if (!Double.isNaN(surprise)) {
-                noise += gain * (surprise - noise);
-            }
+            noise += gain * (surprise - noise);
         }
 
-        double ownLoad(double leadingCost) {
-            return load - leadingShare * leadingCost;
+        double ownLoad(double learnedCost) {
+            return load - leadingShare * learnedCost;
         }
 
         SteadyState.Trend.Builder save() {
@@ -60,17 +58,14 @@ final class LoadForecast {
         average = saved.getAverage();
     }
 
-    /** @param settling its load is expected to shift, as leadership has just come or gone; that is not noise */
-    void observe(Reading reading, boolean leads, boolean settling, double leadingCost) {
-        boolean measured = leads && reading.hasLeaderCost();
-        double sample = measured ? reading.load() - reading.leaderCost() : reading.load();
-        double leading = leads && !measured ? 1 : 0;
-        double surprise = samples == 0 || settling
-                ? Double.NaN
-                : Math.abs(sample - leading * leadingCost - lately.ownLoad(leadingCost));
+    /** @param learnedCost the part of the cost of leading that no measurement shows */
+    void observe(Reading reading, boolean leads, double learnedCost) {
+        double sample = leads ? reading.load() - reading.measuredCost() : reading.load();
+        double leading = leads && !reading.hasFullCost() ? 1 : 0;
+        double surprise = samples == 0 ? 0 : Math.abs(sample - leading * learnedCost - lately.ownLoad(learnedCost));
         samples++;
         double gain = 1.0 / Math.min(samples, settings.window());
-        recent.add(reading.load());
+        recent.add(sample);
         average += gain * (reading.load() - average);
         lately.add(sample, leading, surprise, gain);
         usually.add(sample, leading, surprise, 1.0 / Math.min(samples, settings.memory()));
@@ -86,11 +81,11 @@ final class LoadForecast {
     }
 
     /** Its own load in a bad moment to come. Lower is better. */
-    double forecast(double leadingCost) {
-        return (lately.ownLoad(leadingCost) + usually.ownLoad(leadingCost)) / 2 + CAUTION * usually.noise;
+    double forecast(double learnedCost) {
+        return (lately.ownLoad(learnedCost) + usually.ownLoad(learnedCost)) / 2 + CAUTION * usually.noise;
     }
 
-    /** Where its load has stood over its last few samples, and how sure that is. */
+    /** Where its load, less any measured cost, has stood over its last few samples, and how sure that is. */
     SteadyState.Level level(long cycles) {
         return SteadyState.Level.newBuilder()
                 .setLoad(recent.medianOfLast(cycles))

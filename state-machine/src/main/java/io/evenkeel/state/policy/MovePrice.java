@@ -74,7 +74,7 @@ final class MovePrice {
         lastSaving = 0;
     }
 
-    /** A move that a crash or an operator has cut short is not held against the policy. */
+    /** A move that a crash or an operator has cut short, or that tests the cost of leading, is not held against the policy. */
     void overtaken() {
         hasMoved = false;
     }

@@ -3,6 +3,8 @@ package io.evenkeel.state.policy;
 import io.evenkeel.proto.internal.PolicyState;
 import io.evenkeel.proto.internal.SteadyState;
 import io.evenkeel.state.settings.Settings;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -13,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * MovePrice} in its {@link Account}. Of such followers it takes the one with the best {@link LoadForecast}.
  */
 final class SteadyPolicy implements Policy {
+    /** A starved node wants at least this many times its quota, which a load of 100 cannot show. */
+    private static final double STARVED_WEIGHT = 4;
+
+    /** Work causes some load that is not counted as its own: garbage collection, compiling, the kernel's. */
+    private static final double OVERHEAD = 0.1;
+
     private final SteadySettings settings;
     private final ByNode<LoadForecast> forecasts = new ByNode<>();
     private final ByNode<Account> accounts = new ByNode<>();
@@ -49,7 +57,7 @@ final class SteadyPolicy implements Policy {
             return;
         }
         leaderId = leader.id();
-        leadingCost.observe(leader);
+        leadingCost.observe(leader, round.elapsedMillis());
         for (Reading reading : round.nodes()) {
             if (reading.hasLoad() && reading.id().equals(predecessor)) {
                 price.credit(settings.saving(reading.load() + leadingCost.value(), leader.load()));
@@ -62,48 +70,44 @@ final class SteadyPolicy implements Policy {
 
     @Override
     public Verdict verdict(Round round, Reading leader) {
-        SteadyVerdicts say = new SteadyVerdicts(settings, leader, leadingCost.value(), price.value());
+        SteadyVerdicts say =
+                new SteadyVerdicts(settings, leader, leadingCost.trusted(), leadingCost.doubted(), price.value());
         if (cooldownLeft > 0) {
             return say.coolingDown(cooldownLeft);
         }
         if (!leader.hasLoad()) {
             return say.sampleMissing();
         }
-        double richest = 0;
-        boolean paid = false;
-        for (Reading reading : round.nodes()) {
-            if (contends(reading, leader)) {
-                richest = Math.max(richest, account(reading.id()).balance());
-                paid |= price.isMetBy(account(reading.id()));
+        List<Reading> contenders = round.nodes().stream()
+                .filter(reading -> contends(reading, leader))
+                .sorted(Comparator.comparingDouble(this::forecast))
+                .toList();
+        for (Reading follower : contenders) {
+            if (hasPaid(follower, leader)) {
+                return say.move(follower, account(follower.id()));
             }
         }
-        // Accounts tell nodes apart only above comfort, so among those that are well on the way the forecast decides.
-        Reading best = null;
-        for (Reading reading : round.nodes()) {
-            if (contends(reading, leader)
-                    && 2 * account(reading.id()).balance() >= richest
-                    && (best == null || forecast(reading) < forecast(best))) {
-                best = reading;
-            }
-        }
-        if (best == null) {
-            return say.noContender();
-        }
-        return paid ? say.move(best, account(best.id())) : say.notYet(best, account(best.id()));
+        return contenders.stream()
+                .max(Comparator.comparingDouble(
+                        follower -> account(follower.id()).balance()))
+                .map(nearest -> say.notYet(nearest, account(nearest.id())))
+                .orElseGet(say::noContender);
     }
 
     @Override
     public void leaderChanged(Succession succession) {
         Account winner = account(succession.to());
-        if (succession.cause() == Succession.Cause.VERDICT) {
+        boolean asked = succession.cause() == Succession.Cause.VERDICT;
+        boolean test = asked && leadingCost.doubted() > winner.gap();
+        if (asked && !test) {
             price.moved(winner.gap());
         } else {
             price.overtaken();
         }
         if (succession.wasChosen()) {
             // The old leader's level is that of the overload, not of the calm before it.
-            long overload = winner.hasLasted() ? winner.streakCycles() : Long.MAX_VALUE;
-            leadingCost.watch(level(succession.from(), overload), level(succession.to(), Long.MAX_VALUE));
+            long overload = winner.streakCycles() > 0 ? winner.streakCycles() : Long.MAX_VALUE;
+            leadingCost.watch(level(succession.from(), overload), level(succession.to(), Long.MAX_VALUE), test);
         }
         cooldownLeft = succession.wasChosen() ? settings.cooldown() + 1L : 0;
         predecessor = succession.from();
@@ -147,7 +151,7 @@ final class SteadyPolicy implements Policy {
                         Map.of(
                                 "account", account.balance(),
                                 "qualified_cycles", (double) account.qualifiedCycles(),
-                                "forecast", forecast.forecast(leadingCost.value())),
+                                "forecast", forecast.forecast(leadingCost.learned())),
                         account.balance() > 0 && account.qualifiedCycles() > 0));
     }
 
@@ -169,10 +173,7 @@ final class SteadyPolicy implements Policy {
         if (reading.silent()) {
             forecasts.remove(reading.id());
         } else if (reading.hasLoad()) {
-            boolean settling = cooldownLeft > 0 && (leads || reading.id().equals(predecessor));
-            forecasts
-                    .computeIfAbsent(reading.id(), this::forecastOf)
-                    .observe(reading, leads, settling, leadingCost.value());
+            forecasts.computeIfAbsent(reading.id(), this::forecastOf).observe(reading, leads, leadingCost.learned());
         }
         if (leads && reading.silent()) {
             accounts.clear();
@@ -197,9 +198,20 @@ final class SteadyPolicy implements Policy {
                 && saving(leader, follower) >= 0;
     }
 
-    /** The margin is put on the follower's load, so it costs nothing while that follower would have room to spare. */
+    private boolean hasPaid(Reading follower, Reading leader) {
+        Account account = account(follower.id());
+        boolean rescues = settings.isStarved(leader) && asLeader(follower, leader) <= settings.ceiling();
+        return price.isMetBy(account) || (rescues && STARVED_WEIGHT * account.balance() >= price.value());
+    }
+
     private double saving(Reading leader, Reading follower) {
-        return settings.saving(leader.load(), follower.load() + leadingCost.value() + margin(leader, follower));
+        return settings.saving(leader.load(), asLeader(follower, leader));
+    }
+
+    /** The margin is put on the follower's load, so it costs nothing while that follower would have room to spare. */
+    private double asLeader(Reading follower, Reading leader) {
+        double overhead = leader.partialCost() ? OVERHEAD * leadingCost.measured() : 0;
+        return follower.load() + leadingCost.trusted() + overhead + margin(leader, follower);
     }
 
     private double margin(Reading leader, Reading follower) {
@@ -209,7 +221,7 @@ final class SteadyPolicy implements Policy {
     }
 
     private double forecast(Reading reading) {
-        return forecastOf(reading.id()).forecast(leadingCost.value()) - settings.priorityWorth() * reading.priority();
+        return forecastOf(reading.id()).forecast(leadingCost.learned()) - settings.priorityWorth() * reading.priority();
     }
 
     private SteadyState.@Nullable Level level(String id, long cycles) {

@@ -1,7 +1,7 @@
 package io.evenkeel.state.policy;
 
 /** The verdicts of {@link SteadyPolicy} on one cycle, in words. */
-record SteadyVerdicts(SteadySettings settings, Reading leader, double leadingCost, double price) {
+record SteadyVerdicts(SteadySettings settings, Reading leader, double leadingCost, double doubtedCost, double price) {
 
     Verdict coolingDown(long cycles) {
         return Verdict.stay(
@@ -41,11 +41,14 @@ record SteadyVerdicts(SteadySettings settings, Reading leader, double leadingCos
     }
 
     Verdict move(Reading best, Account account) {
-        return Verdict.move(
-                best.id(),
-                comparison(best) + "; leading there would have saved "
-                        + Math.round(Math.max(account.balance(), account.streak())) + " points of load above "
-                        + Words.number(settings.comfort()) + ".");
+        String why = "leading there would have saved " + Math.round(Math.max(account.balance(), account.streak()))
+                + " points of load above " + Words.number(settings.comfort());
+        if (doubtedCost > account.gap()) {
+            why = "it moves to test whether leading adds " + Words.number(leadingCost + doubtedCost);
+        } else if (settings.isStarved(leader)) {
+            why = leader.id() + " has been starved by its CPU quota for " + Words.time(leader.starvedMillis());
+        }
+        return Verdict.move(best.id(), comparison(best) + "; " + why + ".");
     }
 
     private boolean hasRoom() {

@@ -80,6 +80,8 @@ final class SampleInbox {
         Sample.Builder bounded = Sample.newBuilder()
                 .setNode(node)
                 .setSerial(sample.getSerial())
+                .setLeaderCostIsPartial(sample.getLeaderCostIsPartial())
+                .setStarvedMillis(sample.getStarvedMillis())
                 .setProblem(Limits.clip(sample.getProblem()));
         if (sample.hasLoad()) {
             bounded.setLoad(sample.getLoad());
