@@ -59,7 +59,11 @@ public final class ImportingState {
         return old != null;
     }
 
-    /** @throws SnapshotException if format 1, or the import, cannot be read; the import is then still awaited */
+    /**
+     * Applies an entry of either format.
+     *
+     * @throws SnapshotException if format 1, or the import, cannot be read; the import is then still awaited
+     */
     public synchronized List<Outcome> apply(long index, Entry entry) throws SnapshotException {
         if (blank && entry.getVersion() == 0) {
             old = new OldState(StateSnapshot.getDefaultInstance());
