@@ -78,6 +78,8 @@ final class Grants {
 
     /** Grants every job that nobody holds and somebody can take, all under one token. */
     void place(Entry entry) {
+        // A session that has just released its last job is no longer being extended, and might expire at once.
+        cluster.sessions.closeUnless(cluster.jobs::uses);
         long token = 0;
         List<HistoryRecord.Builder> batch = new ArrayList<>();
         for (JobState job : cluster.jobs.vacant()) {

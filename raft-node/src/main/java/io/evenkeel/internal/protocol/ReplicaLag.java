@@ -16,6 +16,7 @@ public final class ReplicaLag {
     private long othersIndex;
     private long awaitedIndex;
     private @Nullable Long sinceNanos;
+    private @Nullable Long overtakenNanos;
     private @Nullable Long suspectUntilNanos;
 
     public ReplicaLag(Timing timing) {
@@ -30,6 +31,7 @@ public final class ReplicaLag {
         long index = step.view.index();
         if (index >= awaitedIndex) {
             sinceNanos = null;
+            overtakenNanos = null;
         }
         if (sinceNanos == null && (othersIndex > index || step.raft.ownDiskLags())) {
             sinceNanos = step.now;
@@ -38,6 +40,9 @@ public final class ReplicaLag {
         if (sinceNanos != null) {
             step.wakeAt(sinceNanos + timing.stallNanos() / 2);
             step.wakeAt(sinceNanos + timing.stallNanos());
+            if (overtakenNanos == null && step.route.hasCommittedSince(sinceNanos + timing.stallNanos())) {
+                overtakenNanos = step.now;
+            }
         }
         if (isStalled(step.now)) {
             suspectUntilNanos = step.now + LEASES_TO_RECOVER * timing.leaseNanos();
@@ -55,9 +60,9 @@ public final class ReplicaLag {
         return sinceNanos != null && now - sinceNanos >= timing.stallNanos();
     }
 
-    /** Giving jobs up is of use only while the log works without this node. */
-    public boolean isLeftBehind(long now, Route route) {
-        return sinceNanos != null && isStalled(now) && route.hasCommittedSince(sinceNanos + timing.stallNanos());
+    /** Giving jobs up is of use only if the log works without this node, and not just as a common stall ends. */
+    public boolean isLeftBehind(long now) {
+        return overtakenNanos != null && now - overtakenNanos >= timing.stallNanos() / 4;
     }
 
     /** A stall that has passed is reason to rank last for a while, but not to disturb an application. */

@@ -132,7 +132,7 @@ final class LocalJob {
         if (job.getToken() <= step.view.tokens().getFloor()) {
             return Optional.of(Departure.because(Reasons.TOKENS_RAISED, ""));
         }
-        if (step.lag.isLeftBehind(step.now, step.route) && hasSoundRival(step, job)) {
+        if (step.lag.isLeftBehind(step.now) && hasSoundRival(step, job)) {
             return Optional.of(Departure.because(Reasons.SLOW_COMMITS, ReplicaLag.CAUSE));
         }
         return Optional.ofNullable(resignation);

@@ -100,7 +100,7 @@ final class Renewals {
         Terms terms =
                 new Terms(step.now, Timing.nanos(lengthMillis), step.view.roster(), step.view.handovers(), mayWait);
         bySerial.put(++lastSerial, terms);
-        owe(step.now + lengthNanos);
+        owe(step.now + terms.lengthNanos());
         return Command.newBuilder()
                 .setRenew(Renew.newBuilder()
                         .setNode(step.self.id())

@@ -22,7 +22,34 @@ class DiskStoriesTest {
     }
 
     @Test
-    void leaseEndsAtTheHorizonIfNoDiskComesBack() {
+    void leaderStaysIfItsDiskIsTheFirstToStallAndTheLastToRecover() {
+        Story.tell(story -> {
+            story.leader.diskStalledUntil = story.world.now() + 30 * SECOND + SECOND / 2;
+            story.world.operator.adviseOnly();
+            story.world.run(SECOND);
+            story.followers.forEach(machine -> machine.diskStalledUntil = story.world.now() + 29 * SECOND);
+
+            story.keeps(story.first, 90 * SECOND);
+        });
+    }
+
+    @Test
+void leaderStaysThroughAStallThatFollowsARollingRestart() {
+Story.tell(story -> {
+for (Machine follower : story.followers.subList(0, 2)) {
+story.kill(follower);
+story.world.start(follower);
+story.world.run(LEASE / 4);
+}
+story.kill(story.followers.get(2));
+story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + 10 * SECOND);
+
+story.keeps(story.first, ROUND);
+});
+}
+
+@Test
+void leaseEndsAtTheHorizonIfNoDiskComesBack() {
         Story.tell(story -> {
             story.world.machines.forEach(machine -> machine.diskStalledUntil = FOR_EVER);
 
