@@ -81,7 +81,7 @@ class JobStoriesTest {
             assertThat(next.beganNanos).isGreaterThan(stuck.givenUntil());
             story.kill(story.best());
             story.keeps(story.first, 5 * LEASE);
-            assertThat(story.world.leader("a")).as("its old work still runs").isNull();
+            assertThat(story.view().jobs().get("a").getToken()).as("its old work still runs").isEqualTo(next.token);
         });
     }
 
