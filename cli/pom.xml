@@ -60,6 +60,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- What the packed libraries' licences ask for, and their own jars leave out. -->
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}/shaded/notices</directory>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

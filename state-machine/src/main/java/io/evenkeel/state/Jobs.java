@@ -77,7 +77,7 @@ public final class Jobs {
     }
 
     List<JobState> vacant() {
-        return vacant.stream().map(byName::get).toList();
+        return vacant.stream().map(name -> Objects.requireNonNull(byName.get(name))).toList();
     }
 
     int size() {

@@ -10,7 +10,7 @@ import io.evenkeel.proto.internal.Profile;
  */
 public record Self(Peer peer, Profile profile, Timing timing) {
 
-    /** @param process random, and not 0 */
+    /** The process is random, and not 0. */
     public static Self of(Peer peer, long process, Profile.Builder profile, Timing timing) {
         return new Self(
                 peer,

@@ -88,7 +88,7 @@ public final class LocalJobs {
         return awaitedHandover > 0 || turns().anyMatch(Turn::needsSession);
     }
 
-    /** @param nodeLeaves why the node gives up all its jobs, if it does */
+    /** Steps every turn. {@code nodeLeaves} says why the node gives up all its jobs, if it does. */
     public void step(Step step, long session, long deadlineNanos, Optional<Departure> nodeLeaves) {
         for (Iterator<LocalJob> jobs = active.values().iterator(); jobs.hasNext(); ) {
             LocalJob job = jobs.next();

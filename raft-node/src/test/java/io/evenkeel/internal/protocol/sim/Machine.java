@@ -5,7 +5,7 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.Jobs;
 import io.evenkeel.state.Versions;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class Machine {
     /** If not, it takes part in Raft and in nothing else. */
     boolean answersRequests = true;
 
-    final SortedSet<String> jobs = new TreeSet<>(List.of(Jobs.DEFAULT));
+    final Set<String> jobs = new TreeSet<>(List.of(Jobs.DEFAULT));
     /** Whether a job's work is in a run that a move for load must wait for. */
     boolean running;
 
