@@ -8,6 +8,8 @@ public final class ReportRule {
     private long reportedMillis;
 
     /**
+     * Whether this sample is to be reported.
+     *
      * @param load NaN for a missing sample, which is always reported
      * @param quietMillis how long a load may go without being repeated
      */
