@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Durability {
     private static final long NO_TRUNCATION = -1;
-    private static final long TERM_POLL_NANOS = 2_000_000;
+    private static final long LONGEST_POLL_MILLIS = 50;
     private static final Logger LOG = LoggerFactory.getLogger(Durability.class);
 
     private interface Step {
@@ -96,7 +96,7 @@ public final class Durability {
      * term must wait here, or two threads would write one temporary file, and the earlier term could be left in it.
      */
     public void awaitTerm(RaftServer.Division raft) throws IOException {
-        while (isTermUnsaved(raft)) {
+        for (long millis = 1; isTermUnsaved(raft); millis = Math.min(2 * millis, LONGEST_POLL_MILLIS)) {
             // Every other change of term is saved under this lock, and no election starts without it.
             synchronized (raft) {
                 if (!isElecting(raft) && isTermUnsaved(raft)) {
@@ -105,7 +105,7 @@ public final class Durability {
                     });
                 }
             }
-            LockSupport.parkNanos(TERM_POLL_NANOS);
+            LockSupport.parkNanos(millis * 1_000_000);
             if (Thread.currentThread().isInterrupted()) {
                 throw new InterruptedIOException();
             }

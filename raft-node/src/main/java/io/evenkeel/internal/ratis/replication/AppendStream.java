@@ -31,8 +31,8 @@ final class AppendStream implements AutoCloseable {
 
     private final ClientCall<AppendEntriesRequestProto, AppendEntriesReplyProto> call;
     private final Timing timing;
-    /** An empty one ends them. */
-    private final BlockingQueue<Optional<AppendEntriesReplyProto>> answers = new LinkedBlockingQueue<>();
+    /** An empty one ends them. A follower has at most two on their way, so any that finds no room is dropped. */
+    private final BlockingQueue<Optional<AppendEntriesReplyProto>> answers = new LinkedBlockingQueue<>(4);
 
     private volatile Status ending = Status.OK;
 
@@ -82,13 +82,13 @@ final class AppendStream implements AutoCloseable {
     private final class Answers extends ClientCall.Listener<AppendEntriesReplyProto> {
         @Override
         public void onMessage(AppendEntriesReplyProto reply) {
-            answers.add(Optional.of(reply));
+            answers.offer(Optional.of(reply));
         }
 
         @Override
         public void onClose(Status status, Metadata trailers) {
             ending = status.isOk() ? Status.UNAVAILABLE.withDescription("the follower ended the stream") : status;
-            answers.add(Optional.empty());
+            answers.offer(Optional.empty());
         }
     }
 }
