@@ -9,7 +9,7 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 public final class LogEntries {
     private LogEntries() {}
 
-    /** @throws UnsupportedEntryException for bytes that are no entry, since another release may read them */
+    /** Throws for bytes that are no entry, since another release may read them */
     public static Entry decode(LogEntryProto logged) {
         try {
             return Entry.parseFrom(logged.getStateMachineLogEntry().getLogData().asReadOnlyByteBuffer());

@@ -130,7 +130,7 @@ public final class Node implements Evenkeel {
         EvenkeelException failure =
                 parts.mailbox.failure().map(Mailbox.Failure::cause).orElse(null);
         if (failure != null && !closing.get()) {
-            parts.threads.log().error(LOG, "{}", failure.getMessage());
+            parts.threads.log().error(LOG, "{}", String.valueOf(failure.getMessage()));
             parts.threads.log().debug(LOG, "the cause", failure);
             listeners.failed(failure);
             admissionThread.interrupt();

@@ -34,7 +34,7 @@ public final class Appender extends LogAppenderBase {
 
     /** The way to the follower, for this appender's thread alone. */
     interface Calls {
-        /** @param stillWriting run whenever the follower says that it is waiting for its disk */
+        /** Runs {@code stillWriting} whenever the follower says that it is waiting for its disk */
         AppendEntriesReplyProto append(AppendEntriesRequestProto request, Runnable stillWriting) throws IOException;
 
         InstallSnapshotReplyProto install(InstallSnapshotRequestProto chunk) throws IOException;
