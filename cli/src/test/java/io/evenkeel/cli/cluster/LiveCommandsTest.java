@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.evenkeel.Leader;
 import io.evenkeel.cli.Invocation;
 import io.evenkeel.cli.certs.CertificateSet;
+import io.evenkeel.state.Versions;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +46,7 @@ class LiveCommandsTest {
         cluster.awaitLeaderAfter(first);
         assertThat(start("history").finished().out())
                 .containsPattern(first.id() + " +" + next + " +operator +completed");
+        assertThat(start("cluster-version", "--raise").finished().out()).isEqualTo(Versions.CURRENT + "\n");
         assertThat(start("mode", "Advise").finished().out()).isEqualTo("advise\n");
         assertThat(start("settings", "set", "policy.window=7").finished().out()).isEqualTo("policy.window=7\n");
         assertThat(start("settings", "set", "policy.window=0").code()).isEqualTo(2);

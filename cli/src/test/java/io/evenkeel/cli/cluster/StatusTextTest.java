@@ -24,6 +24,15 @@ class StatusTextTest {
     }
 
     @Test
+    void showsWhenTheVersionRisesAndWhoHoldsTheNextBack() throws Exception {
+        ClusterStatus status = TextFormat.parse("""
+                members { id: "n1" }
+                version { in_force: 2 supported: 3 rises_in_millis: 61000 held_back_by: ["n1", "n3"] }
+                """, ClusterStatus.class);
+        assertThat(StatusText.of(status)).contains("Version      2; rises to 3 in 2 minutes; 4 is held back by n1, n3");
+    }
+
+    @Test
     void showsTheVerdictTheNodesAndWhatIsAmiss() throws Exception {
         ClusterStatus status = TextFormat.parse("""
                 node: "n2" leader: "n1" token: 17 cycle: 412 recommended: "n1" policy: "steady" mode: "advise"
