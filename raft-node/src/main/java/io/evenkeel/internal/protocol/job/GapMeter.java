@@ -11,7 +11,7 @@ public final class GapMeter {
     private @Nullable Long startedNanos;
     private @Nullable Long ledNanos;
 
-    /** Notes when the job's holder last asked this node to extend its lease, if that is another process */
+    /** Notes when the job's holder last asked this node to extend its lease, if that is another process. */
     public void observe(long now, Optional<Long> heardNanos) {
         if (startedNanos == null) {
             startedNanos = now;

@@ -42,6 +42,11 @@ throw new UnsupportedOperationException();
     }
 
     @Override
+    public void damaged(String why) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public void takeSample(Duration patience, Consumer<Sample> sample) {
         throw new UnsupportedOperationException();
     }
