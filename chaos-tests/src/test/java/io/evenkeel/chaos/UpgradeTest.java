@@ -14,7 +14,7 @@ import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.RaiseVersionRequest;
 import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.proto.v1.SetSettingsRequest;
-import io.evenkeel.state.Versions;
+import io.evenkeel.state.version.Versions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,8 +11,21 @@ import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.job.History;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.job.Tokens;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Refusal;
+import io.evenkeel.state.members.AgreedSettings;
+import io.evenkeel.state.members.Member;
+import io.evenkeel.state.members.Members;
+import io.evenkeel.state.members.SamplingRules;
+import io.evenkeel.state.placement.Judge;
+import io.evenkeel.state.placement.Ranking;
 import io.evenkeel.state.policy.CapacityAdvisor;
 import io.evenkeel.state.policy.Round;
+import io.evenkeel.state.session.Sessions;
+import io.evenkeel.state.version.ClusterVersion;
 import java.util.List;
 import java.util.SortedSet;
 
@@ -93,6 +106,10 @@ final class Cluster {
 
     CapacityAdvisor capacity() {
         return capacity;
+    }
+
+    Ranking ranking() {
+        return new Ranking(members, judge.policy(), rules.warmUp(), nowMillis);
     }
 
     long warmUp() {

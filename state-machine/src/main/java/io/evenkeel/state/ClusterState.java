@@ -10,6 +10,14 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RaiseVersion;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.state.log.Digests;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Reasons;
+import io.evenkeel.state.log.Refusal;
+import io.evenkeel.state.placement.Lookahead;
+import io.evenkeel.state.placement.Placement;
+import io.evenkeel.state.version.UnsupportedEntryException;
+import io.evenkeel.state.version.Versions;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -43,7 +51,7 @@ public final class ClusterState {
 
     private ClusterState(StateSnapshot saved, boolean digesting) {
         this.cluster = new Cluster(saved);
-        this.placement = new Placement(cluster);
+        this.placement = new Placement(cluster.members, cluster.jobs, cluster::ranking);
         this.offers = new Offers(cluster);
         this.handovers = new Handovers(cluster, placement, saved.getState().getHandovers());
         this.grants = new Grants(cluster, placement, handovers, offers);
@@ -212,7 +220,7 @@ public final class ClusterState {
             digest = HexFormat.of().formatHex(Digests.hash(new byte[0], save()), 0, DIGEST_BYTES);
         }
         if (cycleListener != null) {
-            cycleListener.accept(StatusReport.of(cluster, Ranking.of(cluster), digest));
+            cycleListener.accept(StatusReport.of(cluster, cluster.ranking().ids(), digest));
         }
     }
 
@@ -225,13 +233,19 @@ public final class ClusterState {
     }
 
     private ClusterView freshView() {
-        List<String> ranking = Ranking.of(cluster);
+        List<String> ranking = cluster.ranking().ids();
         return new ClusterView(
                 cluster.index(),
                 cluster.rounds(),
                 cluster.cycle(),
                 cluster.cycleAgeMillis(),
-                cluster.members.all().stream().map(Member::view).toList(),
+                cluster.members.all().stream()
+                        .map(member -> new ClusterView.Member(
+                                member.peer(),
+                                member.declared().orElse(null),
+                                member.offerSerial(),
+                                member.sampleSerial()))
+                        .toList(),
                 cluster.members.roster(),
                 cluster.sessions.all(),
                 cluster.sessions.lastId(),

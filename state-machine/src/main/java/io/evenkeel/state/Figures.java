@@ -2,6 +2,7 @@ package io.evenkeel.state;
 
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberFigures;
+import io.evenkeel.state.members.Member;
 import io.evenkeel.state.policy.NodeFigures;
 import java.util.Map;
 import java.util.SortedMap;

@@ -9,6 +9,13 @@ import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.MoveOutcomes;
+import io.evenkeel.state.log.Reasons;
+import io.evenkeel.state.log.Refusal;
+import io.evenkeel.state.members.Member;
+import io.evenkeel.state.placement.Placement;
 import io.evenkeel.state.policy.Verdict;
 import java.util.Optional;
 

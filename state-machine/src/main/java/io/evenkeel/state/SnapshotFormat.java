@@ -2,6 +2,8 @@ package io.evenkeel.state;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.evenkeel.proto.internal.StateSnapshot;
+import io.evenkeel.state.version.ClusterVersion;
+import io.evenkeel.state.version.Versions;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.zip.CRC32C;

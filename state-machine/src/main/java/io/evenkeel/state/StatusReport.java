@@ -5,6 +5,8 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.log.Reasons;
+import io.evenkeel.state.members.Member;
 import io.evenkeel.state.policy.NodeFigures;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.policy.Verdict;

@@ -13,6 +13,8 @@ import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.VersionStatus;
 import io.evenkeel.state.settings.Setting;
 import io.evenkeel.state.settings.Settings;
+import io.evenkeel.state.version.UnsupportedEntryException;
+import io.evenkeel.state.version.Versions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -13,6 +13,8 @@ import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.RaiseTokens;
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.Limits;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 

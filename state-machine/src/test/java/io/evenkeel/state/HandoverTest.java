@@ -9,6 +9,7 @@ import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MoveCount;
+import io.evenkeel.state.log.Limits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -29,6 +29,7 @@ import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.job.Jobs;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -24,6 +24,7 @@ import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
+import io.evenkeel.state.job.Jobs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -9,6 +9,7 @@ import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.version.Versions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -4,6 +4,7 @@ import static io.evenkeel.state.Log.MISSING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.log.Limits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -10,6 +10,7 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.state.job.Jobs;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.version.Versions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

@@ -7,7 +7,7 @@ import io.evenkeel.chaos.process.Signal;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.GetHistoryRequest;
 import io.evenkeel.proto.v1.TransferRequest;
-import io.evenkeel.state.MoveOutcomes;
+import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.settings.Durations;
 import io.grpc.ManagedChannel;
 import java.time.Duration;

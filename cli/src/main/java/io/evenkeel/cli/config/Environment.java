@@ -1,7 +1,7 @@
 package io.evenkeel.cli.config;
 
 import io.evenkeel.internal.config.NodeSettings;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
 import java.util.ArrayList;

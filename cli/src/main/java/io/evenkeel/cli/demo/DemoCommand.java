@@ -2,7 +2,7 @@ package io.evenkeel.cli.demo;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;

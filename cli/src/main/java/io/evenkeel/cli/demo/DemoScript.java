@@ -11,7 +11,7 @@ import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
-import io.evenkeel.state.MoveOutcomes;
+import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
 import java.time.Duration;

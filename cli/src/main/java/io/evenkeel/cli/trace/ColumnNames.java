@@ -1,6 +1,6 @@
 package io.evenkeel.cli.trace;
 
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;

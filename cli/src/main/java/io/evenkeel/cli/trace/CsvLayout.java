@@ -1,7 +1,7 @@
 package io.evenkeel.cli.trace;
 
 import io.evenkeel.cli.trace.SampleLines.Line;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

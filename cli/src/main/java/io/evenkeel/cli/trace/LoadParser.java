@@ -1,7 +1,7 @@
 package io.evenkeel.cli.trace;
 
 import io.evenkeel.cli.terminal.Words;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;

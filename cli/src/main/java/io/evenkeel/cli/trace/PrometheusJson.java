@@ -3,7 +3,7 @@ package io.evenkeel.cli.trace;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import com.google.gson.stream.MalformedJsonException;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.evenkeel.cli.trace;
 
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.terminal.Words;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.evenkeel.Leader;
 import io.evenkeel.cli.Invocation;
 import io.evenkeel.cli.certs.CertificateSet;
-import io.evenkeel.state.Versions;
+import io.evenkeel.state.version.Versions;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -10,8 +10,8 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Jobs;
-import io.evenkeel.state.MoveOutcomes;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.MoveOutcomes;
 import io.grpc.Status;
 import java.util.Optional;
 

@@ -4,7 +4,7 @@ import io.evenkeel.Leadership;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.core.Core;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Reasons;
 import java.time.Duration;
 import java.util.function.Consumer;
 

@@ -1,7 +1,7 @@
 package io.evenkeel.internal.config;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.net.InetAddress;
 import java.util.Collections;
 import java.util.Map;

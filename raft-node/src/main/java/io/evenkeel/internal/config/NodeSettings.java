@@ -1,7 +1,7 @@
 package io.evenkeel.internal.config;
 
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.Setting;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Sample;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
 import java.util.Map;

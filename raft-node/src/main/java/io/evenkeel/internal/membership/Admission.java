@@ -24,7 +24,7 @@ import io.evenkeel.proto.internal.JoinRequest;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RaiseTokens;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.grpc.Status;
 import java.io.IOException;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.grpc.Status;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.time.Duration;

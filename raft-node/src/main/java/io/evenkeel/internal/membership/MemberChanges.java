@@ -4,7 +4,7 @@ import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.grpc.Status;
 import java.util.ArrayList;
 import java.util.List;

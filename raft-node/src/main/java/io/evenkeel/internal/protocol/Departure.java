@@ -1,6 +1,6 @@
 package io.evenkeel.internal.protocol;
 
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 
 /**
  * Why a leader leaves.

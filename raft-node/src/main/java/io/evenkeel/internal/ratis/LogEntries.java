@@ -2,7 +2,7 @@ package io.evenkeel.internal.ratis;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.evenkeel.proto.internal.Entry;
-import io.evenkeel.state.UnsupportedEntryException;
+import io.evenkeel.state.version.UnsupportedEntryException;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 
 /** Reads our entries out of Ratis's. */

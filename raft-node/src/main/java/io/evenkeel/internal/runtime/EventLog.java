@@ -8,7 +8,7 @@ import io.evenkeel.internal.threads.Log;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.MoveOutcomes;
+import io.evenkeel.state.log.MoveOutcomes;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -18,7 +18,7 @@ import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.LeaderInfo;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Reasons;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.Defeat;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Collectors;

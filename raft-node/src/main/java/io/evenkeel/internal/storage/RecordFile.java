@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.ratis.files.Damage;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

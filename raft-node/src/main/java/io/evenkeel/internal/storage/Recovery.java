@@ -10,7 +10,7 @@ import io.evenkeel.internal.ratis.files.Salvage;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.UnsupportedEntryException;
+import io.evenkeel.state.version.UnsupportedEntryException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.evenkeel.internal.transport;
 
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -5,7 +5,7 @@ import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
 import io.grpc.ClientInterceptors;

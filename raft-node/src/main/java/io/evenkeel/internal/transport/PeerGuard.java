@@ -5,7 +5,7 @@ import io.evenkeel.client.internal.tls.Identity;
 import io.evenkeel.client.internal.tls.Role;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;

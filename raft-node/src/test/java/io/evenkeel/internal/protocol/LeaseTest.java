@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.state.Jobs;
+import io.evenkeel.state.job.Jobs;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;

@@ -6,7 +6,7 @@ import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.SessionsState;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.internal.TokensState;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 
 /**
  * The one grant of format 1. It accepts exactly the commands that the first release did, since the last token and the

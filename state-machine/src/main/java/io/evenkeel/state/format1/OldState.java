@@ -25,9 +25,9 @@ import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Jobs;
 import io.evenkeel.state.SnapshotException;
 import io.evenkeel.state.SnapshotFormat;
+import io.evenkeel.state.job.Jobs;
 import java.util.List;
 import java.util.Optional;
 

@@ -8,8 +8,8 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Limits;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Reasons;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

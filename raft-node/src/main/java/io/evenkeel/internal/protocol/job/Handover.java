@@ -10,7 +10,7 @@ import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.SessionState;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Reasons;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

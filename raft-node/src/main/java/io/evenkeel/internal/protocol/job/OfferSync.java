@@ -7,7 +7,7 @@ import io.evenkeel.proto.internal.JobOffer;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Jobs;
+import io.evenkeel.state.job.Jobs;
 import java.util.Optional;
 import java.util.SortedMap;
 

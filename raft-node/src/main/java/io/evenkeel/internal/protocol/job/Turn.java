@@ -10,8 +10,8 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.LeaseEnded;
 import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.Release;
-import io.evenkeel.state.Jobs;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.Reasons;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import io.evenkeel.proto.internal.AgedSample;
 import io.evenkeel.proto.internal.Report;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

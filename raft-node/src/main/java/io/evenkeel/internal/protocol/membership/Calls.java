@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.membership;
 
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package io.evenkeel.internal.protocol.membership;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;

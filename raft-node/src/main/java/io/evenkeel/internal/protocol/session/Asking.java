@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.session;
 
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Witness;
-import io.evenkeel.state.Roster;
+import io.evenkeel.state.members.Roster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

@@ -7,7 +7,7 @@ import io.evenkeel.proto.internal.Extend;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.SessionState;
-import io.evenkeel.state.Roster;
+import io.evenkeel.state.members.Roster;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -7,7 +7,7 @@ import io.evenkeel.proto.internal.Extend;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.Withdraw;
 import io.evenkeel.proto.internal.Withdrawal;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;

@@ -6,7 +6,7 @@ import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.internal.SessionState;
-import io.evenkeel.state.Roster;
+import io.evenkeel.state.members.Roster;
 import java.util.Collection;
 import java.util.NavigableMap;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package io.evenkeel.internal.ratis.files;
 
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;

@@ -15,7 +15,7 @@ import io.evenkeel.internal.transport.Links;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import java.io.IOException;

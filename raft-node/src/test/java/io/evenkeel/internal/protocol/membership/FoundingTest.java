@@ -3,7 +3,7 @@ package io.evenkeel.internal.protocol.membership;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.membership.Hosts.Host;
-import io.evenkeel.state.Versions;
+import io.evenkeel.state.version.Versions;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Versions;
+import io.evenkeel.state.version.Versions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

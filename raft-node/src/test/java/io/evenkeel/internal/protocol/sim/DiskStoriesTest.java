@@ -34,22 +34,22 @@ class DiskStoriesTest {
     }
 
     @Test
-void leaderStaysThroughAStallThatFollowsARollingRestart() {
-Story.tell(story -> {
-for (Machine follower : story.followers.subList(0, 2)) {
-story.kill(follower);
-story.world.start(follower);
-story.world.run(LEASE / 4);
-}
-story.kill(story.followers.get(2));
-story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + 10 * SECOND);
+    void leaderStaysThroughAStallThatFollowsARollingRestart() {
+        Story.tell(story -> {
+            for (Machine follower : story.followers.subList(0, 2)) {
+                story.kill(follower);
+                story.world.start(follower);
+                story.world.run(LEASE / 4);
+            }
+            story.kill(story.followers.get(2));
+            story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + 10 * SECOND);
 
-story.keeps(story.first, ROUND);
-});
-}
+            story.keeps(story.first, ROUND);
+        });
+    }
 
-@Test
-void leaseEndsAtTheHorizonIfNoDiskComesBack() {
+    @Test
+    void leaseEndsAtTheHorizonIfNoDiskComesBack() {
         Story.tell(story -> {
             story.world.machines.forEach(machine -> machine.diskStalledUntil = FOR_EVER);
 

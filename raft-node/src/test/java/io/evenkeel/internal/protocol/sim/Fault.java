@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.sim;
 
 import static io.evenkeel.internal.protocol.sim.World.LEASE;
 
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Reasons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Jobs;
+import io.evenkeel.state.job.Jobs;
 
 /**
  * An entry's grants share one token: the last + 1, or a member's min-token, and at first the wall clock. So each job's

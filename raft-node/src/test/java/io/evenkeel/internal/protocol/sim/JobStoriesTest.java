@@ -7,7 +7,7 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Reasons;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -81,7 +81,9 @@ class JobStoriesTest {
             assertThat(next.beganNanos).isGreaterThan(stuck.givenUntil());
             story.kill(story.best());
             story.keeps(story.first, 5 * LEASE);
-            assertThat(story.view().jobs().get("a").getToken()).as("its old work still runs").isEqualTo(next.token);
+            assertThat(story.view().jobs().get("a").getToken())
+                    .as("its old work still runs")
+                    .isEqualTo(next.token);
         });
     }
 

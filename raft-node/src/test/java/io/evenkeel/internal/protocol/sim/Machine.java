@@ -2,8 +2,8 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.Jobs;
-import io.evenkeel.state.Versions;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.version.Versions;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

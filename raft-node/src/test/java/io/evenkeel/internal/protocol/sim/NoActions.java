@@ -16,10 +16,10 @@ import java.util.function.Consumer;
 
 /** For a run of some rules alone, which must ask for nothing but what a subclass allows. */
 class NoActions implements Actions {
-@Override
-public void send(Peer to, PeerRequest request) {
-throw new UnsupportedOperationException();
-}
+    @Override
+    public void send(Peer to, PeerRequest request) {
+        throw new UnsupportedOperationException();
+    }
 
     @Override
     public void forward(Peer raftLeader, Proposal proposal, Consumer<Boolean> committed) {

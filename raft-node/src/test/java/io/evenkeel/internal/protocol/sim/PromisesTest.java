@@ -25,16 +25,26 @@ class PromisesTest {
     void lateRequestForAnEarlierStampDoesNotUndoAWithdrawal() {
         promises.forgetEnded(at(0));
         Withdraw.Builder withdraw = Withdraw.newBuilder().setSession(1).setLengthMillis(LEASE / 1_000_000);
-        assertThat(promises.withdraw(at(LEASE), withdraw.setStamp(9).build()).getWaitMicros()).isZero();
+        assertThat(promises.withdraw(at(LEASE), withdraw.setStamp(9).build()).getWaitMicros())
+                .isZero();
         promises.withdraw(at(LEASE), withdraw.setStamp(5).build());
 
         Extend.Builder extend = Extend.newBuilder().setSession(1);
-        assertThat(promises.extend(at(LEASE), extend.setStamp(9).build()).getConfirmed()).isFalse();
-        assertThat(promises.extend(at(LEASE), extend.setStamp(10).build()).getConfirmed()).isTrue();
+        assertThat(promises.extend(at(LEASE), extend.setStamp(9).build()).getConfirmed())
+                .isFalse();
+        assertThat(promises.extend(at(LEASE), extend.setStamp(10).build()).getConfirmed())
+                .isTrue();
     }
 
     private Step at(long now) {
         Self self = Self.of(Peer.getDefaultInstance(), 1, Profile.newBuilder(), timing);
-        return new Step(self, now, new ClusterState().view(), RaftView.following(0, null), new Route(), new ReplicaLag(timing), new NoActions());
+        return new Step(
+                self,
+                now,
+                new ClusterState().view(),
+                RaftView.following(0, null),
+                new Route(),
+                new ReplicaLag(timing),
+                new NoActions());
     }
 }

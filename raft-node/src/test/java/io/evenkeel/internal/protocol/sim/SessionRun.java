@@ -27,7 +27,7 @@ import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.proto.internal.Withdrawal;
 import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.Jobs;
+import io.evenkeel.state.job.Jobs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -105,12 +105,12 @@ final class SessionRun {
                 () -> restart(1 + random.nextInt(IDS - 1), false),
                 () -> restart(1 + random.nextInt(2), random.nextInt(3) == 0),
                 this::cutHolderOffAndRestartWitnesses,
-this::askForGraceBriefly,
-this::askForGraceThatIsNeverLogged,
-this::wipeTheOneWitnessInReach,
-this::replaceWitnessesBehindTheHoldersBack,
-this::delayAWithdrawalPastARenewal,
-this::changeMembers);
+                this::askForGraceBriefly,
+                this::askForGraceThatIsNeverLogged,
+                this::wipeTheOneWitnessInReach,
+                this::replaceWitnessesBehindTheHoldersBack,
+                this::delayAWithdrawalPastARenewal,
+                this::changeMembers);
         for (int i = random.nextInt(3, 9); i > 0; i--) {
             faults.add(kinds.get(random.nextInt(kinds.size())));
         }
@@ -124,50 +124,50 @@ this::changeMembers);
     }
 
     private void cutHolderOffAndRestartWitnesses() {
-isolate(0, -1);
-List.of(1, 2, 3).forEach(id -> restart(id, false));
-agenda.after(3 * LEASE, () -> isolate(0, 0));
-}
+        isolate(0, -1);
+        List.of(1, 2, 3).forEach(id -> restart(id, false));
+        agenda.after(3 * LEASE, () -> isolate(0, 0));
+    }
 
-private void askForGraceBriefly() {
-pauseNanos = 2 * LEASE;
-agenda.after(random.nextLong(3 * LEASE), () -> pauseNanos = 0);
-}
+    private void askForGraceBriefly() {
+        pauseNanos = 2 * LEASE;
+        agenda.after(random.nextLong(3 * LEASE), () -> pauseNanos = 0);
+    }
 
-private void askForGraceThatIsNeverLogged() {
-logDelayNanos = -1;
-pauseNanos = 2 * LEASE;
-agenda.after(LEASE / 2, () -> {
-holder.lagFor(3 * LEASE);
-cutHolderOffAndRestartWitnesses();
-});
-agenda.after(LEASE * 3 / 2, () -> logDelayNanos = 0);
-}
+    private void askForGraceThatIsNeverLogged() {
+        logDelayNanos = -1;
+        pauseNanos = 2 * LEASE;
+        agenda.after(LEASE / 2, () -> {
+            holder.lagFor(3 * LEASE);
+            cutHolderOffAndRestartWitnesses();
+        });
+        agenda.after(LEASE * 3 / 2, () -> logDelayNanos = 0);
+    }
 
-private void wipeTheOneWitnessInReach() {
-delays[2] = -1;
-restart(1, true);
-}
+    private void wipeTheOneWitnessInReach() {
+        delays[2] = -1;
+        restart(1, true);
+    }
 
-private void replaceWitnessesBehindTheHoldersBack() {
-logDelayNanos = LEASE / 50;
-commit(members(List.of(peers.get(0), peers.get(3), peers.get(4))));
-delays[3] = -1;
-delays[4] = -1;
-agenda.after(LEASE / 100, () -> holder.lagFor(3 * LEASE));
-}
+    private void replaceWitnessesBehindTheHoldersBack() {
+        logDelayNanos = LEASE / 50;
+        commit(members(List.of(peers.get(0), peers.get(3), peers.get(4))));
+        delays[3] = -1;
+        delays[4] = -1;
+        agenda.after(LEASE / 100, () -> holder.lagFor(3 * LEASE));
+    }
 
-private void delayAWithdrawalPastARenewal() {
-logDelayNanos = -1;
-isolate(0, -1);
-delays[2 * IDS + 1] = 2 * LEASE;
-agenda.after(LEASE * 3 / 2, () -> {
-logDelayNanos = 0;
-delays[2] = 0;
-});
-}
+    private void delayAWithdrawalPastARenewal() {
+        logDelayNanos = -1;
+        isolate(0, -1);
+        delays[2 * IDS + 1] = 2 * LEASE;
+        agenda.after(LEASE * 3 / 2, () -> {
+            logDelayNanos = 0;
+            delays[2] = 0;
+        });
+    }
 
-private void isolate(int id, long delayNanos) {
+    private void isolate(int id, long delayNanos) {
         for (int other = 0; other < IDS; other++) {
             delays[IDS * id + other] = delayNanos;
         }

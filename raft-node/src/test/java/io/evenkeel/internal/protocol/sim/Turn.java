@@ -5,7 +5,7 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
-import io.evenkeel.state.Reasons;
+import io.evenkeel.state.log.Reasons;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 

@@ -6,7 +6,7 @@ import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SetSettings;
-import io.evenkeel.state.Jobs;
+import io.evenkeel.state.job.Jobs;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

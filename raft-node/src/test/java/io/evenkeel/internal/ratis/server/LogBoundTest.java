@@ -3,7 +3,7 @@ package io.evenkeel.internal.ratis.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.StoredFiles;
-import io.evenkeel.state.Limits;
+import io.evenkeel.state.log.Limits;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

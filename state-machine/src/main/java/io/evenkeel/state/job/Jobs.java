@@ -1,9 +1,11 @@
-package io.evenkeel.state;
+package io.evenkeel.state.job;
 
 import com.google.protobuf.ByteString;
 import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.state.log.Digests;
+import io.evenkeel.state.log.Refusal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +35,7 @@ public final class Jobs {
     private final byte[] hash = new byte[32];
     private @Nullable SortedMap<String, JobState> copy;
 
-    Jobs(List<JobState> saved) {
+    public Jobs(List<JobState> saved) {
         put(JobState.newBuilder().setName(DEFAULT));
         saved.forEach(job -> put(job.toBuilder()));
     }
@@ -51,15 +53,15 @@ public final class Jobs {
         return Optional.empty();
     }
 
-    JobState defaultJob() {
+    public JobState defaultJob() {
         return Objects.requireNonNull(byName.get(DEFAULT));
     }
 
-    Optional<JobState> find(String name) {
+    public Optional<JobState> find(String name) {
         return Optional.ofNullable(byName.get(name));
     }
 
-    JobState requireGrant(String name, long token) throws Refusal {
+    public JobState requireGrant(String name, long token) throws Refusal {
         JobState job =
                 find(name).filter(Jobs::isHeld).orElseThrow(() -> Refusal.conflict("no node leads at the moment"));
         if (token != job.getToken()) {
@@ -69,31 +71,33 @@ public final class Jobs {
     }
 
     /** An immutable copy, which is the same object until a job changes. */
-    SortedMap<String, JobState> all() {
+    public SortedMap<String, JobState> all() {
         if (copy == null) {
             copy = Collections.unmodifiableSortedMap(new TreeMap<>(byName));
         }
         return copy;
     }
 
-    List<JobState> vacant() {
-        return vacant.stream().map(name -> Objects.requireNonNull(byName.get(name))).toList();
+    public List<JobState> vacant() {
+        return vacant.stream()
+                .map(name -> Objects.requireNonNull(byName.get(name)))
+                .toList();
     }
 
-    int size() {
+    public int size() {
         return byName.size();
     }
 
-    boolean uses(long session) {
+    public boolean uses(long session) {
         return usesBySession.containsKey(session);
     }
 
-    int shareOf(String node) {
+    public int shareOf(String node) {
         return sharesByNode.getOrDefault(node, 0);
     }
 
     /** Stores the job, or drops it if nobody offers or holds it. */
-    void put(JobState.Builder changed) {
+    public void put(JobState.Builder changed) {
         JobState job = changed.build();
         String name = job.getName();
         boolean stays = isHeld(job) || job.getCandidatesCount() > 0 || name.equals(DEFAULT);
@@ -114,7 +118,7 @@ public final class Jobs {
     }
 
     /** The exclusive or of the jobs' own hashes, so that only those that changed are hashed again. */
-    ByteString hash() {
+    public ByteString hash() {
         for (String name : unhashed) {
             Optional.ofNullable(hashes.remove(name)).ifPresent(this::toggle);
             find(name).ifPresent(job -> toggle(hashes.computeIfAbsent(name, key -> Digests.hash(new byte[0], job))));

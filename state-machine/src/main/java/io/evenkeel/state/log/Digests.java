@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.log;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors;
@@ -15,10 +15,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Hashes messages by their fields, since the bytes that protobuf writes for one may differ between its releases. */
-final class Digests {
+public final class Digests {
     private Digests() {}
 
-    static byte[] hash(byte[] prefix, Message message) {
+    public static byte[] hash(byte[] prefix, Message message) {
         MessageDigest sha;
         try {
             sha = MessageDigest.getInstance("SHA-256");

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.log;
 
 import java.util.regex.Pattern;
 
@@ -20,26 +20,26 @@ public final class Reasons {
     public static final String TOKENS_RAISED = "tokens_raised";
     public static final String FAILOVER = "failover";
 
-    static final String OTHER = "other";
+    public static final String OTHER = "other";
 
     private static final Pattern NAME = Pattern.compile("[a-z_]{1,32}");
 
     private Reasons() {}
 
     /** Reasons end up as metric labels, so only a plain name is kept. */
-    static String clean(String reason) {
+    public static String clean(String reason) {
         return NAME.matcher(reason).matches() ? reason : OTHER;
     }
 
     /** Whether a holder that left for this reason should be passed over for a while. */
-    static boolean backsOff(String reason) {
+    public static boolean backsOff(String reason) {
         return switch (reason) {
             case FAILOVER, RESIGNED, WORK_FAILED, SLOW_COMMITS -> true;
             default -> false;
         };
     }
 
-    static String explain(String reason, String holder, String detail) {
+    public static String explain(String reason, String holder, String detail) {
         String clause = switch (reason) {
             case FOUNDED -> "The cluster chose its first leader";
             case RECOVERED -> "The cluster was recovered from one survivor";
@@ -61,7 +61,7 @@ public final class Reasons {
     }
 
     /** One sentence made of a sentence and a further clause. */
-    static String extend(String sentence, String clause) {
+    public static String extend(String sentence, String clause) {
         return withoutStop(sentence) + withoutStop(clause) + ".";
     }
 

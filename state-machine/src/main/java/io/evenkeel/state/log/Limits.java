@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.log;
 
 import java.util.regex.Pattern;
 
@@ -37,11 +37,11 @@ public final class Limits {
     }
 
     /** Within 0 to 1, and never NaN. */
-    static double priority(double declared) {
+    public static double priority(double declared) {
         return declared > 0 ? Math.min(1, declared) : 0;
     }
 
-    static boolean isValidAddress(String address) {
+    public static boolean isValidAddress(String address) {
         return address.length() <= MAX_ADDRESS_LENGTH && address.codePoints().allMatch(Limits::isPrintable);
     }
 

@@ -1,8 +1,12 @@
-package io.evenkeel.state;
+package io.evenkeel.state.placement;
 
 import io.evenkeel.proto.internal.CycleOrBuilder;
 import io.evenkeel.proto.internal.JudgeState;
 import io.evenkeel.proto.internal.MemberState;
+import io.evenkeel.state.members.Member;
+import io.evenkeel.state.members.Members;
+import io.evenkeel.state.members.Reports;
+import io.evenkeel.state.members.SamplingRules;
 import io.evenkeel.state.policy.NodeFigures;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.policy.Round;

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.members;
 
 import io.evenkeel.proto.internal.BackOffState;
 

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.members;
 
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.MemberState;
@@ -6,6 +6,8 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.proto.internal.Witness;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Refusal;
 import io.evenkeel.state.policy.Reading;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,45 +21,45 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** The membership, in id order. */
-final class Members {
+public final class Members {
     private static final int MAX_DECLARED_CHARACTERS = 4_096;
 
     private final SortedMap<String, Member> byId = new TreeMap<>();
 
     private Roster roster;
 
-    Members(List<MemberState> saved, long rosterNumber) {
+    public Members(List<MemberState> saved, long rosterNumber) {
         saved.forEach(member -> byId.put(member.getPeer().getId(), new Member(member)));
         roster = new Roster(rosterNumber, witnesses());
     }
 
-    Roster roster() {
+    public Roster roster() {
         return roster;
     }
 
     /** The highest floor for tokens that any member asks for. */
-    long minToken() {
+    public long minToken() {
         return all().stream()
                 .mapToLong(member -> member.profile().getMinToken())
                 .max()
                 .orElse(0);
     }
 
-    List<Reading> readings(SamplingRules rules, long warmUp) {
+    public List<Reading> readings(SamplingRules rules, long warmUp) {
         List<Reading> readings = new ArrayList<>(byId.size());
         all().forEach(member -> readings.add(member.reading(rules, warmUp)));
         return readings;
     }
 
-    Collection<Member> all() {
+    public Collection<Member> all() {
         return byId.values();
     }
 
-    Optional<Member> find(String id) {
+    public Optional<Member> find(String id) {
         return Optional.ofNullable(byId.get(id));
     }
 
-    Member require(String id) throws Refusal {
+    public Member require(String id) throws Refusal {
         Member member = byId.get(id);
         if (member == null) {
             throw Refusal.unknownMember(
@@ -67,7 +69,7 @@ final class Members {
     }
 
     /** Takes a new membership, and returns the ids that have left, joined or been replaced. */
-    SortedSet<String> set(List<Peer> peers) throws Refusal {
+    public SortedSet<String> set(List<Peer> peers) throws Refusal {
         SortedMap<String, Peer> wanted = checked(peers);
         SortedSet<String> changed = new TreeSet<>(byId.keySet());
         changed.removeAll(wanted.keySet());
@@ -85,7 +87,7 @@ final class Members {
         return changed;
     }
 
-    Member declare(Declare declare) throws Refusal {
+    public Member declare(Declare declare) throws Refusal {
         Member member = require(declare.getPeer().getId());
         if (!member.peer().getIncarnation().equals(declare.getPeer().getIncarnation())) {
             throw Refusal.conflict(member.id() + " is a member with another data directory");
@@ -103,13 +105,13 @@ final class Members {
     }
 
     /** Gives each member its sample. Those of strangers are dropped, and of two from one member the later counts. */
-    void take(List<Sample> samples, long nowMillis, SamplingRules rules) {
+    public void take(List<Sample> samples, long nowMillis, SamplingRules rules) {
         Map<String, Sample> byNode = new LinkedHashMap<>(2 * Limits.MAX_MEMBERS);
         samples.forEach(sample -> byNode.put(sample.getNode(), sample));
         byId.forEach((id, member) -> member.take(byNode.get(id), nowMillis, rules));
     }
 
-    List<MemberState> save() {
+    public List<MemberState> save() {
         List<MemberState> saved = new ArrayList<>();
         all().forEach(member -> saved.add(member.save()));
         return saved;

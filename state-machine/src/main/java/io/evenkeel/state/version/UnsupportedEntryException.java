@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.version;
 
 /** A committed entry that this release cannot apply. Others may have, so the replica must go no further. */
 public final class UnsupportedEntryException extends RuntimeException {

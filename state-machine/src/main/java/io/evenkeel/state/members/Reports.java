@@ -1,12 +1,13 @@
-package io.evenkeel.state;
+package io.evenkeel.state.members;
 
 import io.evenkeel.proto.internal.ReportsState;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.policy.SlidingWindow;
 import org.jspecify.annotations.Nullable;
 
 /** What one member has lately said about its load. An unknown figure is NaN, never 0. */
-final class Reports {
+public final class Reports {
     /** The fewest samples whose median ignores one spike. No setting stretches it, so none can slow a failover. */
     private static final int RECENT = 3;
 
@@ -33,7 +34,7 @@ final class Reports {
     }
 
     /** Takes one cycle's sample, or null if none arrived. */
-    void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
+    public void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
         if (sample != null) {
             heardAtMillis = nowMillis;
             unheard = 0;
@@ -48,19 +49,19 @@ final class Reports {
         }
     }
 
-    boolean hasLoad() {
+    public boolean hasLoad() {
         return missed == 0 && !recent.isEmpty();
     }
 
-    double load() {
+    public double load() {
         return hasLoad() ? recent.last() : Double.NaN;
     }
 
-    double recentLoad() {
+    public double recentLoad() {
         return recent.isEmpty() ? Double.NaN : recent.median();
     }
 
-    double leaderCost() {
+    public double leaderCost() {
         return leaderCost;
     }
 
@@ -68,11 +69,11 @@ final class Reports {
         return costPartial;
     }
 
-    long starvedMillis() {
+    public long starvedMillis() {
         return starvedMillis;
     }
 
-    String problem() {
+    public String problem() {
         return problem;
     }
 
@@ -80,21 +81,21 @@ final class Reports {
         return samples;
     }
 
-    long missed() {
+    public long missed() {
         return missed;
     }
 
     /** Whether the recent load is too old to go by, or there is none. */
-    boolean isStale() {
+    public boolean isStale() {
         return missed >= RECENT || recent.isEmpty();
     }
 
     /** Whether the node seems to be down, as it does not even say that it has no load. */
-    boolean isUnheard() {
+    public boolean isUnheard() {
         return unheard >= RECENT;
     }
 
-    ReportsState save() {
+    public ReportsState save() {
         ReportsState.Builder saved = ReportsState.newBuilder()
                 .addAllRecent(recent.values())
                 .setLeaderCostIsPartial(costPartial)

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.members;
 
 import io.evenkeel.proto.internal.CycleOrBuilder;
 import io.evenkeel.state.policy.PolicySettings;
@@ -9,9 +9,9 @@ import io.evenkeel.state.settings.Settings;
  *
  * @param standsMillis how long a load stands without being repeated; negative if it must come every cycle
  */
-record SamplingRules(long cycleMillis, long window, long warmUp, long standsMillis, long backOffMillis) {
+public record SamplingRules(long cycleMillis, long window, long warmUp, long standsMillis, long backOffMillis) {
 
-    static SamplingRules of(Settings settings) {
+    public static SamplingRules of(Settings settings) {
         long cycleMillis = settings.get(PolicySettings.CYCLE).toMillis();
         boolean onChange = settings.get(PolicySettings.TRIGGER).equals(PolicySettings.ON_CHANGE);
         // A report sent as the guard period ends reaches the log in the cycle after.
@@ -24,11 +24,11 @@ record SamplingRules(long cycleMillis, long window, long warmUp, long standsMill
                 settings.get(PolicySettings.BACK_OFF).toMillis());
     }
 
-    long elapsedMillis(CycleOrBuilder cycle) {
+    public long elapsedMillis(CycleOrBuilder cycle) {
         return Math.max(0, Math.min(cycle.getElapsedMillis(), Math.max(60_000, 2 * cycleMillis)));
     }
 
-    boolean isSilence(long missedCycles) {
+    public boolean isSilence(long missedCycles) {
         return 2 * missedCycles > window;
     }
 }

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.version;
 
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -49,7 +49,7 @@ public final class Versions {
         return Optional.empty();
     }
 
-    static boolean has(int version, FieldDescriptor field) {
+    public static boolean has(int version, FieldDescriptor field) {
         return ADDED.getOrDefault(field.getFullName(), 0) <= version;
     }
 }

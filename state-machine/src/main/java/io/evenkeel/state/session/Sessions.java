@@ -1,9 +1,13 @@
-package io.evenkeel.state;
+package io.evenkeel.state.session;
 
 import io.evenkeel.proto.internal.Expire;
 import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.SessionsState;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Refusal;
+import io.evenkeel.state.members.Member;
+import io.evenkeel.state.members.Roster;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -11,30 +15,30 @@ import java.util.TreeMap;
 import java.util.function.LongPredicate;
 
 /** The replicated side of the leases. Every change is a compare-and-set, so a late or repeated command is harmless. */
-final class Sessions {
+public final class Sessions {
     private final SortedMap<Long, SessionState> byId = new TreeMap<>();
     private long lastId;
 
-    Sessions(SessionsState saved) {
+    public Sessions(SessionsState saved) {
         lastId = saved.getLastId();
         saved.getSessionsList().forEach(this::put);
     }
 
-    long lastId() {
+    public long lastId() {
         return lastId;
     }
 
     /** In id order. */
-    List<SessionState> all() {
+    public List<SessionState> all() {
         return List.copyOf(byId.values());
     }
 
-    Optional<SessionState> find(long id) {
+    public Optional<SessionState> find(long id) {
         return Optional.ofNullable(byId.get(id));
     }
 
     /** The session of the member's declared process, which is opened if it has none. */
-    long of(Member member, Roster roster, long index) {
+    public long of(Member member, Roster roster, long index) {
         long process = member.profile().getProcess();
         for (SessionState session : byId.values()) {
             if (session.getProcess() == process && session.getNode().equals(member.id()) && !session.getDropped()) {
@@ -52,7 +56,7 @@ final class Sessions {
         return lastId;
     }
 
-    void renew(Renew renew, Roster roster, long index) throws Refusal {
+    public void renew(Renew renew, Roster roster, long index) throws Refusal {
         SessionState session = requireOwn(renew.getSession(), renew.getNode(), renew.getProcess());
         if (session.getDropped()) {
             throw Refusal.unknownMember(session.getNode() + " has been removed or replaced");
@@ -76,7 +80,7 @@ final class Sessions {
                 .build());
     }
 
-    void expire(Expire expire) throws Refusal {
+    public void expire(Expire expire) throws Refusal {
         if (require(expire.getSession()).getStamp() != expire.getStamp()) {
             throw Refusal.conflict("the session has been renewed since");
         }
@@ -84,17 +88,17 @@ final class Sessions {
     }
 
     /** A holder that is no longer a member may still believe in its lease, so the session stands until it expires. */
-    void memberLeft(String id) {
+    public void memberLeft(String id) {
         byId.replaceAll((key, session) -> session.getNode().equals(id)
                 ? session.toBuilder().setDropped(true).build()
                 : session);
     }
 
-    void closeUnless(LongPredicate isUsed) {
+    public void closeUnless(LongPredicate isUsed) {
         byId.keySet().removeIf(id -> !isUsed.test(id));
     }
 
-    SessionState requireOwn(long id, String node, long process) throws Refusal {
+    public SessionState requireOwn(long id, String node, long process) throws Refusal {
         SessionState session = require(id);
         if (session.getProcess() != process || !session.getNode().equals(node)) {
             throw Refusal.conflict("the session is another process's");
@@ -102,7 +106,7 @@ final class Sessions {
         return session;
     }
 
-    SessionsState save() {
+    public SessionsState save() {
         return SessionsState.newBuilder()
                 .setLastId(lastId)
                 .addAllSessions(byId.values())

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.members;
 
 import io.evenkeel.proto.internal.MemberState;
 import io.evenkeel.proto.internal.Peer;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One member, and whether it is in the running. */
-final class Member {
+public final class Member {
     private final Reports reports;
     private final BackOff backOff;
     private Peer peer;
@@ -33,27 +33,27 @@ final class Member {
         defaultUnavailable = saved.getDefaultUnavailable();
     }
 
-    String id() {
+    public String id() {
         return peer.getId();
     }
 
-    Peer peer() {
+    public Peer peer() {
         return peer;
     }
 
-    Optional<Profile> declared() {
+    public Optional<Profile> declared() {
         return Optional.ofNullable(profile);
     }
 
-    Profile profile() {
+    public Profile profile() {
         return profile == null ? Profile.getDefaultInstance() : profile;
     }
 
-    Reports reports() {
+    public Reports reports() {
         return reports;
     }
 
-    long backOffMillis(long nowMillis) {
+    public long backOffMillis(long nowMillis) {
         return backOff.remainingMillis(nowMillis);
     }
 
@@ -61,16 +61,16 @@ final class Member {
         peer = moved;
     }
 
-    long offerSerial() {
+    public long offerSerial() {
         return offerSerial;
     }
 
-    ClusterView.Member view() {
-        return new ClusterView.Member(peer, profile, offerSerial, sampleSerial);
+    public long sampleSerial() {
+        return sampleSerial;
     }
 
     /** A new process is given no job until it has said which of the last one's offers stand. */
-    void declare(Profile declared) {
+    public void declare(Profile declared) {
         if (declared.getProcess() != profile().getProcess()) {
             offerSerial = 0;
             sampleSerial = 0;
@@ -81,25 +81,25 @@ final class Member {
         }
     }
 
-    void offered(long serial) {
+    public void offered(long serial) {
         offerSerial = serial;
     }
 
-    void setDefaultUnavailable(String why) {
+    public void setDefaultUnavailable(String why) {
         defaultUnavailable = why;
         if (!why.isEmpty()) {
             demote();
         }
     }
 
-    void backOff(String cause, long nowMillis, SamplingRules rules) {
+    public void backOff(String cause, long nowMillis, SamplingRules rules) {
         backOff.strike(cause, nowMillis, rules.backOffMillis());
         if (backOffMillis(nowMillis) > 0) {
             demote();
         }
     }
 
-    void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
+    public void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
         reports.take(sample, nowMillis, rules);
         sampleSerial = sample == null ? sampleSerial : sample.getSerial();
         if (objects() || backOffMillis(nowMillis) > 0 || rules.isSilence(reports.missed())) {
@@ -111,27 +111,27 @@ final class Member {
     }
 
     /** For a new policy, which has no averages yet. */
-    void warmUpAgain() {
+    public void warmUpAgain() {
         warmth = 0;
     }
 
-    boolean takesJobs() {
+    public boolean takesJobs() {
         return offerSerial > 0
                 && !profile().getNeverLead()
                 && profile().getIneligible().isEmpty();
     }
 
     /** Whether it may lead the default job. */
-    boolean mayLead() {
+    public boolean mayLead() {
         return takesJobs() && defaultUnavailable.isEmpty();
     }
 
     /** Whether a verdict may name it. Every kind of demotion keeps the warmth at 0. */
-    boolean isCandidate(long warmUp) {
+    public boolean isCandidate(long warmUp) {
         return mayLead() && warmth >= warmUp;
     }
 
-    Optional<String> whyDemoted(long nowMillis, SamplingRules rules) {
+    public Optional<String> whyDemoted(long nowMillis, SamplingRules rules) {
         if (!ineligible().isEmpty()) {
             return Optional.of("not eligible: " + ineligible());
         }
@@ -162,7 +162,7 @@ final class Member {
                 isCandidate(warmUp));
     }
 
-    MemberState save() {
+    public MemberState save() {
         MemberState.Builder saved = MemberState.newBuilder()
                 .setPeer(peer)
                 .setReports(reports.save())

@@ -1,7 +1,9 @@
-package io.evenkeel.state;
+package io.evenkeel.state.members;
 
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.SettingsState;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Refusal;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
@@ -15,7 +17,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The settings in force: the last declaration that a majority made, and an operator's changes since. */
-final class AgreedSettings {
+public final class AgreedSettings {
     /** A declaration as the cluster version reads it, and so alike on every release. */
     private record Declaration(Settings settings, SortedMap<String, String> values, String problem) {
         static Declaration of(Profile profile, Settings defaults) {
@@ -42,7 +44,7 @@ final class AgreedSettings {
     private SortedMap<String, String> behindVerdicts;
     private SortedMap<String, String> adoptedValues;
 
-    AgreedSettings(SettingsState saved, Collection<Member> members, int version) {
+    public AgreedSettings(SettingsState saved, Collection<Member> members, int version) {
         defaults = PolicySettings.defaults().under(version);
         adopted = checked(defaults, saved.getAdoptedMap());
         adoptedValues = adopted.effective();
@@ -53,7 +55,7 @@ final class AgreedSettings {
     }
 
     /** Keeps the values that were given, and takes that version's defaults for the rest. */
-    void readUnder(int version, Collection<Member> members) {
+    public void readUnder(int version, Collection<Member> members) {
         Settings nextDefaults = PolicySettings.defaults().under(version);
         Settings nextAdopted = checked(nextDefaults, adopted.given());
         enforce(checked(nextDefaults, inForce.given()));
@@ -63,19 +65,19 @@ final class AgreedSettings {
         members.forEach(this::note);
     }
 
-    Settings inForce() {
+    public Settings inForce() {
         return inForce;
     }
 
-    SortedMap<String, String> values() {
+    public SortedMap<String, String> values() {
         return values;
     }
 
-    SortedMap<String, String> behindVerdicts() {
+    public SortedMap<String, String> behindVerdicts() {
         return behindVerdicts;
     }
 
-    void change(Map<String, String> changes) throws Refusal {
+    public void change(Map<String, String> changes) throws Refusal {
         if (changes.size() > defaults.declared().size()) {
             throw Refusal.invalid("there are only " + defaults.declared().size() + " replicated settings");
         }
@@ -86,18 +88,18 @@ final class AgreedSettings {
         }
     }
 
-    void note(Member member) {
+    public void note(Member member) {
         member.declared().ifPresent(profile -> declarations.put(member.id(), Declaration.of(profile, defaults)));
         disagreements.remove(member.id());
     }
 
-    void forget(String id) {
+    public void forget(String id) {
         declarations.remove(id);
         disagreements.remove(id);
     }
 
     /** Adopts a new declaration if a majority of so many members make it, and says whether it did. */
-    boolean adoptMajority(int members) {
+    public boolean adoptMajority(int members) {
         List<SortedMap<String, String>> votes =
                 declarations.values().stream().map(Declaration::values).toList();
         Optional<Declaration> winner = declarations.values().stream()
@@ -114,7 +116,7 @@ final class AgreedSettings {
     }
 
     /** Where a member asks for another value than is in force, by naming it or by leaving out what the rest name. */
-    SortedMap<String, String> disagreements(String id) {
+    public SortedMap<String, String> disagreements(String id) {
         return disagreements.computeIfAbsent(id, this::findDisagreements);
     }
 
@@ -132,7 +134,7 @@ final class AgreedSettings {
         return asked;
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
         List<String> warnings = new ArrayList<>(PolicySettings.warnings(inForce));
         declarations.forEach((id, declared) -> {
             if (!declared.problem().isEmpty()) {
@@ -142,7 +144,7 @@ final class AgreedSettings {
         return warnings;
     }
 
-    SettingsState save() {
+    public SettingsState save() {
         return SettingsState.newBuilder()
                 .putAllInForce(inForce.given())
                 .putAllAdopted(adopted.given())

@@ -1,17 +1,20 @@
-package io.evenkeel.state;
+package io.evenkeel.state.job;
 
 import com.google.protobuf.ByteString;
 import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.HistoryState;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MoveCount;
+import io.evenkeel.state.log.Digests;
+import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Reasons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The newest records, counts of all there have been, and a running hash that stands for them in the digest. */
-final class History {
+public final class History {
     private static final int MAX_BYTES = 340_000;
     private static final int MAX_KINDS_COUNTED = 64;
 
@@ -21,7 +24,7 @@ final class History {
     private long turnNumber;
     private byte[] hash;
 
-    History(HistoryState saved, List<HistoryRecord> records) {
+    public History(HistoryState saved, List<HistoryRecord> records) {
         this.records = new ArrayList<>(records);
         saved.getCountsList().forEach(count -> counts.put(kind(count.getReason(), count.getOutcome()), count));
         lastNumber = saved.getLastNumber();
@@ -29,7 +32,7 @@ final class History {
         hash = saved.getHash().toByteArray();
     }
 
-    void add(HistoryRecord.Builder draft) {
+    public void add(HistoryRecord.Builder draft) {
         HistoryRecord record = draft.setNumber(++lastNumber).build();
         records.add(record);
         hash = Digests.hash(hash, record);
@@ -40,13 +43,13 @@ final class History {
         }
     }
 
-    void beginTurn(HistoryRecord.Builder draft) {
+    public void beginTurn(HistoryRecord.Builder draft) {
         add(draft);
         turnNumber = lastNumber;
     }
 
     /** Fills in the gap before the present turn, once. */
-    void fillGap(Gap gap) {
+    public void fillGap(Gap gap) {
         for (int i = records.size() - 1; i >= 0; i--) {
             HistoryRecord record = records.get(i);
             if (record.getNumber() == turnNumber && !record.hasGapMillis()) {
@@ -61,15 +64,15 @@ final class History {
         }
     }
 
-    List<HistoryRecord> records() {
+    public List<HistoryRecord> records() {
         return List.copyOf(records);
     }
 
-    List<MoveCount> counts() {
+    public List<MoveCount> counts() {
         return List.copyOf(counts.values());
     }
 
-    HistoryState save() {
+    public HistoryState save() {
         return HistoryState.newBuilder()
                 .setLastNumber(lastNumber)
                 .setTurnNumber(turnNumber)

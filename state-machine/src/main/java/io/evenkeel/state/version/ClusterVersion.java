@@ -1,9 +1,11 @@
-package io.evenkeel.state;
+package io.evenkeel.state.version;
 
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.internal.RaiseVersion;
 import io.evenkeel.proto.internal.VersionState;
 import io.evenkeel.proto.v1.VersionStatus;
+import io.evenkeel.state.log.Refusal;
+import io.evenkeel.state.members.Member;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -11,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** The version in force, and when it may rise. */
-final class ClusterVersion {
+public final class ClusterVersion {
     /** How long all members support a newer version before it is taken up unasked. */
     static final long ROLLBACK_MILLIS = Duration.ofHours(1).toMillis();
 
@@ -20,7 +22,7 @@ final class ClusterVersion {
     private long supportedAtMillis;
     private int oldestRelease;
 
-    ClusterVersion(VersionState saved) {
+    public ClusterVersion(VersionState saved) {
         inForce = inForceIn(saved);
         supported = Math.max(inForce, saved.getSupported());
         supportedAtMillis = saved.getSupportedAtMillis();
@@ -28,22 +30,22 @@ final class ClusterVersion {
     }
 
     /** An empty state names none, nor does one that was converted from format 1. */
-    static int inForceIn(VersionState saved) {
+    public static int inForceIn(VersionState saved) {
         return saved.getInForce() == 0 ? Versions.OLDEST : saved.getInForce();
     }
 
-    int inForce() {
+    public int inForce() {
         return inForce;
     }
 
     /** A node whose replica lags may declare itself before it finds out that it cannot take part. */
-    void checkFits(Profile profile) throws Refusal {
+    public void checkFits(Profile profile) throws Refusal {
         if (profile.getNewestVersion() != 0 && !supports(profile, inForce)) {
             throw Refusal.conflict("that release does not run cluster version " + inForce);
         }
     }
 
-    void membersChanged(Collection<Member> members, long nowMillis) {
+    public void membersChanged(Collection<Member> members, long nowMillis) {
         int common = Integer.MAX_VALUE;
         for (Member member : members) {
             int newest = member.profile().getNewestVersion();
@@ -59,7 +61,7 @@ final class ClusterVersion {
     }
 
     /** False if the cluster is there already. */
-    boolean allows(RaiseVersion raise, Collection<Member> members) throws Refusal {
+    public boolean allows(RaiseVersion raise, Collection<Member> members) throws Refusal {
         if (raise.getVersion() <= inForce) {
             return false;
         }
@@ -74,12 +76,12 @@ final class ClusterVersion {
         return true;
     }
 
-    void set(int version) {
+    public void set(int version) {
         inForce = version;
         supported = Math.max(supported, version);
     }
 
-    VersionStatus status(Collection<Member> members, long nowMillis) {
+    public VersionStatus status(Collection<Member> members, long nowMillis) {
         boolean anyIsAhead = members.stream().anyMatch(member -> supports(member.profile(), supported + 1));
         List<String> behind = members.stream()
                 .filter(member -> anyIsAhead && member.profile().getNewestVersion() <= supported)
@@ -97,7 +99,7 @@ final class ClusterVersion {
         return status.build();
     }
 
-    VersionState save() {
+    public VersionState save() {
         return VersionState.newBuilder()
                 .setInForce(inForce)
                 .setSupported(supported)

@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.log;
 
 /** How a change of leader ended, as the history names it. */
 public final class MoveOutcomes {

@@ -1,9 +1,9 @@
-package io.evenkeel.state;
+package io.evenkeel.state.log;
 
 import io.evenkeel.proto.internal.Outcome;
 
 /** Why a command was refused. Thrown before the command has changed anything. */
-final class Refusal extends Exception {
+public final class Refusal extends Exception {
     private static final long serialVersionUID = 1L;
 
     private final Outcome.Code code;
@@ -13,19 +13,19 @@ final class Refusal extends Exception {
         this.code = code;
     }
 
-    static Refusal conflict(String message) {
+    public static Refusal conflict(String message) {
         return new Refusal(Outcome.Code.CONFLICT, message);
     }
 
-    static Refusal invalid(String message) {
+    public static Refusal invalid(String message) {
         return new Refusal(Outcome.Code.INVALID, message);
     }
 
-    static Refusal unknownMember(String message) {
+    public static Refusal unknownMember(String message) {
         return new Refusal(Outcome.Code.UNKNOWN_MEMBER, message);
     }
 
-    Outcome outcome() {
+    public Outcome outcome() {
         return Outcome.newBuilder()
                 .setCode(code)
                 .setMessage(String.valueOf(getMessage()))

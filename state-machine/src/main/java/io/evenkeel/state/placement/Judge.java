@@ -1,4 +1,4 @@
-package io.evenkeel.state;
+package io.evenkeel.state.placement;
 
 import io.evenkeel.proto.internal.AdviceState;
 import io.evenkeel.proto.internal.JudgeState;
@@ -12,7 +12,7 @@ import io.evenkeel.state.policy.Words;
 import io.evenkeel.state.settings.Settings;
 
 /** Reaches each cycle's verdict: by the rules that hold for every policy, and then by the policy in force. */
-final class Judge {
+public final class Judge {
     private static final Verdict PENDING = Verdict.stay("awaiting_cycle", "The next cycle will bring a verdict.");
     private static final long ADVICE_LAPSES_CYCLES = 10;
     private static final long ADVICE_CHANGES_CYCLES = 60;
@@ -23,7 +23,7 @@ final class Judge {
     private long holdUntilMillis;
     private AdviceState advice;
 
-    Judge(JudgeState saved, Settings settings) {
+    public Judge(JudgeState saved, Settings settings) {
         policy = Policy.of(settings, saved.getPolicy());
         VerdictState last = saved.getVerdict();
         verdict = saved.hasVerdict()
@@ -34,19 +34,19 @@ final class Judge {
         advice = saved.getAdvice();
     }
 
-    Policy policy() {
+    public Policy policy() {
         return policy;
     }
 
-    Verdict verdict() {
+    public Verdict verdict() {
         return verdict;
     }
 
-    boolean advises() {
+    public boolean advises() {
         return advise;
     }
 
-    void setMode(boolean advise) {
+    public void setMode(boolean advise) {
         if (advise != this.advise) {
             advice = AdviceState.getDefaultInstance();
         }
@@ -54,12 +54,12 @@ final class Judge {
     }
 
     /** The same policy keeps what it knows; another starts from nothing. */
-    void configure(Settings settings) {
+    public void configure(Settings settings) {
         policy = Policy.of(settings, policy.save());
         verdict = PENDING;
     }
 
-    void judge(Round round, long nowMillis) {
+    public void judge(Round round, long nowMillis) {
         policy.observe(round);
         Reading leader = round.leader();
         if (leader == null) {
@@ -84,7 +84,7 @@ final class Judge {
     }
 
     /** Notes this cycle's move verdict as advice, and says whether it is news that belongs in the history. */
-    boolean noteAdvice(long cycle) {
+    public boolean noteAdvice(long cycle) {
         boolean lapsed = advice.getTarget().isEmpty() || cycle - advice.getRepeatedCycle() > ADVICE_LAPSES_CYCLES;
         boolean changed = !advice.getTarget().equals(verdict.target())
                 && cycle - advice.getRecordedCycle() >= ADVICE_CHANGES_CYCLES;
@@ -96,7 +96,7 @@ final class Judge {
         return lapsed || changed;
     }
 
-    void turnBegan(Succession succession, long holdUntilMillis) {
+    public void turnBegan(Succession succession, long holdUntilMillis) {
         if (!succession.from().equals(succession.to())) {
             policy.leaderChanged(succession);
         }
@@ -106,13 +106,13 @@ final class Judge {
     }
 
     /** Takes back a verdict that names a node which has since dropped out of the running. */
-    void withdraw(String id) {
+    public void withdraw(String id) {
         if (verdict.target().equals(id)) {
             verdict = PENDING;
         }
     }
 
-    JudgeState save() {
+    public JudgeState save() {
         return JudgeState.newBuilder()
                 .setPolicy(policy.save())
                 .setVerdict(VerdictState.newBuilder()

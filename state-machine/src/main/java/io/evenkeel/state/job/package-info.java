@@ -1,0 +1,5 @@
+/** The tables of jobs, tokens and past moves. They decide nothing. */
+@NullMarked
+package io.evenkeel.state.job;
+
+import org.jspecify.annotations.NullMarked;
