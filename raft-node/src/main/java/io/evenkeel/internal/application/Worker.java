@@ -18,12 +18,14 @@ public final class Worker implements Application {
     private final String id;
     private final LeaderWork work;
     private final ThreadFactory threads;
+    private final ThreadFactory interrupters;
     private final Log log;
 
     public Worker(String id, LeaderWork work, WorkMeter meter, Threads threads) {
         this.id = id;
         this.log = threads.log();
         this.work = work;
+        this.interrupters = threads.factory("interrupt");
         this.threads = meter.threadFactory(threads.factory("work"));
     }
 
@@ -73,7 +75,10 @@ public final class Worker implements Application {
         @Override
         public CompletableFuture<?> drain() {
             askedToStop = true;
-            thread.interrupt();
+            // An interrupt closes any channel that the work is in, and waits for that, which a stalled disk makes long.
+            if (!done.isDone()) {
+                interrupters.newThread(thread::interrupt).start();
+            }
             return done;
         }
 

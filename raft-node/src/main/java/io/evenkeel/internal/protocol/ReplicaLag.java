@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * disks stall alike, nobody is ahead, and nobody lags.
  */
 public final class ReplicaLag {
-    public static final String CAUSE = "the others have written entries that it has not; check its disk";
+    public static final String CAUSE =
+            "the others have written entries that it has not; check its disk and its network";
 
     private static final int LEASES_TO_RECOVER = 30;
 
@@ -29,7 +30,9 @@ public final class ReplicaLag {
 
     public void step(Step step) {
         long index = step.view.index();
-        if (index >= awaitedIndex) {
+        // Raft and the view are read a moment apart, so a write that is merely under way can look like a lag.
+        boolean hasWritten = step.raft.leading() && !step.raft.ownDiskLags() && othersIndex <= index;
+        if (index >= awaitedIndex || hasWritten) {
             sinceNanos = null;
             overtakenNanos = null;
         }

@@ -75,6 +75,7 @@ final class CoreLoop {
         } catch (RuntimeException | Error e) {
             parts.mailbox.internalError(e);
         } finally {
+            parts.mailbox.close();
             effects.abort();
             parts.view.publish(NodeState.idle(
                     self.id(), parts.timing, parts.mailbox.view(), failure().orElse("closed")));
@@ -141,7 +142,15 @@ final class CoreLoop {
                     .ifPresent(nanos -> contactNanos = contactNanos == null ? nanos : Step.later(contactNanos, nanos));
         }
         String trouble = failure().or(parts.admission::waiting).orElse(core.hasStalled(now) ? ReplicaLag.CAUSE : null);
-        return new NodeState(self.id(), parts.timing, view, effects.lease(), core.sightings(), contactNanos, trouble);
+        return new NodeState(
+                self.id(),
+                parts.timing,
+                view,
+                effects.lease(),
+                core.sightings(),
+                contactNanos,
+                trouble,
+                core.warning(now).orElse(null));
     }
 
     private Optional<String> failure() {

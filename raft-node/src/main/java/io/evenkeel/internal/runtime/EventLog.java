@@ -27,6 +27,7 @@ final class EventLog {
     private long recordsSeen = -1;
     private boolean inTouch;
     private boolean stalled;
+    private @Nullable String warning;
     private @Nullable Long toldGraceNanos;
 
     EventLog(String id, Log log) {
@@ -55,6 +56,10 @@ final class EventLog {
             log.warn(LOG, "{}: {}", id, ReplicaLag.CAUSE);
         }
         stalled = stalledNow;
+        if (state.warning() != null && !state.warning().equals(warning)) {
+            log.warn(LOG, "{}: {}", id, state.warning());
+        }
+        warning = state.warning();
         boolean wasInTouch = inTouch;
         inTouch = state.isInTouch(now);
         if (wasInTouch && !inTouch && state.trouble() == null) {

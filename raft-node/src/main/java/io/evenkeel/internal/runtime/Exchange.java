@@ -1,8 +1,10 @@
 package io.evenkeel.internal.runtime;
 
+import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerReply;
 import io.evenkeel.proto.internal.PeerRequest;
+import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
@@ -17,6 +19,7 @@ final class Exchange implements StreamObserver<PeerRequest> {
     private final EventLoopGroup loop;
     private int unanswered;
     private boolean closing;
+    private boolean refused;
 
     Exchange(Peer caller, StreamObserver<PeerReply> stream, Mailbox mailbox, EventLoopGroup loop) {
         this.caller = caller;
@@ -31,6 +34,13 @@ final class Exchange implements StreamObserver<PeerRequest> {
 
     @Override
     public void onNext(PeerRequest request) {
+        if (mailbox.isClosed()) {
+            if (!refused) {
+                refused = true;
+                replies.onError(Replies.refusal(Status.UNAVAILABLE, "the node has stopped"));
+            }
+            return;
+        }
         unanswered++;
         mailbox.post(core -> core.requested(caller, request, reply -> {
             if (!loop.isShuttingDown()) {
@@ -41,7 +51,7 @@ final class Exchange implements StreamObserver<PeerRequest> {
 
     /** A caller that does not read its replies gets no more, and gives the stream up. */
     private void send(PeerReply reply) {
-        if (replies.isReady()) {
+        if (!refused && replies.isReady()) {
             replies.onNext(reply);
             replies.request(1);
         }
@@ -60,7 +70,7 @@ final class Exchange implements StreamObserver<PeerRequest> {
     }
 
     private void closeIfAnswered() {
-        if (closing && unanswered == 0) {
+        if (closing && !refused && unanswered == 0) {
             replies.onCompleted();
         }
     }

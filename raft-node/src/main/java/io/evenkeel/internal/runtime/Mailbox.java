@@ -31,6 +31,7 @@ final class Mailbox implements RaftEvents {
     private final AtomicReference<Failure> failure = new AtomicReference<>();
     private final RecentCycles cycles = new RecentCycles();
     private final String id;
+    private volatile boolean closed;
     private volatile @Nullable String divergence;
     private volatile ClusterView view = new ClusterState().view();
 
@@ -39,8 +40,20 @@ final class Mailbox implements RaftEvents {
     }
 
     void post(Consumer<Core> event) {
-        events.add(event);
-        changed();
+        if (!closed) {
+            events.add(event);
+            changed();
+        }
+    }
+
+    /** The core has ended. A node that has failed keeps its ports, and its peers keep sending. */
+    void close() {
+        closed = true;
+        events.clear();
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     /** A callback of the core's, made safe to call from any thread. */
@@ -53,7 +66,7 @@ final class Mailbox implements RaftEvents {
         CompletableFuture<Outcomes> result = new CompletableFuture<>();
         Runnable refuse = () -> result.completeExceptionally(Replies.refusal(
                 Status.UNAVAILABLE, id + " cannot commit: it is not the Raft leader, or has no majority"));
-        if (failure.get() != null) {
+        if (closed || failure.get() != null) {
             refuse.run();
         } else {
             post(core -> core.submit(

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param sightings the holders that it has heard from, by session
  * @param contactNanos when it was last up to date and in touch with a majority
  * @param trouble what is known to be wrong with it
+ * @param warning what is amiss, though it is healthy
  */
 public record NodeState(
         String id,
@@ -28,11 +29,12 @@ public record NodeState(
         @Nullable Lease lease,
         Map<Long, Promises.Sighting> sightings,
         @Nullable Long contactNanos,
-        @Nullable String trouble) {
+        @Nullable String trouble,
+        @Nullable String warning) {
 
     /** For a node that is not taking part, and so knows of no lease. */
     public static NodeState idle(String id, Timing timing, ClusterView view, String why) {
-        return new NodeState(id, timing, view, null, Map.of(), null, why);
+        return new NodeState(id, timing, view, null, Map.of(), null, why, null);
     }
 
     /** How long the known leader stays known without further news; 0 if there is none. */
@@ -76,6 +78,9 @@ public record NodeState(
     public ClusterStatus.Builder status(long now) {
         ClusterStatus.Builder status = view.status().toBuilder().setNode(id);
         problem(now).ifPresent(status::setProblem);
+        if (warning != null) {
+            status.addWarnings(id + ": " + warning);
+        }
         long knownForNanos = leaderKnownForNanos(now);
         if (knownForNanos > 0) {
             return status.setLeaseRemainingMillis(status.getLeader().equals(id) ? Timing.millisUp(knownForNanos) : 0);

@@ -23,6 +23,7 @@ import io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +53,8 @@ class FirstReleaseTest {
                 .setAddress(other)
                 .build();
         old = NettyServerBuilder.forAddress(new InetSocketAddress(
-                        "127.0.0.1", Address.parse(other).raft().port()))
+                        InetAddress.getLoopbackAddress(),
+                        Address.parse(other).raft().port()))
                 .addService(new PeerServiceGrpc.PeerServiceImplBase() {
                     @Override
                     public void hello(HelloRequest request, StreamObserver<HelloReply> answer) {

@@ -27,7 +27,11 @@ public final class PolicySettings {
             List.of("periodic", ON_CHANGE),
             "Whether a node reports every cycle, or only when its load has changed.");
     public static final Setting<Double> CHANGE_DELTA = Setting.number(
-            "policy.change-delta", "5", 0, 100, "Under on-change, how far a load moves before it is reported.");
+            "policy.change-delta",
+            "5",
+            0,
+            100,
+            "How far a load moves before it is logged at once or, under on-change, reported at all.");
     public static final Setting<Duration> GUARD_PERIOD = Setting.duration(
             "policy.guard-period", "10s", "100ms", "1h", "Under on-change, the longest time between two reports.");
     public static final Setting<Long> WINDOW = Setting.whole(

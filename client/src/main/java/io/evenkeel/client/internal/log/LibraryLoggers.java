@@ -40,6 +40,11 @@ public final class LibraryLoggers {
         return name.startsWith("io.evenkeel.") && !name.startsWith(RENAMED) ? host : queued(host, QUEUE);
     }
 
+    /** For our own code that runs on an event loop and belongs to no node. */
+    public static Logger getQueuedLogger(Class<?> owner) {
+        return queued(hostLogger(owner.getName()), QUEUE);
+    }
+
     /** Netty looks at this to see whether the host has a logger at all. */
     public static ILoggerFactory getILoggerFactory() {
         try {

@@ -1,9 +1,9 @@
 package io.evenkeel.client.internal.tls;
 
+import io.evenkeel.client.internal.log.LibraryLoggers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Keeps a keyring in step with its files. They are read at each handshake, since nothing else needs them. */
 final class KeyringFiles {
@@ -66,8 +66,9 @@ final class KeyringFiles {
         }
     }
 
-    // Not a constant: a client whose files never change should not start a logger.
+    // Not a constant: a client whose files never change should not start a logger. Handshakes run on the
+    // event loop, so the lines are queued.
     private static Logger log() {
-        return LoggerFactory.getLogger(KeyringFiles.class);
+        return LibraryLoggers.getQueuedLogger(KeyringFiles.class);
     }
 }

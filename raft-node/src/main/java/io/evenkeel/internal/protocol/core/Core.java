@@ -141,6 +141,11 @@ public final class Core {
         return closed;
     }
 
+    /** What is amiss, though the node can go on. */
+    public Optional<String> warning(long now) {
+        return digests.dispute(now, self.timing());
+    }
+
     public boolean hasStalled(long now) {
         return lag.isStalled(now);
     }

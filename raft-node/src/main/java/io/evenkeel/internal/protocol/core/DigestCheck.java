@@ -1,13 +1,17 @@
 package io.evenkeel.internal.protocol.core;
 
 import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Disagreement;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,9 @@ final class DigestCheck {
     private long index;
     private @Nullable Long askedNanos;
     private boolean damaged;
+    private @Nullable Long disputedNanos;
+    /** Those whose last comparable digest differed, at whatever entry. */
+    private final Set<String> disputants = new TreeSet<>();
 
     void hear(Step step, Peer from, long appliedIndex, String digest) {
         forgetIfStale(step);
@@ -31,13 +38,29 @@ final class DigestCheck {
         }
         if (digest.isEmpty() || digest.equals(own)) {
             differing.remove(from.getId());
+            disputants.remove(from.getId());
         } else {
             differing.put(from.getId(), digest);
+            disputants.add(from.getId());
+            disputedNanos = Objects.requireNonNullElse(disputedNanos, step.now);
         }
+    }
+
+    /** A difference that no majority has settled for a lease, which an operator must hear of. */
+    Optional<String> dispute(long now, Timing timing) {
+        return disputedNanos == null || now - disputedNanos < timing.leaseNanos()
+                ? Optional.empty()
+                : Optional.of(
+                        "Its state differs from that of " + String.join(", ", disputants)
+                                + ". A node that differs from a majority stops; if none does, start the members that are down.");
     }
 
     void step(Step step) {
         forgetIfStale(step);
+        disputants.removeIf(id -> step.view.member(id).isEmpty());
+        if (disputants.isEmpty()) {
+            disputedNanos = null;
+        }
         if (differing.isEmpty() || damaged) {
             return;
         }

@@ -2,6 +2,7 @@ package io.evenkeel.internal.protocol.log;
 
 import io.evenkeel.internal.protocol.RetryTimer;
 import io.evenkeel.internal.protocol.Step;
+import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Expire;
@@ -10,6 +11,7 @@ import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Place;
 import io.evenkeel.proto.internal.Proposal;
+import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
@@ -44,6 +46,7 @@ public final class EntryWriter {
     private long roundBeganNanos;
     private long route = -1;
     private boolean heardEnough;
+    private boolean hasSamples;
     private boolean writing;
     private boolean failed;
     private long wroteNanos;
@@ -79,6 +82,7 @@ public final class EntryWriter {
         if (route != step.route.changes()) {
             route = step.route.changes();
             heardEnough = false;
+            hasSamples = false;
             writing = false;
             failed = false;
         }
@@ -91,7 +95,8 @@ public final class EntryWriter {
             return;
         }
         heardEnough = heardEnough || hasHeardEnough(step);
-        if (heardEnough) {
+        hasSamples = hasSamples || (heardEnough && (!expired.isEmpty() || hasAllSamples(step)));
+        if (hasSamples) {
             cycles.advance(step);
         }
         long retryNanos = wroteNanos + step.timing.retryNanos();
@@ -114,6 +119,22 @@ public final class EntryWriter {
                                         && cycles.hasHeardFrom(member)
                                         && step.view.ranking().contains(member.id())));
         return heardAll || step.isPast(patienceNanos);
+    }
+
+    /**
+     * Cycles are not made anew without the samples of a node that may only be pausing, as the last Raft leader may be.
+     * It would pass for silent, and lose its averages.
+     */
+    private boolean hasAllSamples(Step step) {
+        SessionState holder =
+                step.view.session(step.view.defaultJob().getSession()).orElse(SessionState.getDefaultInstance());
+        long patienceNanos = step.route.sinceNanos() + step.timing.leaseNanos() + Timing.nanos(holder.getGraceMillis());
+        step.wakeAt(patienceNanos);
+        return step.isPast(patienceNanos)
+                || step.view.members().stream()
+                        .filter(member ->
+                                step.seemsLive(member.id()) || member.id().equals(holder.getNode()))
+                        .allMatch(cycles::hasHeardFrom);
     }
 
     private void writeIfDue(Step step, List<Expire> expired) {

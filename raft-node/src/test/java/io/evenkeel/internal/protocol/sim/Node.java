@@ -12,6 +12,7 @@ import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.version.Versions;
 import java.util.ArrayDeque;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -72,6 +73,10 @@ final class Node {
     /** The reading that the core was last given, which a pause can leave far behind the clock. */
     long stepReading() {
         return stepReading;
+    }
+
+    Optional<String> warning() {
+        return core.warning(readClock());
     }
 
     boolean isAlive() {

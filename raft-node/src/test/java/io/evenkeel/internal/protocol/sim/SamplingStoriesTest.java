@@ -89,6 +89,25 @@ class SamplingStoriesTest {
         });
     }
 
+    @Test
+    void leaderThatPausesForAnElectionLosesNoneOfTheSamplesThatItHeld() {
+        Story.tell(story -> {
+            story.leader.expectedPauseNanos = 2 * LEASE;
+            story.world.run(Story.ROUND);
+            long rounds = story.view().rounds();
+            story.await("a round", () -> story.view().rounds() > rounds, 2 * Story.ROUND);
+            long applied = story.view().member(story.leader.id).orElseThrow().sampleSerial();
+            List<Cycle> cycles = cyclesOf(story);
+            story.world.run(Story.ROUND / 2);
+
+            story.leader.node.freeze(LEASE);
+            story.keeps(story.first, 2 * LEASE);
+
+            assertThat(story.raftLeader()).isNotSameAs(story.leader);
+            assertThat(serialsOf(cycles, story.leader)).startsWith(applied + 1).hasSizeGreaterThan(8);
+        });
+    }
+
     private static void assertNoSampleSkipped(List<Cycle> cycles, Machine machine) {
         List<Long> serials = serialsOf(cycles, machine);
         assertThat(serials.get(serials.size() - 1) - serials.get(0) + 1).isEqualTo(serials.size());

@@ -121,11 +121,13 @@ class VersionStoriesTest {
             story.followers.get(2).node.replica.spoil(2);
             story.keeps(story.first, 3 * ROUND);
             assertThat(stopped(story)).isEmpty();
+            assertThat(story.leader.node.warning())
+                    .hasValueSatisfying(text -> assertThat(text).contains("differs from that of", story.best().id));
         });
     }
 
     private static void withOwnStates(Consumer<Story> story) {
-        for (int i = 0; i < 4; i++) {
+        for (long i = 0; i < 4; i++) {
             Story.tell(i * World.SEEDS_PER_OWN_STATES, Map.of(), story);
         }
     }
