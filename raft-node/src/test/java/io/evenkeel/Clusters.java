@@ -53,9 +53,15 @@ public final class Clusters {
                 .toList();
     }
 
+    /** Cycles in a quiet cluster wait for an entry, so it has some written. */
     public static void awaitCycles(TestCluster cluster, String id, int count) {
         long until = status(cluster, id).getCycle() + count;
-        eventually().until(() -> status(cluster, id).getCycle() >= until);
+        eventually().pollInterval(Duration.ofMillis(100)).until(() -> {
+            if (cluster.node(id).problem().isEmpty()) {
+                writeEntries(cluster, id, 1);
+            }
+            return status(cluster, id).getCycle() >= until;
+        });
     }
 
     public static <T> T admin(
@@ -70,7 +76,9 @@ public final class Clusters {
 
     /** Has so many entries logged that change nothing, and returns how many were before the first failure. */
     public static int writeEntries(TestCluster cluster, String id, int count) {
-        SetModeRequest same = SetModeRequest.newBuilder().setMode("auto").build();
+        SetModeRequest same = SetModeRequest.newBuilder()
+                .setMode(status(cluster, id).getMode())
+                .build();
         return admin(cluster, id, stub -> {
             for (int written = 0; written < count; written++) {
                 try {

@@ -40,7 +40,7 @@ public final class ClusterState {
     private final Offers offers;
     private final Handovers handovers;
     private final Grants grants;
-    private final boolean digesting;
+    private final boolean replicated;
     private String digest;
     private @Nullable Consumer<ClusterStatus> cycleListener;
     private @Nullable ClusterView view;
@@ -49,17 +49,17 @@ public final class ClusterState {
         this(StateSnapshot.getDefaultInstance(), true);
     }
 
-    private ClusterState(StateSnapshot saved, boolean digesting) {
+    private ClusterState(StateSnapshot saved, boolean replicated) {
         this.cluster = new Cluster(saved);
         this.placement = new Placement(cluster.members, cluster.jobs, cluster::ranking);
         this.offers = new Offers(cluster);
         this.handovers = new Handovers(cluster, placement, saved.getState().getHandovers());
         this.grants = new Grants(cluster, placement, handovers, offers);
-        this.digesting = digesting;
+        this.replicated = replicated;
         this.digest = saved.getDigest();
     }
 
-    /** A state machine with no replicas to agree with: it runs the newest version, and works out no digest. */
+    /** A state machine with no replicas to agree with: it trusts its entries, and works out no digest. */
     public static ClusterState withoutDigest() {
         ClusterState state = new ClusterState(StateSnapshot.getDefaultInstance(), false);
         state.cluster.takeUpVersion(Versions.CURRENT);
@@ -87,7 +87,9 @@ public final class ClusterState {
      */
     public List<Outcome> apply(long index, Entry entry) {
         view = null;
-        requireUnderstood(index, entry);
+        if (replicated) {
+requireUnderstood(index, entry);
+}
         cluster.beginEntry(index, entry.getEndsRound());
         List<Outcome> outcomes = new ArrayList<>(entry.getCommandsCount());
         for (Command command : entry.getCommandsList()) {
@@ -216,7 +218,7 @@ public final class ClusterState {
     /** A digest is costly, and with no listener only that of the entry's last cycle is ever seen. */
     private void endCycle(List<Command> rest) {
         boolean last = rest.stream().noneMatch(later -> later.getCycle().getNumber() == cluster.cycle() + 1);
-        if (digesting && (last || cycleListener != null)) {
+        if (replicated && (last || cycleListener != null)) {
             digest = HexFormat.of().formatHex(Digests.hash(new byte[0], save()), 0, DIGEST_BYTES);
         }
         if (cycleListener != null) {

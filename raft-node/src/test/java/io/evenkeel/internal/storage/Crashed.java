@@ -23,11 +23,12 @@ final class Crashed {
             member.grants(3);
         }
         try (LoneMember member = new LoneMember(live)) {
-            member.cycles(100, "");
+            member.cycles(170, "");
         }
         try (LoneMember member = new LoneMember(live)) {
-            member.cycles(150, "");
-            member.cycles(CYCLES - 250, "");
+            // Too few for a snapshot of their own.
+            member.cycles(120, "");
+            member.cycles(CYCLES - 290, "");
             eventually().until(() -> StoredFiles.named(live, "log_0-.*").isEmpty());
             return StoredFiles.copy(live, scratch.resolve("crashed"));
         }

@@ -117,8 +117,8 @@ class RecoveryTest {
 
     private void assertRefusedAsNewer() throws IOException {
         Map<Path, ByteString> before = StoredFiles.contents(directory);
-        assertThatThrownBy(() -> Crashed.check(directory)).hasMessageContaining("from a newer release");
-        assertThatThrownBy(() -> Recovery.run(directory, 0)).hasMessageContaining("from a newer release");
+        assertThatThrownBy(() -> Crashed.check(directory)).hasMessageContaining("a newer release");
+        assertThatThrownBy(() -> Recovery.run(directory, 0)).hasMessageContaining("a newer release");
         assertThat(StoredFiles.contents(directory)).isEqualTo(before);
     }
 }

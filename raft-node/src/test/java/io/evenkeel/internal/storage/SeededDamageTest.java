@@ -99,7 +99,7 @@ class SeededDamageTest {
         Path group = Crashed.group(original);
         needed.addAll(List.of(StoredFiles.snapshot(original), original.resolve("node.properties")));
         needed.addAll(List.of(group.resolve("sm"), group.resolve("current"), group, original.resolve("raft")));
-        assertThat(needed).hasSizeGreaterThan(10);
+        assertThat(needed).anyMatch(file -> file.getFileName().toString().matches("log_\\d+-\\d+"));
         for (Path lost : needed) {
             Path directory = fresh();
             Disk.deleteTree(directory.resolve(original.relativize(lost)));

@@ -188,7 +188,7 @@ public final class EntryWriter {
         if (versionRise.isDue(step)) {
             entry.addCommands(step.view.raiseVersion());
         }
-        if (heardEnough || entry.getCommandsList().stream().anyMatch(Command::hasRelease)) {
+        if (heardEnough || entry.getCommandsList().stream().anyMatch(command -> completesHandover(step, command))) {
             entry.addCommands(Command.newBuilder().setPlace(Place.getDefaultInstance()));
         }
         if (heardEnough) {
@@ -198,6 +198,17 @@ public final class EntryWriter {
                     .forEach(entry::addUnreachable);
         }
         append(step, entry.build(), first, taken);
+    }
+
+    /** Its target has shown that it is alive, so it need not wait to hear who else is. */
+    private static boolean completesHandover(Step step, Command command) {
+        JobState job =
+                command.hasRelease() ? step.view.jobs().get(command.getRelease().getJob()) : null;
+        return job != null
+                && step.view
+                        .session(job.getIntent().getTargetSession())
+                        .filter(target -> target.getSerial() > 0)
+                        .isPresent();
     }
 
     /** In the log, it would stop every replica. */

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftConfigurationProto;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -128,8 +130,9 @@ public record RaftFiles(Path raft, String cluster) {
     }
 
     static List<Path> named(Path directory, String pattern) throws IOException {
+        Predicate<String> matches = Pattern.compile(pattern).asMatchPredicate();
         return Disk.list(directory).stream()
-                .filter(path -> path.getFileName().toString().matches(pattern))
+                .filter(path -> matches.test(path.getFileName().toString()))
                 .toList();
     }
 

@@ -46,7 +46,8 @@ final class RatisSettings {
         // Appends come one at a time, so Ratis need not pass them to another thread to keep their order.
         RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SEGMENT);
-        RaftServerConfigKeys.Log.setPreallocatedSize(properties, SEGMENT);
+        // One page at a time. Linux caches a longer write as one unit, and then writes all of it at every sync.
+        RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("4KB"));
         RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf("128KB"));
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SEGMENT);
         RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("512KB"));

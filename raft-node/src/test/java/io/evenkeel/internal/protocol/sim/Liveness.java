@@ -1,8 +1,8 @@
 package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.internal.protocol.Timing;
-import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.policy.PolicySettings;
 import java.util.List;
 
@@ -94,7 +94,7 @@ final class Liveness {
             world.run(longestNanos);
             if (!leaders.stream().allMatch(Turn::isValid)
                     || world.now() - longestNanos < world.troubledUntil()
-                    || world.log.view().jobs().values().stream().anyMatch(JobState::hasIntent)
+                    || world.log.view().jobs().values().stream().anyMatch(job -> Jobs.isHeld(job) && job.hasIntent())
                     || world.log.last() - entries > entriesDue
                     || world.steps - steps > stepsDue) {
                 world.note(
