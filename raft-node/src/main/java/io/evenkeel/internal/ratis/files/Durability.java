@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
  * receives, and it carries on after failing to write its term or its members. Here, any failure is the node's last.
  */
 public final class Durability {
+    private static final String OPEN_SEGMENT = "log_inprogress_\\d+";
     private static final long NO_TRUNCATION = -1;
     private static final long LONGEST_POLL_MILLIS = 50;
     private static final Logger LOG = LoggerFactory.getLogger(Durability.class);
@@ -52,7 +54,7 @@ public final class Durability {
     private volatile long truncatedFrom = NO_TRUNCATION;
 
     // Only the thread that writes the log uses this.
-    private List<Path> syncedSegments = List.of();
+    private Set<Path> syncedSegments = Set.of();
 
     // Guarded by this.
     private @Nullable RaftStorageMetadata syncedVote;
@@ -72,7 +74,7 @@ public final class Durability {
     /** Syncs what Ratis has just made, or what a killed process wrote and Ratis now takes to be on disk. */
     public synchronized void open(RaftStorage storage) throws IOException {
         RaftFiles files = RaftFiles.of(storage);
-        for (Path segment : RaftFiles.named(files.current(), "log_inprogress_\\d+")) {
+        for (Path segment : RaftFiles.named(files.current(), OPEN_SEGMENT)) {
             Disk.sync(segment);
         }
         syncedVote = storage.getMetadataFile().getMetadata();
@@ -167,8 +169,13 @@ public final class Durability {
             }
             // A truncation can delete a segment and make another of the same name.
             if (truncated != NO_TRUNCATION || !syncedSegments.containsAll(segments)) {
+                for (Path open : RaftFiles.named(files.current(), OPEN_SEGMENT)) {
+                    if (Files.isRegularFile(open)) {
+                        Preallocation.fill(open);
+                    }
+                }
                 Disk.sync(files.current());
-                syncedSegments = segments;
+                syncedSegments = Set.copyOf(segments);
             }
         });
     }

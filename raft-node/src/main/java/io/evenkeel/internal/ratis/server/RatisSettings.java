@@ -1,6 +1,7 @@
 package io.evenkeel.internal.ratis.server;
 
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.ratis.files.Preallocation;
 import io.evenkeel.internal.ratis.replication.GrpcRpcType;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.apache.ratis.util.TimeDuration;
 /** Ratis's settings, derived from the lease and sized for a log of one small entry a second at the most. */
 final class RatisSettings {
     private static final int ENTRIES_PER_SNAPSHOT = 250;
-    private static final SizeInBytes SEGMENT = SizeInBytes.valueOf("64KB");
+    private static final SizeInBytes SEGMENT = SizeInBytes.valueOf(Preallocation.SEGMENT_BYTES);
 
     private RatisSettings() {}
 
@@ -46,8 +47,7 @@ final class RatisSettings {
         // Appends come one at a time, so Ratis need not pass them to another thread to keep their order.
         RaftServerConfigKeys.Log.setAppendEntriesComposeEnabled(properties, false);
         RaftServerConfigKeys.Log.setSegmentSizeMax(properties, SEGMENT);
-        // One page at a time. Linux caches a longer write as one unit, and then writes all of it at every sync.
-        RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf("4KB"));
+        RaftServerConfigKeys.Log.setPreallocatedSize(properties, SizeInBytes.valueOf(Preallocation.PAGE_BYTES));
         RaftServerConfigKeys.Log.setWriteBufferSize(properties, SizeInBytes.valueOf("128KB"));
         RaftServerConfigKeys.Log.Appender.setBufferByteLimit(properties, SEGMENT);
         RaftServerConfigKeys.Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf("512KB"));

@@ -2,6 +2,7 @@ package io.evenkeel.internal.ratis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.internal.ratis.files.Preallocation;
 import io.evenkeel.StoredFiles;
 import io.evenkeel.state.log.Limits;
 import java.io.IOException;
@@ -25,6 +26,17 @@ class LogBoundTest {
     void theyStillFitWithTheLongestIdsAndAProblemInEverySample() throws IOException {
         assertThat(peakBytes("n".repeat(Limits.MAX_ID_LENGTH - 2), "x".repeat(Limits.MAX_TEXT_LENGTH)))
                 .isLessThan(5_000_000);
+    }
+
+    @Test
+    void theOpenSegmentHasItsFullLengthAtOnceAlsoAfterARestart() throws IOException {
+        for (int start = 0; start < 2; start++) {
+            try (LoneMember member = new LoneMember(directory)) {
+                member.imagineMembers(3, "n");
+
+                assertThat(StoredFiles.openSegment(directory)).hasSize(Preallocation.SEGMENT_BYTES);
+            }
+        }
     }
 
     private long peakBytes(String prefix, String problem) throws IOException {
