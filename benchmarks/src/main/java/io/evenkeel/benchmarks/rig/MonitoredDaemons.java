@@ -40,15 +40,19 @@ public final class MonitoredDaemons implements Servers {
         this.lab = lab;
         this.members = new Members(lab, size);
         for (String id : members.ids()) {
-            disks.put(id, new FaultyDisk(members.dataDir(id)));
-            // In memory, or these writes would count as the nodes'.
-            Path load = Files.createTempFile(Path.of("/dev/shm"), "load-", "");
-            lab.own(() -> Files.delete(load));
-            loads.put(id, load);
+            disks.put(id, new FaultyDisk(members.dataDir(id), fileInMemory(lab)));
+            loads.put(id, fileInMemory(lab));
         }
         waver();
         this.daemons = new Daemons(lab, members, this::command);
         this.monitor = lab.aside(this::monitor);
+    }
+
+    /** On a disk, its writes would count as the nodes'. */
+    private static Path fileInMemory(Lab lab) throws IOException {
+        Path file = Files.createTempFile(Path.of("/dev/shm"), "evenkeel-", "");
+        lab.own(() -> Files.delete(file));
+        return file;
     }
 
     private List<String> command(String id, List<String> serve) {

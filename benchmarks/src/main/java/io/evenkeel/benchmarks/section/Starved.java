@@ -117,7 +117,7 @@ public record Starved(Plan plan) implements Section {
                 name + ": new turns", trials.stream().mapToInt(Trial::newTurns).sum());
         int lost = trials.stream().mapToInt(Trial::leasesLost).sum();
         if (judged) {
-            report.atMost(name + ": slowest recovery, s", recovery.max(), 10);
+            report.atMost(name + ": slowest recovery, s", recovery.max(), 5);
             report.atMost(name + ": leases lost", lost, 0);
         } else {
             report.value(name + ": leases lost", lost);

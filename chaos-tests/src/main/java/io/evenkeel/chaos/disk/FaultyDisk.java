@@ -34,9 +34,14 @@ public final class FaultyDisk {
 
     /** Keeps its own files beside the directory, which need not exist yet. */
     public FaultyDisk(Path directory) throws IOException {
+        this(directory, directory.toAbsolutePath().resolveSibling(directory.getFileName() + ".disk"));
+    }
+
+    /** A process writes to {@code stateFile} at each sync, to count it. */
+    public FaultyDisk(Path directory, Path stateFile) throws IOException {
         Path parent = Files.createDirectories(directory.toAbsolutePath().resolveSibling(""))
                 .toRealPath();
-        Path stateFile = Files.write(parent.resolve(directory.getFileName() + ".disk"), new byte[STATE_BYTES]);
+        Files.write(stateFile, new byte[STATE_BYTES]);
         try (FileChannel file = FileChannel.open(stateFile, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
             state = file.map(FileChannel.MapMode.READ_WRITE, 0, STATE_BYTES).order(ByteOrder.nativeOrder());
         }

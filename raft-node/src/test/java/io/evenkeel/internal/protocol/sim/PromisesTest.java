@@ -36,6 +36,24 @@ class PromisesTest {
                 .isTrue();
     }
 
+    @Test
+    void shortPromiseDoesNotCutALongerOneShort() {
+        promises.forgetEnded(at(0));
+        long leaseMillis = LEASE / 1_000_000;
+        Extend.Builder extend = Extend.newBuilder().setSession(1).setStamp(9);
+        promises.extend(at(0), extend.setLengthMillis(5 * leaseMillis).build());
+        promises.extend(at(LEASE), extend.setLengthMillis(leaseMillis).build());
+
+        Withdraw withdraw = Withdraw.newBuilder()
+                .setSession(1)
+                .setStamp(9)
+                .setLengthMillis(leaseMillis)
+                .build();
+        assertThat(promises.withdraw(at(5 * LEASE - 1), withdraw).getWaitMicros())
+                .isPositive();
+        assertThat(promises.withdraw(at(5 * LEASE), withdraw).getWaitMicros()).isZero();
+    }
+
     private Step at(long now) {
         Self self = Self.of(Peer.getDefaultInstance(), 1, Profile.newBuilder(), timing);
         return new Step(

@@ -2,8 +2,8 @@ package io.evenkeel.internal.ratis.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.ratis.files.Preallocation;
 import io.evenkeel.StoredFiles;
+import io.evenkeel.internal.ratis.files.Preallocation;
 import io.evenkeel.state.log.Limits;
 import java.io.IOException;
 import java.nio.file.Path;
