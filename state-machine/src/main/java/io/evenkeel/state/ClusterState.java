@@ -88,8 +88,8 @@ public final class ClusterState {
     public List<Outcome> apply(long index, Entry entry) {
         view = null;
         if (replicated) {
-requireUnderstood(index, entry);
-}
+            requireUnderstood(index, entry);
+        }
         cluster.beginEntry(index, entry.getEndsRound());
         List<Outcome> outcomes = new ArrayList<>(entry.getCommandsCount());
         for (Command command : entry.getCommandsList()) {
