@@ -2,6 +2,7 @@ package io.evenkeel.internal.membership;
 
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.membership.Hellos;
 import io.evenkeel.internal.protocol.membership.Membership;
 import io.evenkeel.internal.protocol.membership.MembershipActions;
@@ -14,7 +15,6 @@ import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.FirstRelease;
 import io.evenkeel.internal.transport.Links;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
@@ -200,7 +200,7 @@ public final class Admission {
     }
 
     private Peer locate(Peer member) {
-        return PeerNames.same(member, record.peer()) ? record.peer() : book.locate(member);
+        return Peers.same(member, record.peer()) ? record.peer() : book.locate(member);
     }
 
     /** The record names the cluster only once Raft's files exist, and before any other node hears from this one. */

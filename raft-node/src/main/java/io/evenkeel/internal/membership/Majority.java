@@ -1,8 +1,8 @@
 package io.evenkeel.internal.membership;
 
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.transport.Links;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import java.time.Duration;
@@ -77,6 +77,6 @@ public final class Majority {
     }
 
     private static boolean hasAnswered(Peer peer, List<HelloReply> answers) {
-        return answers.stream().anyMatch(answer -> PeerNames.same(answer.getPeer(), peer));
+        return answers.stream().anyMatch(answer -> Peers.same(answer.getPeer(), peer));
     }
 }

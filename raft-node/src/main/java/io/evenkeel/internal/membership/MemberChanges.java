@@ -1,7 +1,7 @@
 package io.evenkeel.internal.membership;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.log.Limits;
@@ -16,7 +16,7 @@ final class MemberChanges {
 
     static List<Peer> adding(Peer joiner, RaftView raft, Predicate<Peer> isGone) {
         List<Peer> members = new ArrayList<>(settledMembers(raft));
-        if (members.stream().anyMatch(member -> PeerNames.same(member, joiner))) {
+        if (Peers.includes(members, joiner)) {
             return members;
         }
         if (isUp(joiner.getId(), raft)) {

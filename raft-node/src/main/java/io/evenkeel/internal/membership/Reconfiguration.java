@@ -1,10 +1,10 @@
 package io.evenkeel.internal.membership;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.transport.Links;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.HelloRequest;
@@ -43,7 +43,7 @@ public final class Reconfiguration {
                     if (failure != null) {
                         throw unreachable(joiner, Greeter.causeOf(failure));
                     }
-                    if (!PeerNames.same(answer.getPeer(), joiner)) {
+                    if (!Peers.same(answer.getPeer(), joiner)) {
                         throw unreachable(joiner, "another node answers there");
                     }
                     return joiner;

@@ -62,6 +62,10 @@ public final class Route {
         return Optional.ofNullable(leader);
     }
 
+    public boolean leadsTo(String id) {
+        return id.equals(leader);
+    }
+
     public boolean isOpen() {
         return leader != null;
     }

@@ -30,6 +30,6 @@ public record Self(Peer peer, Profile profile, Timing timing) {
 
     /** Whether that is this data directory. */
     public boolean is(Peer other) {
-        return other.getId().equals(id()) && other.getIncarnation().equals(peer.getIncarnation());
+        return Peers.same(peer, other);
     }
 }

@@ -2,10 +2,10 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.membership.Reconfiguration;
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.log.EntryWriter;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.PeerGuard;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
@@ -75,7 +75,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
 
     private boolean admits(boolean speaksForItself, StreamObserver<?> answer) {
         Peer caller = PeerGuard.caller();
-        if (raft.members().stream().noneMatch(member -> PeerNames.same(member, caller))) {
+        if (!Peers.includes(raft.members(), caller)) {
             answer.onError(Replies.refusal(Status.UNAVAILABLE, caller.getId() + " is not a member"));
             return false;
         }
@@ -91,7 +91,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
             case OFFER -> isCaller(command.getOffer().getNode());
             case RELEASE -> isCaller(command.getRelease().getNode());
             case ANNOTATE -> isCaller(command.getAnnotate().getNode());
-            case DECLARE -> PeerNames.same(command.getDeclare().getPeer(), PeerGuard.caller());
+            case DECLARE -> Peers.same(command.getDeclare().getPeer(), PeerGuard.caller());
             case INTEND, ABORT, SET_MODE, SET_SETTINGS, RAISE_TOKENS, RAISE_VERSION -> true;
             case IMPORT, EXPIRE, PLACE, CYCLE, SET_MEMBERS -> false;
             // The writer refuses a newer release's command, with a better reason.

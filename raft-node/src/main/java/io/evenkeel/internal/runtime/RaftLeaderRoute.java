@@ -2,9 +2,9 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.api.ClusterChanges;
 import io.evenkeel.internal.membership.Reconfiguration;
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Links;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
@@ -59,7 +59,7 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
             return CompletableFuture.failedFuture(
                     Replies.refusal(Status.UNAVAILABLE, self.getId() + " cannot reach a majority of the members"));
         }
-        return PeerNames.same(leader, self)
+        return Peers.same(leader, self)
                 ? here.get()
                 : Replies.of(answer -> there.accept(links.calling(leader, patience), answer));
     }

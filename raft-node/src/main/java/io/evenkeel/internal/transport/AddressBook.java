@@ -1,5 +1,6 @@
 package io.evenkeel.internal.transport;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.log.Limits;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class AddressBook {
         List<Peer> before = declared;
         declared = members;
         for (Peer peer : members) {
-            if (before.stream().anyMatch(old -> PeerNames.same(old, peer) && !old.equals(peer))) {
+            if (before.stream().anyMatch(old -> Peers.same(old, peer) && !old.equals(peer))) {
                 heardFrom(peer);
             }
         }
@@ -41,7 +42,7 @@ public final class AddressBook {
             return peer.toBuilder().setAddress(heard).build();
         }
         return declared.stream()
-                .filter(member -> PeerNames.same(member, peer))
+                .filter(member -> Peers.same(member, peer))
                 .findFirst()
                 .orElse(peer);
     }

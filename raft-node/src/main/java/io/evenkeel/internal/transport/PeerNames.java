@@ -25,11 +25,6 @@ public final class PeerNames {
                 .build();
     }
 
-    /** Whether both are one data directory, wherever it is now. */
-    public static boolean same(Peer peer, Peer other) {
-        return peer.getId().equals(other.getId()) && peer.getIncarnation().equals(other.getIncarnation());
-    }
-
     static Metadata.Key<String> header(String name) {
         return Metadata.Key.of("evenkeel-" + name, Metadata.ASCII_STRING_MARSHALLER);
     }

@@ -253,7 +253,7 @@ public final class Core {
     }
 
     private boolean leadsRaft() {
-        return route.leader().filter(self.id()::equals).isPresent();
+        return route.leadsTo(self.id());
     }
 
     private Optional<Peer> raftLeader(Step step) {

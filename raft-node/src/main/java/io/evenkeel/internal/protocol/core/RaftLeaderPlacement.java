@@ -43,7 +43,7 @@ final class RaftLeaderPlacement {
 
     /** A holder that takes Raft leadership and soon loses it again is backed off like one that never took it. */
     private static boolean holderHasSettled(Step step, JobState job) {
-        return step.route.leader().filter(job.getHolder()::equals).isPresent()
+        return step.route.leadsTo(job.getHolder())
                 && step.isPast(step.route.sinceNanos() + LEASES_TO_SETTLE * step.timing.leaseNanos());
     }
 

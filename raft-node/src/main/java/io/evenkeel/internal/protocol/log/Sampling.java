@@ -42,7 +42,7 @@ public final class Sampling {
     }
 
     public void hear(Step step, Peer from, Receipt receipt) {
-        if (step.route.leader().filter(from.getId()::equals).isPresent()) {
+        if (step.route.leadsTo(from.getId())) {
             acknowledged = receipt.getSerial();
             beatNanos = step.now - receipt.getCycleAgeMicros() * 1_000;
         }

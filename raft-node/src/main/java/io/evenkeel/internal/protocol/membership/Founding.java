@@ -1,5 +1,6 @@
 package io.evenkeel.internal.protocol.membership;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.log.Limits;
@@ -120,7 +121,7 @@ final class Founding {
 
     private Decision enter(NodeRecord record, List<HelloReply> settled, long now) {
         for (HelloReply answer : settled) {
-            if (Hellos.includes(answer.getFoundersList(), record.peer())) {
+            if (Peers.includes(answer.getFoundersList(), record.peer())) {
                 return entering(record, answer, answer.getFoundersList());
             }
         }

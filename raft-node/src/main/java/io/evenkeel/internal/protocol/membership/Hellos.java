@@ -42,13 +42,6 @@ public final class Hellos {
         return hello.getDefeat() != Defeat.UNDEFEATED;
     }
 
-    /** Whether that very data directory is among them, wherever it is now. */
-    static boolean includes(List<Peer> peers, Peer peer) {
-        return peers.stream()
-                .anyMatch(other -> other.getId().equals(peer.getId())
-                        && other.getIncarnation().equals(peer.getIncarnation()));
-    }
-
     static List<String> listedIds(HelloReply hello) {
         return hello.getListedList().stream()
                 .map(member -> member.split("=", 2)[0])

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.protocol.membership;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.Defeat;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
@@ -192,7 +193,7 @@ public final class Membership {
                 && isFellow(hello)
                 && hello.getTerm() >= seen.term()
                 && hello.getMembersCount() > 0
-                && !Hellos.includes(hello.getMembersList(), record.peer());
+                && !Peers.includes(hello.getMembersList(), record.peer());
     }
 
     /** Spares the cluster a member that would stop at the first entry. Only a Raft leader's version cannot lag. */
@@ -361,7 +362,7 @@ public final class Membership {
     }
 
     private void keepSeats(Observation seen) {
-        boolean isCurrent = seen.inTouch() && Hellos.includes(seen.members(), record.peer());
+        boolean isCurrent = seen.inTouch() && Peers.includes(seen.members(), record.peer());
         if (!seatsAreStale && (!isCurrent || seen.members().equals(seatedMembers))) {
             return;
         }

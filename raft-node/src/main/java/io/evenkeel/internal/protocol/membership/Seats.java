@@ -1,5 +1,6 @@
 package io.evenkeel.internal.protocol.membership;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
@@ -41,7 +42,7 @@ final class Seats {
         Stream<Seat> added = members.stream()
                 .filter(member -> seats.stream().noneMatch(seat -> seat.getId().equals(member.getId())))
                 .map(member -> at(member)
-                        .setFounder(knowsFounders && Hellos.includes(record.founders(), member))
+                        .setFounder(knowsFounders && Peers.includes(record.founders(), member))
                         .build());
         return Stream.concat(seats.stream(), added).limit(MAX_SEATS).toList();
     }

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.protocol.session;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Expire;
@@ -125,9 +126,6 @@ public final class SessionExpiry {
 
     /** A node that was wiped knows nothing of what was promised in its name, and its old process may still run. */
     private static boolean isWitness(SessionState session, Peer node) {
-        return session.getWitnessesList().stream()
-                .map(Witness::getPeer)
-                .anyMatch(named -> named.getId().equals(node.getId())
-                        && named.getIncarnation().equals(node.getIncarnation()));
+        return session.getWitnessesList().stream().map(Witness::getPeer).anyMatch(named -> Peers.same(named, node));
     }
 }

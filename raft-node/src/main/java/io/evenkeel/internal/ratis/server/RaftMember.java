@@ -1,5 +1,6 @@
 package io.evenkeel.internal.ratis.server;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
@@ -12,7 +13,6 @@ import io.evenkeel.internal.ratis.replication.RaftService;
 import io.evenkeel.internal.ratis.replication.Transport;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.Links;
-import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.log.Limits;
@@ -119,7 +119,7 @@ public final class RaftMember implements AutoCloseable {
     }
 
     public boolean wasRemoved() {
-        return transport.wasToldToStop() || members().stream().noneMatch(member -> PeerNames.same(member, self));
+        return transport.wasToldToStop() || !Peers.includes(members(), self);
     }
 
     /** A Raft leader whose replica is of format 1 imports that before it leads. The node asks this at every step. */
