@@ -7,6 +7,7 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.proto.internal.SetDrained;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.internal.StateSnapshot;
@@ -151,6 +152,7 @@ final class Cluster {
         cycleAgeMillis = Math.max(0, Math.min(next.getAgeMillis(), Limits.MAX_LEASE_MILLIS));
         cycleWallMillis = wallMillis - cycleAgeMillis;
         members.take(next.getSamplesList(), nowMillis, rules);
+        next.getSamplesList().forEach(jobs::takeCosts);
         Round round = Round.of(elapsedMillis, members.readings(rules, warmUp()), leader());
         judge.judge(round, nowMillis);
         capacity.observe(round, nowMillis);
@@ -199,6 +201,15 @@ final class Cluster {
             settings.change(change.getSettingsMap());
             revision = change.getRevision();
             configure();
+        }
+    }
+
+    void setDrained(SetDrained change) throws Refusal {
+        Member member = members.require(change.getNode());
+        if (isNew(change.getRevision())) {
+            member.setDrained(change.getDrained());
+            reconsider(member);
+            revision = change.getRevision();
         }
     }
 

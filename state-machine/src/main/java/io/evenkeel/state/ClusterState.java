@@ -195,6 +195,7 @@ public final class ClusterState {
             case DECLARE -> cluster.declare(command.getDeclare());
             case SET_MODE -> cluster.setMode(command.getSetMode());
             case SET_SETTINGS -> cluster.setSettings(command.getSetSettings());
+            case SET_DRAINED -> cluster.setDrained(command.getSetDrained());
             case RENEW -> cluster.sessions.renew(command.getRenew(), cluster.members.roster(), cluster.index());
             case EXPIRE -> grants.expire(command.getExpire());
             case OFFER -> offers.offer(command.getOffer());

@@ -10,8 +10,10 @@ import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.proto.internal.TokensState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.JobStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.members.Roster;
 import io.evenkeel.state.placement.Lookahead;
@@ -113,6 +115,19 @@ public record ClusterView(
 
     public JobState defaultJob() {
         return Objects.requireNonNull(jobs.get(Jobs.DEFAULT));
+    }
+
+    /** How many more names the cluster takes. An offer that would add more is refused whole. */
+    public int roomForJobs() {
+        return Limits.MAX_NAMED_JOBS + 1 - jobs.size();
+    }
+
+    /**
+     * Made on demand, in a time that does not depend on the number of jobs. Like {@link #status}, it takes a grant for
+     * a live lease. A name that is not among {@link #jobs} has no leader, and a reason that says so.
+     */
+    public JobStatus jobStatus(String name) {
+        return JobReport.of(this, name);
     }
 
     /** Whether that node is a candidate for the job as things stand. */

@@ -137,6 +137,7 @@ final class Grants {
                 .setLastMove(Move.newBuilder()
                         .setFrom(job.getHolder())
                         .setReason(record.getReason())
+                        .setExplanation(record.getExplanation())
                         .setTimeMillis(record.getTimeMillis())));
     }
 

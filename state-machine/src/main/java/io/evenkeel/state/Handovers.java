@@ -135,6 +135,9 @@ final class Handovers {
         if (target.id().equals(cluster.leaderOf(job))) {
             throw Refusal.conflict(target.id() + " already leads");
         }
+        if (target.isDrained()) {
+            throw Refusal.conflict(target.id() + " is drained; restore it first");
+        }
         if (target.profile().getNeverLead()) {
             throw Refusal.conflict(target.id() + " is set to never-lead");
         }

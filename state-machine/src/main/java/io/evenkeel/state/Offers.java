@@ -71,7 +71,7 @@ final class Offers {
             added += cluster.jobs.find(offer.getJob()).isEmpty() ? 1 : 0;
         }
         if (cluster.jobs.size() + added > Limits.MAX_NAMED_JOBS + 1) {
-            throw Refusal.invalid("a cluster has at most " + Limits.MAX_NAMED_JOBS + " named jobs");
+            throw Refusal.invalid(Limits.TOO_MANY_JOBS);
         }
     }
 

@@ -5,6 +5,7 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.policy.NodeFigures;
@@ -25,6 +26,8 @@ final class StatusReport {
                 .setCycle(cluster.cycle())
                 .setCycleTimeMillis(cluster.cycleWallMillis())
                 .setDigest(digest)
+                .setNamedJobs(cluster.jobs.size() - 1)
+                .setVacantJobs(cluster.jobs.vacant().size() - (Jobs.isHeld(job) ? 0 : 1))
                 .setVersion(cluster.version.status(cluster.members.all(), cluster.nowMillis()))
                 .setReason(verdict.reason())
                 .setExplanation(verdict.explanation())
@@ -81,7 +84,7 @@ final class StatusReport {
         return verdict;
     }
 
-    private static HandoverStatus handover(JobState job) {
+    static HandoverStatus handover(JobState job) {
         Intent intent = job.getIntent();
         HandoverStatus.Builder handover = HandoverStatus.newBuilder()
                 .setFrom(job.getHolder())
@@ -97,6 +100,8 @@ final class StatusReport {
                 .setAppAddress(member.profile().getAppAddress())
                 .setPriority(member.profile().getPriority())
                 .setNeverLead(member.profile().getNeverLead())
+                .setDrained(member.isDrained())
+                .setNamedJobs(cluster.jobs.shareOf(member.id()))
                 .setOldestVersion(member.profile().getOldestVersion())
                 .setNewestVersion(member.profile().getNewestVersion())
                 .putAllDisagrees(cluster.settings.disagreements(member.id()));

@@ -32,6 +32,7 @@ public interface Actions {
     /** A majority holds another state than this replica. The node must stop, and never again use its files. */
     void damaged(String why);
 
+    /** The sample has the cost of every named job that is led here and measured. The core picks those to log. */
     void takeSample(Duration patience, Consumer<Sample> sample);
 
     void elected(Lease lease);

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.log.Digests;
 import io.evenkeel.state.log.Refusal;
 import java.util.Collections;
@@ -94,6 +95,13 @@ public final class Jobs {
 
     public int shareOf(String node) {
         return sharesByNode.getOrDefault(node, 0);
+    }
+
+    /** Only a job's holder can say what it costs. */
+    public void takeCosts(Sample sample) {
+        sample.getJobCostsMap().forEach((name, cost) -> find(name)
+                .filter(job -> isHeld(job) && job.getHolder().equals(sample.getNode()) && cost >= 0 && cost <= 100)
+                .ifPresent(job -> put(job.toBuilder().setCost(cost))));
     }
 
     /** Stores the job, or drops it if nobody offers or holds it. */

@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 public final class Limits {
     public static final int MAX_MEMBERS = 30;
     public static final int MAX_NAMED_JOBS = 10_000;
+    public static final String TOO_MANY_JOBS = "a cluster has at most " + MAX_NAMED_JOBS + " named jobs";
     public static final int MAX_ID_LENGTH = 63;
     public static final int MAX_TEXT_LENGTH = 200;
 

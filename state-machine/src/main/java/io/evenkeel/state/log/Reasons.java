@@ -18,6 +18,8 @@ public final class Reasons {
     public static final String OFFERED = "offered";
     public static final String WITHDRAWN = "withdrawn";
     public static final String TOKENS_RAISED = "tokens_raised";
+    public static final String DRAINED = "drained";
+    public static final String BALANCE = "balance";
     public static final String FAILOVER = "failover";
 
     public static final String OTHER = "other";
@@ -54,6 +56,7 @@ public final class Reasons {
             case OFFERED -> "It was offered for the first time";
             case WITHDRAWN -> holder + " no longer offered to lead it";
             case TOKENS_RAISED -> "A second cluster had issued tokens above that of " + holder;
+            case DRAINED -> "An operator drained " + holder;
             case FAILOVER -> "The lease of " + holder + " ran out";
             default -> holder + " gave up leadership (" + reason + ")";
         };

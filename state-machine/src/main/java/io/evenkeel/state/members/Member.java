@@ -20,6 +20,7 @@ public final class Member {
     private long offerSerial;
     private long sampleSerial;
     private String defaultUnavailable;
+    private boolean drained;
 
     Member(MemberState saved) {
         peer = saved.getPeer();
@@ -31,6 +32,7 @@ public final class Member {
         offerSerial = saved.getOfferSerial();
         sampleSerial = saved.getSampleSerial();
         defaultUnavailable = saved.getDefaultUnavailable();
+        drained = saved.getDrained();
     }
 
     public String id() {
@@ -92,6 +94,14 @@ public final class Member {
         }
     }
 
+    public boolean isDrained() {
+        return drained;
+    }
+
+    public void setDrained(boolean drained) {
+        this.drained = drained;
+    }
+
     public void backOff(String cause, long nowMillis, SamplingRules rules) {
         backOff.strike(cause, nowMillis, rules.backOffMillis());
         if (backOffMillis(nowMillis) > 0) {
@@ -117,6 +127,7 @@ public final class Member {
 
     public boolean takesJobs() {
         return offerSerial > 0
+                && !drained
                 && !profile().getNeverLead()
                 && profile().getIneligible().isEmpty();
     }
@@ -132,6 +143,9 @@ public final class Member {
     }
 
     public Optional<String> whyDemoted(long nowMillis, SamplingRules rules) {
+        if (drained) {
+            return Optional.of("drained by an operator");
+        }
         if (!ineligible().isEmpty()) {
             return Optional.of("not eligible: " + ineligible());
         }
@@ -171,6 +185,7 @@ public final class Member {
                 .setWasDemoted(wasDemoted)
                 .setOfferSerial(offerSerial)
                 .setSampleSerial(sampleSerial)
+                .setDrained(drained)
                 .setDefaultUnavailable(defaultUnavailable);
         declared().ifPresent(saved::setProfile);
         return saved.build();
