@@ -3,8 +3,10 @@ package io.evenkeel;
 import com.codahale.metrics.MetricRegistry;
 import io.evenkeel.internal.runtime.NodeBuilder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * One node of a cluster, embedded in this JVM. Safe to use from any thread.
@@ -27,17 +29,48 @@ public interface Evenkeel extends AutoCloseable {
 
     String id();
 
-    /** The leader as this node last heard; empty if it knows of no live lease. */
-    Optional<Leader> leader();
+    /** The leader of the default job as this node last heard; empty if it knows of no live lease. */
+    default Optional<Leader> leader() {
+        return leader("default");
+    }
 
-    /** This node's turn, if it leads at this moment. */
-    Optional<Leadership> leadership();
+    /** Likewise for a named job, whether or not this node offers it. */
+    Optional<Leader> leader(String job);
+
+    /** This node's turn at the default job, if it leads at this moment. */
+    default Optional<Leadership> leadership() {
+        return leadership("default");
+    }
+
+    /** Likewise for a named job. */
+    Optional<Leadership> leadership(String job);
+
+    /** The members as this node last heard, in the order of their ids. Empty until it has joined. */
+    List<Member> members();
+
+    /** Offers to lead a job, and runs the work on a thread of its own for each turn. See {@link #offer}. */
+    default JobHandle whileLeader(String job, LeaderWork work) {
+        return offer(job, offer -> offer.whileLeader(work));
+    }
+
+    /** Offers to lead a job, and tells the listener of each turn. See {@link #offer}. */
+    default JobHandle listener(String job, LeadershipListener listener) {
+        return offer(job, offer -> offer.listener(listener));
+    }
+
+    /**
+     * Offers to lead a job until the handle or the node is closed. It returns at once.
+     *
+     * @throws IllegalArgumentException if the name is not like an id, or the cluster has no room for another job
+     * @throws IllegalStateException if this node offers that job already, or has stopped
+     */
+    JobHandle offer(String job, Consumer<JobBuilder> description);
 
     /** Why this node is unhealthy; empty while it is up to date and in touch with a majority. */
     Optional<String> problem();
 
     /**
-     * Hands over if this node leads, then frees its ports, files and threads. It takes a moment as a rule, and at worst
+     * Hands over all that this node leads, then frees its ports, files and threads. It takes a moment as a rule, and at worst
      * {@code drain-timeout} and a few leases. Called from a callback or from the leader's work, it returns at once and
      * the node closes behind it.
      */
@@ -66,11 +99,32 @@ public interface Evenkeel extends AutoCloseable {
         /** Any setting, as it would be written in a file: {@code set("failover-timeout", "1s")}. */
         Builder set(String key, String value);
 
-        /** Runs the work on a thread of its own for each turn as leader. A node has one. */
-        Builder whileLeader(LeaderWork work);
+        /** Runs the work on a thread of its own for each turn at the default job. */
+        default Builder whileLeader(LeaderWork work) {
+            return whileLeader("default", work);
+        }
 
-        /** Adds a listener. Several are called in the order in which they were added. */
-        Builder listener(LeadershipListener listener);
+        /** Offers to lead a job, and runs the work on a thread of its own for each turn. A job has one. */
+        default Builder whileLeader(String job, LeaderWork work) {
+            return offer(job, offer -> offer.whileLeader(work));
+        }
+
+        /** Adds a listener to the default job and to the node. Several are called in the order in which they were added. */
+        default Builder listener(LeadershipListener listener) {
+            return listener("default", listener);
+        }
+
+        /** Offers to lead a job, and adds a listener to its turns. */
+        default Builder listener(String job, LeadershipListener listener) {
+            return offer(job, offer -> offer.listener(listener));
+        }
+
+        /**
+         * Offers to lead a job. Several calls for one name describe one job.
+         *
+         * @throws IllegalArgumentException if the name is not like an id, or there are too many
+         */
+        Builder offer(String job, Consumer<JobBuilder> description);
 
         /** Measures load in place of {@code load.source}. */
         Builder load(LoadSource source);
@@ -79,13 +133,17 @@ public interface Evenkeel extends AutoCloseable {
         Builder gauge(String name, LoadSource source);
 
         /** Counts the meter's tasks as the cost of leading, beside the thread of {@link #whileLeader}. */
-        Builder leaderCost(WorkMeter meter);
+        default Builder leaderCost(WorkMeter meter) {
+            return offer("default", offer -> offer.cost(meter));
+        }
 
         /**
          * Says how much of this node's load, 0 to 100, is the leader's work just now, in place of measuring or learning
          * that. It is asked with each sample, and counts only while this node leads.
          */
-        Builder leaderCost(LoadSource figure);
+        default Builder leaderCost(LoadSource figure) {
+            return offer("default", offer -> offer.cost(figure));
+        }
 
         /**
          * Asked several times a lease, on its own thread. While it says no, throws or does not answer, this node hands

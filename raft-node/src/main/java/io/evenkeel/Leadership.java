@@ -2,9 +2,14 @@ package io.evenkeel;
 
 import java.time.Duration;
 
-/** One turn as leader. Safe to use from any thread. */
+/** One turn as leader of one job. Safe to use from any thread. */
 public interface Leadership {
-    /** Larger than the token of every earlier turn. Send it with each write, to a store that refuses smaller ones. */
+    /** The job's name: {@code default} for the unnamed leadership. */
+    default String job() {
+        return "default";
+    }
+
+    /** Larger than that of every earlier turn at this job. Send it with each write, to a store that refuses smaller ones. */
     long token();
 
     /**

@@ -1,9 +1,9 @@
 package io.evenkeel;
 
 /**
- * Hears of this node's turns. Calls come in order on one thread: elected, draining if the change is planned, revoked,
- * and again. A call that blocks delays later calls, never the lease, so do not wait here to learn that it has ended:
- * ask {@link Leadership#isValid()}.
+ * Hears of this node's turns at one job. Calls come in order, one at a time: elected, draining if the change is planned,
+ * revoked, and again. Those of the default job all come on one thread. A call that blocks delays this job's later calls,
+ * never the lease, so do not wait here to learn that it has ended: ask {@link Leadership#isValid()}.
  */
 public interface LeadershipListener {
     /** This node leads. Start the work and return. Throwing resigns. */
@@ -18,9 +18,12 @@ public interface LeadershipListener {
     /** The lease has ended, and another node may already lead. */
     default void onRevoked(Leadership leadership) throws Exception {}
 
-    /** The advice on the cluster's size has changed. Every node hears it. */
+    /** The advice on the cluster's size has changed. Every node tells the default job's listeners. */
     default void onCapacityAdvice(CapacityAdvice advice) throws Exception {}
 
-    /** This node has stopped for good, because it was removed, or its storage or Raft server failed. Close it. */
+    /**
+     * This node has stopped for good, because it was removed, or its storage or Raft server failed. Close it. Only the
+     * default job's listeners hear this.
+     */
     default void onFailed(EvenkeelException cause) throws Exception {}
 }

@@ -6,6 +6,7 @@ import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.runtime.Node;
 import io.evenkeel.internal.runtime.NodeBuilder;
 import io.evenkeel.internal.transport.FreePorts;
+import io.evenkeel.state.job.Jobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -113,12 +114,22 @@ public final class TestCluster implements AutoCloseable {
 
     /** Waits until a node holds the lease, and every running node that is not cut off from it knows so. */
     public Leader awaitLeader() {
-        return awaitLeader(leader -> true);
+        return awaitLeader(Jobs.DEFAULT);
+    }
+
+    /** Likewise for a named job. */
+    public Leader awaitLeader(String job) {
+        return awaitLeader(job, leader -> true);
     }
 
     /** Waits for a later turn than that one, which may be the same node's. */
     public Leader awaitLeaderAfter(Leader earlier) {
-        return awaitLeader(leader -> leader.token() > earlier.token());
+        return awaitLeaderAfter(Jobs.DEFAULT, earlier);
+    }
+
+    /** Likewise for a named job. */
+    public Leader awaitLeaderAfter(String job, Leader earlier) {
+        return awaitLeader(job, leader -> leader.token() > earlier.token());
     }
 
     /** Closes a node, which hands over first if it leads. */
@@ -220,13 +231,13 @@ public final class TestCluster implements AutoCloseable {
         running.put(id, builder.start());
     }
 
-    private Leader awaitLeader(Predicate<Leader> wanted) {
+    private Leader awaitLeader(String job, Predicate<Leader> wanted) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (System.nanoTime() - deadline < 0) {
             Optional<Leader> leader = running.values().stream()
-                    .filter(node -> node.leadership().isPresent())
-                    .flatMap(node -> node.leader().stream())
-                    .filter(wanted.and(this::isKnownToAll))
+                    .filter(node -> node.leadership(job).isPresent())
+                    .flatMap(node -> node.leader(job).stream())
+                    .filter(wanted.and(known -> isKnownToAll(job, known)))
                     .findFirst();
             if (leader.isPresent()) {
                 return leader.get();
@@ -239,15 +250,15 @@ public final class TestCluster implements AutoCloseable {
             }
         }
         throw new IllegalStateException(running.values().stream()
-                .map(node ->
-                        node.id() + ": " + node.leader() + ", " + node.status().getExplanation())
-                .collect(Collectors.joining("; ", "no such leader came. ", "")));
+                .map(node -> node.id() + ": " + node.leader(job) + ", "
+                        + node.status().getExplanation())
+                .collect(Collectors.joining("; ", "no such leader of " + job + " came. ", "")));
     }
 
-    private boolean isKnownToAll(Leader leader) {
+    private boolean isKnownToAll(String job, Leader leader) {
         return running.values().stream()
                 .filter(node -> !node.hasFailed() && !cuts.contains(List.of(leader.id(), node.id())))
-                .allMatch(node -> node.leader().equals(Optional.of(leader)));
+                .allMatch(node -> node.leader(job).equals(Optional.of(leader)));
     }
 
     private Node runningNode(String id) {

@@ -65,7 +65,9 @@ public final class RunCommand implements Callable<Integer> {
         checkCommand();
         CompletableFuture<Void> stop = terminal.stop().get();
         Daemon.run(
-                Daemon.builder(settings).application(node -> new CommandApplication(node, "default", command)), stop);
+                Daemon.builder(settings)
+                        .application("default", node -> new CommandApplication(node, "default", command)),
+                stop);
         return 0;
     }
 

@@ -12,7 +12,7 @@ public interface Application extends AutoCloseable {
     }
 
     @Override
-    void close();
+    default void close() {}
 
     /** One turn's work. */
     interface Work {

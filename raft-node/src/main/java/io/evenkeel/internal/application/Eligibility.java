@@ -2,7 +2,6 @@ package io.evenkeel.internal.application;
 
 import io.evenkeel.internal.threads.Threads;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -10,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** Keeps asking {@code eligibleWhen}. An answer of no, an exception or no answer at all is a veto. */
-public final class Eligibility implements Application {
+public final class Eligibility implements AutoCloseable {
     // Counted in beats rather than by the clock, so that a pause of the whole JVM does not look like a stuck check.
     private static final int BEATS_UNTIL_STUCK = 4;
 
@@ -55,14 +54,9 @@ public final class Eligibility implements Application {
         }
     }
 
-    @Override
+    /** Empty while the node may lead. */
     public String veto() {
         return veto;
-    }
-
-    @Override
-    public Work begin(LeaseHandle handle) {
-        return Applications.all(List.of());
     }
 
     @Override

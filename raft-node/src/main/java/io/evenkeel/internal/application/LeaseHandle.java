@@ -6,6 +6,7 @@ import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.state.log.Reasons;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** A lease on the real clock, with the ways in which an application can give it up. */
@@ -16,6 +17,11 @@ public final class LeaseHandle implements Leadership {
     public LeaseHandle(Lease lease, Consumer<Consumer<Core>> core) {
         this.lease = lease;
         this.core = core;
+    }
+
+    @Override
+    public String job() {
+        return lease.job();
     }
 
     @Override
@@ -48,8 +54,23 @@ public final class LeaseHandle implements Leadership {
         core.accept(rules -> rules.jobs().abandon(lease));
     }
 
+    /** What the job's earlier holders last marked, as it stood at this election. */
+    public OptionalLong markAtElection() {
+        return lease.mark();
+    }
+
+    /** Marks the job under this turn's token: within moments, and at the latest with its release. */
+    public void mark(long value) {
+        core.accept(rules -> rules.jobs().mark(lease, value));
+    }
+
+    /** While a run is in hand, the drain of a move for load may take however long. Other drains time out as ever. */
+    public void setRunning(boolean running) {
+        core.accept(rules -> rules.jobs().setRunning(lease, running));
+    }
+
     @Override
     public String toString() {
-        return "Leadership[token=" + token() + "]";
+        return "Leadership[job=" + job() + ", token=" + token() + "]";
     }
 }

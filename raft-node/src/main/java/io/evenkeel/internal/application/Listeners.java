@@ -4,19 +4,18 @@ import io.evenkeel.CapacityAdvice;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.LeadershipListener;
 import io.evenkeel.internal.threads.Log;
-import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.Replies;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Calls the application's listeners, in order, on one thread. */
+/** Calls one job's listeners, on an executor that keeps the calls in order. */
 public final class Listeners implements Application {
     private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
 
@@ -26,16 +25,15 @@ public final class Listeners implements Application {
 
     private final String id;
     private final List<LeadershipListener> listeners;
-    private final ExecutorService thread;
+    private final Executor thread;
     private final Log log;
     private final AtomicReference<CapacityAdvice> untoldAdvice = new AtomicReference<>();
 
-    public Listeners(String id, List<LeadershipListener> listeners, Threads threads) {
-        this.id = id;
-        this.log = threads.log();
+    Listeners(ApplicationContext node, String job, List<LeadershipListener> listeners, Executor thread) {
+        this.id = node.label(job);
+        this.log = node.threads().log();
         this.listeners = List.copyOf(listeners);
-        // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
-        this.thread = threads.serial("callbacks", 16);
+        this.thread = thread;
     }
 
     @Override
@@ -92,15 +90,5 @@ public final class Listeners implements Application {
                 failed.accept(e);
             }
         }
-    }
-
-    /** Callbacks that are waiting are still made. */
-    @Override
-    public void close() {
-        thread.shutdown();
-    }
-
-    public void interrupt() {
-        thread.shutdownNow();
     }
 }

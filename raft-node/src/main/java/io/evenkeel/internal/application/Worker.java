@@ -4,50 +4,61 @@ import io.evenkeel.LeaderWork;
 import io.evenkeel.Leadership;
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.threads.Log;
-import io.evenkeel.internal.threads.Threads;
+import io.evenkeel.state.job.Jobs;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the {@code whileLeader} work on a new thread for each turn, which the meter counts. */
-public final class Worker implements Application {
+final class Worker implements Application {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
     private final String id;
     private final LeaderWork work;
     private final ThreadFactory threads;
-    private final ThreadFactory interrupters;
+    private final Executor pool;
     private final Log log;
 
-    public Worker(String id, LeaderWork work, WorkMeter meter, Threads threads) {
-        this.id = id;
-        this.log = threads.log();
+    Worker(ApplicationContext node, String job, LeaderWork work, WorkMeter meter, Executor pool) {
+        this.id = node.label(job);
+        this.log = node.threads().log();
         this.work = work;
-        this.interrupters = threads.factory("interrupt");
-        this.threads = meter.threadFactory(threads.factory("work"));
+        this.pool = pool;
+        this.threads = meter.threadFactory(node.threads().factory(job.equals(Jobs.DEFAULT) ? "work" : "work-" + job));
     }
 
     @Override
     public Work begin(LeaseHandle handle) {
         WorkThread running = new WorkThread(handle);
-        running.thread.start();
+        // The protocol's thread has no time to start a thousand threads.
+        pool.execute(running::start);
         return running;
     }
-
-    @Override
-    public void close() {}
 
     private final class WorkThread implements Work, Leadership {
         private final LeaseHandle handle;
         private final Thread thread = threads.newThread(this::run);
+        private final CompletableFuture<Boolean> started = new CompletableFuture<>();
         private final CompletableFuture<Boolean> done = new CompletableFuture<>();
         private volatile boolean askedToStop;
         private volatile boolean toldInvalid;
 
         WorkThread(LeaseHandle handle) {
             this.handle = handle;
+        }
+
+        private void start() {
+            try {
+                thread.start();
+                started.complete(true);
+            } catch (OutOfMemoryError noMoreThreads) {
+                handle.fail(noMoreThreads.toString());
+                log.warn(LOG, "{}: cannot start the leader's work", id, noMoreThreads);
+                done.complete(true);
+            }
         }
 
         private void run() {
@@ -77,7 +88,7 @@ public final class Worker implements Application {
             askedToStop = true;
             // An interrupt closes any channel that the work is in, and waits for that, which a stalled disk makes long.
             if (!done.isDone()) {
-                interrupters.newThread(thread::interrupt).start();
+                var unused = started.thenRunAsync(thread::interrupt, pool);
             }
             return done;
         }
@@ -94,6 +105,11 @@ public final class Worker implements Application {
                 toldInvalid = true;
             }
             return !toldInvalid && handle.isValid();
+        }
+
+        @Override
+        public String job() {
+            return handle.job();
         }
 
         @Override

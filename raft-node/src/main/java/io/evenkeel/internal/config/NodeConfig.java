@@ -6,9 +6,11 @@ import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.function.Predicate;
 
@@ -91,6 +93,11 @@ public final class NodeConfig {
 
     public double priority() {
         return settings.get(NodeSettings.PRIORITY);
+    }
+
+    /** The jobs that the setting names, each with its priority if it has one. */
+    public Map<String, OptionalDouble> jobs() {
+        return settings.find(NodeSettings.JOBS).orElse(Collections.emptySortedMap());
     }
 
     public boolean neverLead() {

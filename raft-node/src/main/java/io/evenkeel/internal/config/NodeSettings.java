@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -69,6 +70,13 @@ public final class NodeSettings {
             "min-token", null, 0, 1L << 52, "A floor for tokens, so that a rebuilt cluster starts above the old one.");
     public static final Setting<Double> PRIORITY = Setting.number(
             "priority", "0.5", 0, 1, "This node's standing as a candidate. Higher is preferred where loads are close.");
+    public static final Setting<SortedMap<String, OptionalDouble>> JOBS = new Setting<>(
+            "jobs",
+            null,
+            "up to " + Limits.MAX_NAMED_JOBS + " of name or name=priority",
+            "The named jobs that this node offers to lead, such as `a,b,c`.",
+            JobList::parse,
+            JobList::format);
     public static final Setting<Boolean> NEVER_LEAD =
             Setting.flag("never-lead", false, "This node votes but never leads.");
     public static final Setting<String> PARTICIPANT = Setting.choice(
@@ -118,6 +126,7 @@ public final class NodeSettings {
             DRAIN_TIMEOUT,
             MIN_TOKEN,
             PRIORITY,
+            JOBS,
             NEVER_LEAD,
             PARTICIPANT,
             LOAD_SOURCE,

@@ -1,7 +1,5 @@
 package io.evenkeel.internal.runtime;
 
-import io.evenkeel.Leadership;
-import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.RaftView;
@@ -12,7 +10,6 @@ import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.members.Roster;
 import io.evenkeel.state.version.Versions;
@@ -28,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CoreLoop {
     private final NodeParts parts;
-    private final Application application;
+
     private final EventLog eventLog;
     private final Effects effects;
     private final Self self;
@@ -38,7 +35,7 @@ final class CoreLoop {
     private @Nullable Long contactNanos;
     private @Nullable Long storageFailedNanos;
 
-    CoreLoop(NodeParts parts, Application application) {
+    CoreLoop(NodeParts parts) {
         NodeConfig config = parts.config;
         Profile.Builder profile = Profile.newBuilder()
                 .setPriority(config.priority())
@@ -49,16 +46,11 @@ final class CoreLoop {
                 .setNewestVersion(Versions.CURRENT)
                 .putAllSettings(config.replicated());
         this.parts = parts;
-        this.application = application;
+
         this.eventLog = new EventLog(config.id(), parts.threads.log());
-        this.effects = new Effects(parts, application, eventLog);
+        this.effects = new Effects(parts, eventLog);
         this.self = Self.of(parts.self, new SecureRandom().nextLong() | 1, profile, parts.timing);
         this.core = new Core(self, effects, new SplittableRandom(self.process()));
-        core.jobs().offer(Jobs.DEFAULT, config.priority());
-    }
-
-    Optional<Leadership> leadership() {
-        return effects.leadership();
     }
 
     /** Returns when the node has handed over, has failed or is interrupted. No lease outlives it. */
@@ -76,7 +68,7 @@ final class CoreLoop {
             parts.mailbox.internalError(e);
         } finally {
             parts.mailbox.close();
-            effects.abort();
+            parts.jobs.abort();
             parts.view.publish(NodeState.idle(
                     self.id(), parts.timing, parts.mailbox.view(), failure().orElse("closed")));
         }
@@ -96,7 +88,7 @@ final class CoreLoop {
 
     /** A node whose disk has failed keeps its lease through its witnesses, for as long as a hand-over takes. */
     private boolean isHandingOverAfter(Mailbox.Failure failure) {
-        if (!failure.ofStorage() || effects.lease() == null) {
+        if (!failure.ofStorage() || !effects.hasLed()) {
             return false;
         }
         if (storageFailedNanos == null) {
@@ -110,7 +102,7 @@ final class CoreLoop {
 
     private long step() {
         parts.mailbox.deliverTo(core);
-        core.veto(application.veto());
+        core.veto(parts.veto());
         core.expectPause(gc.expectedPauseNanos());
         parts.raft.continueImport();
         // Raft first: a node that it calls the leader has applied all earlier entries.
@@ -146,7 +138,7 @@ final class CoreLoop {
                 self.id(),
                 parts.timing,
                 view,
-                effects.lease(),
+                parts.jobs.leases(),
                 core.sightings(),
                 contactNanos,
                 trouble,

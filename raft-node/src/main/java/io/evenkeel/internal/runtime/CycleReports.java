@@ -14,6 +14,7 @@ import java.util.OptionalDouble;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Passes on what the metrics and the listeners have not yet heard. It has a thread of its own, because the host's
@@ -23,12 +24,12 @@ final class CycleReports implements AutoCloseable {
     private final ThreadPoolExecutor thread;
     private final LocalView view;
     private final NodeMetrics metrics;
-    private final Listeners listeners;
+    private final Supplier<Listeners> listeners;
     private String advice = "none";
     private long recordsSeen = -1;
     private long cycleSeen;
 
-    CycleReports(LocalView view, NodeMetrics metrics, Listeners listeners, Threads threads) {
+    CycleReports(LocalView view, NodeMetrics metrics, Supplier<Listeners> listeners, Threads threads) {
         this.thread = new ThreadPoolExecutor(
                 1,
                 1,
@@ -90,12 +91,14 @@ final class CycleReports implements AutoCloseable {
         String gist = action.equals("none") ? action : action + capacity.getRecommendedNodes();
         if (!gist.equals(advice)) {
             advice = gist;
-            listeners.advise(new CapacityAdvice(
-                    CapacityAdvice.Action.valueOf(action.toUpperCase(Locale.ROOT)),
-                    capacity.getNodes(),
-                    capacity.getRecommendedNodes(),
-                    capacity.hasLevel() ? OptionalDouble.of(capacity.getLevel()) : OptionalDouble.empty(),
-                    capacity.getExplanation()));
+            listeners
+                    .get()
+                    .advise(new CapacityAdvice(
+                            CapacityAdvice.Action.valueOf(action.toUpperCase(Locale.ROOT)),
+                            capacity.getNodes(),
+                            capacity.getRecommendedNodes(),
+                            capacity.hasLevel() ? OptionalDouble.of(capacity.getLevel()) : OptionalDouble.empty(),
+                            capacity.getExplanation()));
         }
     }
 }

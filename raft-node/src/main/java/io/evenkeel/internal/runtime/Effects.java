@@ -1,8 +1,6 @@
 package io.evenkeel.internal.runtime;
 
-import io.evenkeel.Leadership;
-import io.evenkeel.internal.application.Application;
-import io.evenkeel.internal.application.LeaseHandle;
+import io.evenkeel.internal.application.OfferedJobs;
 import io.evenkeel.internal.load.Sampler;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Actions;
@@ -22,13 +20,11 @@ import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.Sample;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Carries out what the core decides. Every result goes back through the mailbox; other threads only read the turn. */
+/** Carries out what the core decides. Every result goes back through the mailbox. */
 @SuppressWarnings("FutureReturnValueIgnored") // The core repeats whatever does not take effect.
 final class Effects implements Actions {
     private final Mailbox mailbox;
@@ -36,15 +32,13 @@ final class Effects implements Actions {
     private final Links links;
     private final PeerStreams peers;
     private final Sampler sampler;
-    private final Application application;
+    private final OfferedJobs jobs;
     private final NodeMetrics metrics;
     private final EventLog eventLog;
     private final Timing timing;
-    private @Nullable Lease held;
-    private Application.@Nullable Work work;
-    private volatile @Nullable LeaseHandle handle;
+    private boolean hasLed;
 
-    Effects(NodeParts parts, Application application, EventLog eventLog) {
+    Effects(NodeParts parts, EventLog eventLog) {
         this.mailbox = parts.mailbox;
         this.raft = parts.raft;
         this.links = parts.links;
@@ -55,17 +49,12 @@ final class Effects implements Actions {
         this.sampler = parts.sampler;
         this.metrics = parts.metrics;
         this.timing = parts.timing;
-        this.application = application;
+        this.jobs = parts.jobs;
         this.eventLog = eventLog;
     }
 
-    @Nullable
-    Lease lease() {
-        return held;
-    }
-
-    Optional<Leadership> leadership() {
-        return Optional.<Leadership>ofNullable(handle).filter(Leadership::isValid);
+    boolean hasLed() {
+        return hasLed;
     }
 
     @Override
@@ -115,34 +104,21 @@ final class Effects implements Actions {
 
     @Override
     public void elected(Lease won) {
-        LeaseHandle begun = new LeaseHandle(won, mailbox::post);
-        held = won;
-        handle = begun;
-        work = application.begin(begun);
+        hasLed = true;
+        eventLog.elected(won);
+        jobs.begin(won);
     }
 
     @Override
     public void drain(Lease lease, Departure departure, Runnable drained) {
-        eventLog.draining(departure);
-        Objects.requireNonNull(work).drain().thenRun(() -> mailbox.post(core -> drained.run()));
+        eventLog.draining(lease, departure);
+        jobs.drain(lease).thenRun(() -> mailbox.post(core -> drained.run()));
     }
 
     @Override
     public void revoked(Lease lease, Ending ending, Runnable stopped) {
-        Objects.requireNonNull(work).revoke().thenRun(() -> mailbox.post(core -> stopped.run()));
-        work = null;
-        eventLog.revoked(ending);
-    }
-
-    /** Ends the turn, if there is one, without the core. */
-    void abort() {
-        if (held != null) {
-            held.end();
-        }
-        if (work != null) {
-            work.revoke();
-            work = null;
-        }
+        jobs.revoke(lease).thenRun(() -> mailbox.post(core -> stopped.run()));
+        eventLog.revoked(lease, ending);
     }
 
     private CompletableFuture<Outcomes> timed(CompletableFuture<Outcomes> commit) {

@@ -2,15 +2,20 @@ package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.ReplicaLag;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.MoveOutcomes;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,10 +23,17 @@ import org.slf4j.LoggerFactory;
 /** Writes the few log lines that matter: what changed since the last look. */
 final class EventLog {
     private static final Logger LOG = LoggerFactory.getLogger(EventLog.class);
+    private static final int NAMES_IN_A_LINE = 5;
     private static final Duration GRACE_REMINDER = Duration.ofMinutes(10);
 
     private final String id;
     private final Log log;
+
+    /** What has happened to named jobs in this step. A thousand may move at once, so those alike share a line. */
+    private final Map<News, List<String>> news = new LinkedHashMap<>();
+
+    private record News(String text, boolean bad) {}
+
     private @Nullable NodeState last;
     private String leader = "";
     private long recordsSeen = -1;
@@ -35,23 +47,35 @@ final class EventLog {
         this.id = id;
     }
 
-    void draining(Departure departure) {
-        String to = departure.successor().isEmpty() ? "" : " to " + departure.successor();
-        String detail = departure.detail().isEmpty() ? "" : ": " + departure.detail();
-        log.info(LOG, "{}: handing over{} ({}{})", id, to, departure.reason(), detail);
+    void elected(Lease lease) {
+        if (!lease.job().equals(Jobs.DEFAULT)) {
+            tell(lease, new News("leads, token " + lease.token(), false));
+        }
     }
 
-    void revoked(Ending ending) {
+    void draining(Lease lease, Departure departure) {
+        String to = departure.successor().isEmpty() ? "" : " to " + departure.successor();
+        String detail = departure.detail().isEmpty() ? "" : ": " + departure.detail();
+        tell(lease, new News("handing over" + to + " (" + departure.reason() + detail + ")", false));
+    }
+
+    void revoked(Lease lease, Ending ending) {
         switch (ending) {
-            case LAPSED -> log.warn(LOG, "{}: no longer leads: its lease ran out before a majority extended it", id);
+            case LAPSED ->
+                tell(lease, new News("no longer leads: its lease ran out before a majority extended it", true));
             case DRAIN_OVERRAN ->
-                log.warn(
-                        LOG, "{}: the application did not stop within drain-timeout; the lease is left to run out", id);
+                tell(
+                        lease,
+                        new News(
+                                "the application did not stop within drain-timeout; the lease is left to run out",
+                                true));
             case DRAINED -> {}
         }
     }
 
     void observe(NodeState state, boolean stalledNow, long now) {
+        news.forEach((what, jobs) -> write(id + ": " + listed(jobs), what));
+        news.clear();
         if (stalledNow && !stalled) {
             log.warn(LOG, "{}: {}", id, ReplicaLag.CAUSE);
         }
@@ -73,6 +97,29 @@ final class EventLog {
             tellLeader(state.leader(now), view);
             last = state;
         }
+    }
+
+    private void tell(Lease lease, News what) {
+        if (lease.job().equals(Jobs.DEFAULT)) {
+            write(id, what);
+        } else {
+            news.computeIfAbsent(what, first -> new ArrayList<>()).add(lease.job());
+        }
+    }
+
+    private void write(String subject, News what) {
+        if (what.bad()) {
+            log.warn(LOG, "{}: {}", subject, what.text());
+        } else {
+            log.info(LOG, "{}: {}", subject, what.text());
+        }
+    }
+
+    private static String listed(List<String> jobs) {
+        int shown = Math.min(jobs.size(), NAMES_IN_A_LINE);
+        return (jobs.size() == 1 ? "job " : "jobs ")
+                + String.join(", ", jobs.subList(0, shown))
+                + (shown < jobs.size() ? " and " + (jobs.size() - shown) + " more" : "");
     }
 
     private void tellGrace(ClusterStatus status, long now) {

@@ -4,14 +4,14 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
+import io.evenkeel.JobBuilder;
+import io.evenkeel.JobHandle;
 import io.evenkeel.Leader;
 import io.evenkeel.Leadership;
-import io.evenkeel.WorkMeter;
+import io.evenkeel.Member;
 import io.evenkeel.client.internal.log.LibraryLoggers;
-import io.evenkeel.internal.application.Applications;
-import io.evenkeel.internal.application.Eligibility;
-import io.evenkeel.internal.application.Listeners;
-import io.evenkeel.internal.application.Worker;
+import io.evenkeel.internal.application.JobSpec;
+import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.threads.Threads;
@@ -28,6 +28,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,8 +40,7 @@ public final class Node implements Evenkeel {
 
     final NodeParts parts;
     private final Closers closers;
-    private final Applications applications = new Applications();
-    private final Listeners listeners;
+
     private final CoreLoop loop;
     private final Thread admissionThread;
     private final Thread coreThread;
@@ -83,29 +83,11 @@ public final class Node implements Evenkeel {
     }
 
     private Node(NodeBuilder spec, NodeParts parts, Closers closers) {
-        String id = parts.config.id();
         this.parts = parts;
         this.closers = closers;
-        this.listeners = new Listeners(id, spec.listeners, parts.threads);
-        closers.add(applications).add(listeners);
-        applications.add(parts.participation);
-        spec.applications.forEach(maker -> applications.add(maker.apply(parts.context)));
-        if (spec.work != null || spec.meter != null) {
-            WorkMeter meter = Objects.requireNonNullElseGet(spec.meter, WorkMeter::new);
-            parts.sampler.meterLeaderCost(meter);
-            if (spec.work != null) {
-                applications.add(new Worker(id, spec.work, meter, parts.threads));
-            }
-        }
-        if (spec.leaderCost != null) {
-            parts.sampler.leaderCost(spec.leaderCost);
-        }
-        if (spec.eligibleWhen != null) {
-            Duration beat = Duration.ofNanos(parts.timing.heartbeatNanos());
-            applications.add(new Eligibility(spec.eligibleWhen, beat, parts.threads, parts.mailbox::changed));
-        }
-        closers.add(new CycleReports(parts.view, parts.metrics, listeners, parts.threads));
-        this.loop = new CoreLoop(parts, applications);
+        spec.jobsWith(parts.config, parts.participation).forEach(parts.jobs::offer);
+        closers.add(new CycleReports(parts.view, parts.metrics, parts.jobs::nodeListeners, parts.threads));
+        this.loop = new CoreLoop(parts);
         this.admissionThread = parts.threads.factory("admission").newThread(this::runAdmission);
         this.coreThread = parts.threads.factory("core").newThread(this::runCore);
     }
@@ -132,7 +114,7 @@ public final class Node implements Evenkeel {
         if (failure != null && !closing.get()) {
             parts.threads.log().error(LOG, "{}", String.valueOf(failure.getMessage()));
             parts.threads.log().debug(LOG, "the cause", failure);
-            listeners.failed(failure);
+            parts.jobs.nodeListeners().failed(failure);
             admissionThread.interrupt();
             parts.links.close();
             parts.closeRaft();
@@ -145,19 +127,34 @@ public final class Node implements Evenkeel {
     }
 
     @Override
-    public Optional<Leader> leader() {
-        LeaderInfo info = parts.view.leader();
+    public Optional<Leader> leader(String job) {
+        LeaderInfo info = parts.view.state().leader(job, System.nanoTime());
         return Optional.of(info)
                 .filter(LeaderInfo::hasLeader)
-                .map(known -> new Leader(
-                        known.getLeader(),
-                        known.getToken(),
-                        Optional.of(known.getAppAddress()).filter(address -> !address.isEmpty())));
+                .map(known -> new Leader(known.getLeader(), known.getToken(), unlessEmpty(known.getAppAddress())));
     }
 
     @Override
-    public Optional<Leadership> leadership() {
-        return loop.leadership();
+    public Optional<Leadership> leadership(String job) {
+        return parts.jobs.leadership(job);
+    }
+
+    @Override
+    public List<Member> members() {
+        return parts.view.cluster().members().stream()
+                .map(member -> new Member(
+                        member.id(),
+                        member.peer().getAddress(),
+                        Optional.ofNullable(member.profile()).flatMap(profile -> unlessEmpty(profile.getAppAddress()))))
+                .toList();
+    }
+
+    @Override
+    public JobHandle offer(String job, Consumer<JobBuilder> description) {
+        JobSpec spec = new JobSpec(job);
+        description.accept(spec);
+        JobList.checkRoom(job, parts.view.cluster().jobs().keySet());
+        return parts.jobs.offer(spec);
     }
 
     @Override
@@ -192,6 +189,10 @@ public final class Node implements Evenkeel {
         beginStop(false);
     }
 
+    private static Optional<String> unlessEmpty(String text) {
+        return Optional.of(text).filter(given -> !given.isEmpty());
+    }
+
     private void beginStop(boolean handOver) {
         if (closing.compareAndSet(false, true)) {
             parts.threads.start("close", () -> shutDown(handOver));
@@ -210,7 +211,7 @@ public final class Node implements Evenkeel {
         }
         List<String> left = parts.threads.awaitAll(THREADS_PATIENCE);
         if (!left.isEmpty()) {
-            listeners.interrupt();
+            parts.jobs.interruptCallbacks();
             parts.threads.log().warn(LOG, "{}: closed, but these threads still run: {}", id(), left);
         }
     }

@@ -2,20 +2,23 @@ package io.evenkeel.internal.runtime;
 
 import com.codahale.metrics.MetricRegistry;
 import io.evenkeel.Evenkeel;
-import io.evenkeel.LeaderWork;
-import io.evenkeel.LeadershipListener;
+import io.evenkeel.JobBuilder;
 import io.evenkeel.LoadSource;
-import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.application.ApplicationContext;
+import io.evenkeel.internal.application.JobSpec;
+import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
-import java.util.ArrayList;
+import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.state.job.Jobs;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** What the application has asked for. */
 public final class NodeBuilder implements Evenkeel.Builder {
     private final Map<String, String> settings = new HashMap<>();
-    final List<LeadershipListener> listeners = new ArrayList<>();
-    final List<Function<ApplicationContext, Application>> applications = new ArrayList<>();
+    private final Map<String, JobSpec> jobs = new LinkedHashMap<>();
     final Map<String, LoadSource> gauges = new TreeMap<>();
 
     @Nullable
-    LeaderWork work;
-
-    @Nullable
     LoadSource load;
-
-    @Nullable
-    WorkMeter meter;
-
-    @Nullable
-    LoadSource leaderCost;
 
     @Nullable
     BooleanSupplier eligibleWhen;
@@ -55,17 +48,8 @@ public final class NodeBuilder implements Evenkeel.Builder {
     }
 
     @Override
-    public NodeBuilder whileLeader(LeaderWork leaderWork) {
-        requireFirst(
-                work,
-                "whileLeader was called twice, but a node runs one LeaderWork; pass one LeaderWork that starts both");
-        work = Objects.requireNonNull(leaderWork);
-        return this;
-    }
-
-    @Override
-    public NodeBuilder listener(LeadershipListener listener) {
-        listeners.add(Objects.requireNonNull(listener));
+    public NodeBuilder offer(String job, Consumer<JobBuilder> description) {
+        description.accept(job(job));
         return this;
     }
 
@@ -80,20 +64,6 @@ public final class NodeBuilder implements Evenkeel.Builder {
     public NodeBuilder gauge(String name, LoadSource source) {
         requireFirst(gauges.get(name), "there is already a gauge named '" + name + "'; give each a name of its own");
         gauges.put(name, Objects.requireNonNull(source));
-        return this;
-    }
-
-    @Override
-    public NodeBuilder leaderCost(WorkMeter workMeter) {
-        requireFirstCost();
-        meter = Objects.requireNonNull(workMeter);
-        return this;
-    }
-
-    @Override
-    public NodeBuilder leaderCost(LoadSource figure) {
-        requireFirstCost();
-        leaderCost = Objects.requireNonNull(figure);
         return this;
     }
 
@@ -116,9 +86,9 @@ public final class NodeBuilder implements Evenkeel.Builder {
         return this;
     }
 
-    /** Adds an application that is made as the node starts, and closed with it. */
-    public NodeBuilder application(Function<ApplicationContext, Application> maker) {
-        applications.add(maker);
+    /** Gives a job an application that is made as the node starts, and closed with it. */
+    public NodeBuilder application(String job, Function<ApplicationContext, Application> maker) {
+        job(job).application(maker);
         return this;
     }
 
@@ -144,10 +114,21 @@ public final class NodeBuilder implements Evenkeel.Builder {
         return Node.start(this, NodeConfig.of(settings));
     }
 
-    private void requireFirstCost() {
-        requireFirst(
-                meter != null ? meter : leaderCost,
-                "leaderCost was called twice, but leading has one cost; give one figure, or one WorkMeter for all the work");
+    /** The jobs to offer at the start: the application's, and those of the settings. This builder is left as it is. */
+    Collection<JobSpec> jobsWith(NodeConfig config, Application participation) {
+        Map<String, JobSpec> all = new LinkedHashMap<>();
+        jobs.forEach((name, job) -> all.put(name, job.copy()));
+        config.jobs()
+                .forEach((name, priority) -> priority.ifPresent(all.computeIfAbsent(name, JobSpec::new)::priority));
+        if (!config.settings().get(NodeSettings.PARTICIPANT).equals("off")) {
+            all.computeIfAbsent(Jobs.DEFAULT, JobSpec::new).application(node -> participation);
+        }
+        return all.values();
+    }
+
+    private JobSpec job(String name) {
+        JobList.checkRoom(name, jobs.keySet());
+        return jobs.computeIfAbsent(name, JobSpec::new);
     }
 
     private static void requireFirst(@Nullable Object earlier, String message) {

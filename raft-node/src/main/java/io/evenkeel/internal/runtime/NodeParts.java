@@ -3,6 +3,8 @@ package io.evenkeel.internal.runtime;
 import com.codahale.metrics.MetricRegistry;
 import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.internal.application.ApplicationContext;
+import io.evenkeel.internal.application.Eligibility;
+import io.evenkeel.internal.application.OfferedJobs;
 import io.evenkeel.internal.application.participant.Participation;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
@@ -28,6 +30,7 @@ import io.evenkeel.state.settings.SettingException;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -59,6 +62,8 @@ final class NodeParts {
     final NodeMetrics metrics;
     final ApplicationContext context;
     final Participation participation;
+    final OfferedJobs jobs;
+    private final @Nullable Eligibility eligibility;
 
     NodeParts(NodeBuilder spec, NodeConfig config, Threads threads, Closers closers) throws InterruptedException {
         String id = config.id();
@@ -106,6 +111,18 @@ final class NodeParts {
                 threads.log());
         this.metrics = closers.add(
                 new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
+        this.jobs = closers.add(new OfferedJobs(context, mailbox::post, Duration.ofNanos(timing.closeNanos())));
+        closers.add(participation);
+        Duration beat = Duration.ofNanos(timing.heartbeatNanos());
+        this.eligibility = spec.eligibleWhen == null
+                ? null
+                : closers.add(new Eligibility(spec.eligibleWhen, beat, threads, mailbox::changed));
+    }
+
+    /** Why this node may lead nothing just now; empty if it may. */
+    String veto() {
+        String why = participation.veto().isEmpty() ? jobs.veto() : participation.veto();
+        return why.isEmpty() && eligibility != null ? eligibility.veto() : why;
     }
 
     /** The next start sets the files aside. If the mark cannot be written, that start finds the difference again. */

@@ -9,6 +9,7 @@ import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.job.Jobs;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that a node's answers are made from, as one immutable value.
  *
- * @param lease this node's current or last turn at the default job
+ * @param leases this node's turns, by job; the same object until one begins or ends
  * @param sightings the holders that it has heard from, by session
  * @param contactNanos when it was last up to date and in touch with a majority
  * @param trouble what is known to be wrong with it
@@ -26,7 +27,7 @@ public record NodeState(
         String id,
         Timing timing,
         ClusterView view,
-        @Nullable Lease lease,
+        Map<String, Lease> leases,
         Map<Long, Promises.Sighting> sightings,
         @Nullable Long contactNanos,
         @Nullable String trouble,
@@ -34,13 +35,18 @@ public record NodeState(
 
     /** For a node that is not taking part, and so knows of no lease. */
     public static NodeState idle(String id, Timing timing, ClusterView view, String why) {
-        return new NodeState(id, timing, view, null, Map.of(), null, why, null);
+        return new NodeState(id, timing, view, Map.of(), Map.of(), null, why, null);
     }
 
-    /** How long the known leader stays known without further news; 0 if there is none. */
+    /** How long the default job's known leader stays known without further news; 0 if there is none. */
     public long leaderKnownForNanos(long now) {
-        JobState job = view.defaultJob();
+        return leaderKnownForNanos(view.defaultJob(), now);
+    }
+
+    /** Likewise for any job. */
+    public long leaderKnownForNanos(JobState job, long now) {
         if (job.getHolder().equals(id)) {
+            Lease lease = leases.get(job.getName());
             return lease != null && lease.token() == job.getToken() ? lease.remainingAt(now) : 0;
         }
         Promises.Sighting holder = sightings.get(job.getSession());
@@ -48,9 +54,14 @@ public record NodeState(
     }
 
     public LeaderInfo leader(long now) {
-        JobState job = view.defaultJob();
+        return leader(Jobs.DEFAULT, now);
+    }
+
+    /** A job that nobody offers or holds has no leader, and token 0. */
+    public LeaderInfo leader(String name, long now) {
+        JobState job = view.jobs().getOrDefault(name, JobState.getDefaultInstance());
         LeaderInfo.Builder info = LeaderInfo.newBuilder().setNode(id).setToken(job.getToken());
-        if (leaderKnownForNanos(now) > 0) {
+        if (leaderKnownForNanos(job, now) > 0) {
             info.setLeader(job.getHolder());
             view.member(job.getHolder()).ifPresent(holder -> {
                 Profile profile = holder.profile();

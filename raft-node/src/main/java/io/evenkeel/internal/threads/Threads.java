@@ -20,6 +20,7 @@ public final class Threads {
     private final Set<Thread> made = ConcurrentHashMap.newKeySet();
 
     private final Log log = new Log(this);
+    private volatile int forgetAt;
 
     public Threads(String nodeId) {
         this.prefix = "evenkeel-" + nodeId + "-";
@@ -31,7 +32,7 @@ public final class Threads {
 
     public ThreadFactory factory(String job) {
         return work -> {
-            made.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+            forgetEnded();
             Thread thread = new Thread(work, prefix + job);
             thread.setDaemon(true);
             made.add(thread);
@@ -67,9 +68,24 @@ public final class Threads {
     /** Returns the names of the threads that still run when the time is up. */
     public List<String> awaitAll(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
-        for (Thread thread : made) {
-            Uninterruptibles.joinUninterruptibly(thread, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        List<Thread> left = alive();
+        // One that is ending may start another.
+        for (; !left.isEmpty() && deadline - System.nanoTime() > 0; left = alive()) {
+            left.forEach(thread ->
+                    Uninterruptibles.joinUninterruptibly(thread, deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
         }
-        return made.stream().filter(Thread::isAlive).map(Thread::getName).toList();
+        return left.stream().map(Thread::getName).toList();
+    }
+
+    private List<Thread> alive() {
+        return made.stream().filter(Thread::isAlive).toList();
+    }
+
+    /** Only when their number has doubled, so that making a thread costs the same beside a thousand others. */
+    private void forgetEnded() {
+        if (made.size() >= forgetAt) {
+            made.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+            forgetAt = 2 * made.size();
+        }
     }
 }

@@ -84,7 +84,13 @@ public final class Sampling {
         long quietMillis = (settings.get(PolicySettings.GUARD_PERIOD).toNanos() - 2 * cycleNanos) / 1_000_000;
         if (rule.reports(
                 settings, sample.hasLoad() ? sample.getLoad() : Double.NaN, step.now / 1_000_000, quietMillis)) {
-            kept.add(new Kept(sample.toBuilder().clearNode().clearJobCosts().setSerial(++serial).build(), step.now));
+            kept.add(new Kept(
+                    sample.toBuilder()
+                            .clearNode()
+                            .clearJobCosts()
+                            .setSerial(++serial)
+                            .build(),
+                    step.now));
         }
         return true;
     }

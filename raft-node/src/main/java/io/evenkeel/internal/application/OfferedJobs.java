@@ -1,0 +1,246 @@
+package io.evenkeel.internal.application;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.evenkeel.JobHandle;
+import io.evenkeel.Leadership;
+import io.evenkeel.WorkMeter;
+import io.evenkeel.internal.config.JobList;
+import io.evenkeel.internal.protocol.Departure;
+import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.internal.protocol.core.Core;
+import io.evenkeel.internal.threads.ElasticPool;
+import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.Reasons;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The jobs that the application offers, and their turns. Any thread may offer, withdraw and read. A change takes effect
+ * on the core's thread, so that the core and this class always agree on whose work a grant begins.
+ */
+public final class OfferedJobs implements AutoCloseable {
+    private record Turn(Lease lease, LeaseHandle handle, Application.Work work, Offer offer) {}
+
+    private final ApplicationContext node;
+    private final Consumer<Consumer<Core>> core;
+    private final Duration closePatience;
+    private final ElasticPool pool;
+    private final Applications made = new Applications();
+    private final Set<String> names = new HashSet<>();
+    private final Map<String, Turn> turns = new ConcurrentHashMap<>();
+    private final Set<Offer> closing = ConcurrentHashMap.newKeySet();
+    private final ExecutorService defaultCallbacks;
+    private volatile Listeners defaultListeners;
+    private boolean ended;
+
+    // These belong to the core's thread.
+    private final Map<String, Offer> offers = new HashMap<>();
+    private @Nullable Map<String, Lease> leases;
+
+    public OfferedJobs(ApplicationContext node, Consumer<Consumer<Core>> core, Duration closePatience) {
+        this.node = node;
+        this.core = core;
+        this.closePatience = closePatience;
+        this.pool = new ElasticPool(node.threads().factory("jobs"));
+        // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
+        this.defaultCallbacks = node.threads().serial("callbacks", 16);
+        this.defaultListeners = new Listeners(node, Jobs.DEFAULT, List.of(), defaultCallbacks);
+        core.accept(rules -> rules.jobs().offer(Jobs.DEFAULT, node.config().priority()));
+    }
+
+    /** Throws if this node offers the name already, offers too many, or has stopped. */
+    public synchronized JobHandle offer(JobSpec job) {
+        if (ended) {
+            throw new IllegalStateException("cannot offer the job '" + job.name + "': the node has stopped");
+        }
+        JobList.checkRoom(job.name, names);
+        if (!names.add(job.name)) {
+            throw new IllegalStateException("this node already offers the job '" + job.name
+                    + "'; close that offer first, or give this one a name of its own");
+        }
+        Offer offer = new Offer(job.name, assemble(job));
+        double priority = Objects.requireNonNullElse(job.priority, node.config().priority());
+        core.accept(rules -> {
+            // The default job may have a turn with no work, which has to end before this work can begin.
+            endTurn(rules, offer.name);
+            offers.put(offer.name, offer);
+            rules.jobs().offer(offer.name, priority);
+        });
+        return offer;
+    }
+
+    public Optional<Leadership> leadership(String name) {
+        return Optional.ofNullable(turns.get(name))
+                .<Leadership>map(Turn::handle)
+                .filter(Leadership::isValid);
+    }
+
+    /** Those who hear what concerns the whole node. */
+    public Listeners nodeListeners() {
+        return defaultListeners;
+    }
+
+    /** Why the node may not lead just now; empty if it may. */
+    public String veto() {
+        return made.veto();
+    }
+
+    /** The turns under way, as the same object until one begins or ends. */
+    public Map<String, Lease> leases() {
+        if (leases == null) {
+            leases = turns.values().stream()
+                    .collect(Collectors.toUnmodifiableMap(turn -> turn.lease().job(), Turn::lease));
+        }
+        return leases;
+    }
+
+    public void begin(Lease lease) {
+        Offer offer = Objects.requireNonNullElseGet(offers.get(lease.job()), () -> new Offer(lease.job(), List.of()));
+        LeaseHandle handle = new LeaseHandle(lease, core);
+
+        offer.stopped = new CompletableFuture<>();
+        leases = null;
+        // The work may ask the node for its turn before it has been begun in full.
+        List<Application.Work> works = new ArrayList<>();
+        turns.put(lease.job(), new Turn(lease, handle, Applications.all(works), offer));
+        offer.parts.forEach(part -> works.add(part.begin(handle)));
+    }
+
+    public CompletableFuture<?> drain(Lease lease) {
+        return Objects.requireNonNull(turns.get(lease.job())).work().drain();
+    }
+
+    public CompletableFuture<?> revoke(Lease lease) {
+        Turn turn = Objects.requireNonNull(turns.remove(lease.job()));
+        CompletableFuture<Boolean> stopped = turn.offer().stopped;
+        leases = null;
+        return turn.work().revoke().thenRun(() -> stopped.complete(true));
+    }
+
+    /** Ends every turn without the core, which has stopped. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is released any more.
+    public void abort() {
+        List<Lease> held = turns.values().stream().map(Turn::lease).toList();
+        held.forEach(Lease::end);
+        held.forEach(this::revoke);
+        synchronized (this) {
+            ended = true;
+        }
+        closing.forEach(offer -> offer.withdrawn.complete(true));
+    }
+
+    /** Callbacks that are waiting are still made. */
+    @Override
+    public void close() {
+        made.close();
+        defaultCallbacks.shutdown();
+        pool.close();
+    }
+
+    public void interruptCallbacks() {
+        defaultCallbacks.shutdownNow();
+        pool.interrupt();
+    }
+
+    private List<Application> assemble(JobSpec job) {
+        List<Application> parts = new ArrayList<>();
+        boolean isDefault = job.name.equals(Jobs.DEFAULT);
+        if (isDefault) {
+            defaultListeners = new Listeners(node, job.name, job.listeners, defaultCallbacks);
+            parts.add(defaultListeners);
+        } else if (!job.listeners.isEmpty()) {
+            parts.add(new Listeners(node, job.name, job.listeners, MoreExecutors.newSequentialExecutor(pool)));
+        }
+        for (Function<ApplicationContext, Application> maker : job.applications) {
+            Application part = maker.apply(node);
+            made.add(part);
+            parts.add(part);
+        }
+        if (job.work != null || job.meter != null) {
+            WorkMeter meter = Objects.requireNonNullElseGet(job.meter, WorkMeter::new);
+            if (isDefault) {
+                node.sampler().meterLeaderCost(meter);
+            }
+            if (job.work != null) {
+                parts.add(new Worker(node, job.name, job.work, meter, pool));
+            }
+        }
+        if (isDefault && job.figure != null) {
+            node.sampler().leaderCost(job.figure);
+        }
+        return parts;
+    }
+
+    private void endTurn(Core rules, String name) {
+        Turn turn = turns.get(name);
+        if (turn != null) {
+            rules.jobs().resign(turn.lease(), Departure.because(Reasons.WITHDRAWN, ""));
+        }
+    }
+
+    private final class Offer implements JobHandle {
+        final String name;
+        final List<Application> parts;
+
+        /** Completes when no turn can begin any more. */
+        final CompletableFuture<Boolean> withdrawn = new CompletableFuture<>();
+
+        /** Completes when the work of the latest turn has stopped. */
+        volatile CompletableFuture<Boolean> stopped = CompletableFuture.completedFuture(true);
+
+        private boolean asked;
+
+        Offer(String name, List<Application> parts) {
+            this.name = name;
+            this.parts = parts;
+        }
+
+        @Override
+        public void close() {
+            withdraw();
+            // The hand-over waits for callbacks and work to return, so one of those cannot wait for it in turn.
+            if (!node.threads().ownsCurrent()) {
+                CountDownLatch over = new CountDownLatch(1);
+                var unused = withdrawn.thenCompose(done -> stopped).thenRun(over::countDown);
+                Uninterruptibles.awaitUninterruptibly(over, closePatience);
+            }
+        }
+
+        private void withdraw() {
+            synchronized (OfferedJobs.this) {
+                if (ended) {
+                    withdrawn.complete(true);
+                } else if (!asked) {
+                    asked = true;
+                    closing.add(this);
+                    names.remove(name);
+                    core.accept(this::withdrawFrom);
+                }
+            }
+        }
+
+        private void withdrawFrom(Core rules) {
+            offers.remove(name);
+            endTurn(rules, name);
+            rules.jobs().withdraw(name);
+            withdrawn.complete(true);
+            closing.remove(this);
+        }
+    }
+}
