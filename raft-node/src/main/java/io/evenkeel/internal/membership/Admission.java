@@ -181,7 +181,8 @@ public final class Admission {
             events.add(membership -> membership.greetedBy(hello));
         }
         Observation seen = observe();
-        HelloReply.Builder reply = Hellos.of(record, setup, seen).toBuilder().setHasSessions(true);
+        HelloReply.Builder reply = Hellos.answer(request.getCaller(), record, setup, seen).toBuilder()
+                .setHasSessions(true);
         if (seen.raft().leading() && request.getCaller().getCluster().isEmpty()) {
             members.objectionTo(caller).ifPresent(reply::setObjection);
         }

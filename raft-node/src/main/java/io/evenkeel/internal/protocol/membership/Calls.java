@@ -19,23 +19,28 @@ final class Calls {
     private static final int MAX_NAMED = 5;
 
     private static final class Call {
+        private final Peer address;
         private @Nullable Long askedNanos;
         private boolean wanted;
         private boolean underWay;
         private @Nullable HelloReply answer;
         private @Nullable String failure;
+
+        Call(Peer address) {
+            this.address = address;
+        }
     }
 
-    private final Map<Peer, Call> calls = new LinkedHashMap<>();
+    private final Map<List<String>, Call> calls = new LinkedHashMap<>();
     private final Peer self;
 
     Calls(Peer self) {
-        this.self = addressOf(self);
+        this.self = self;
     }
 
     /** Calls at once, or as soon as the call under way has ended. */
     void now(Peer peer) {
-        if (!addressOf(peer).equals(self)) {
+        if (!isSelf(peer)) {
             to(peer).wanted = true;
         }
     }
@@ -50,7 +55,7 @@ final class Calls {
     /** Calls the one that has gone longest unasked. */
     void nextOf(List<Peer> peers, long now) {
         peers.stream()
-                .filter(peer -> !addressOf(peer).equals(self) && !to(peer).underWay)
+                .filter(peer -> !isSelf(peer) && !to(peer).underWay)
                 .max(Comparator.comparingLong(peer -> sinceAsked(peer, now)))
                 .ifPresent(this::now);
     }
@@ -58,12 +63,12 @@ final class Calls {
     /** The calls to make now. */
     List<Peer> begin(long now) {
         List<Peer> due = new ArrayList<>();
-        calls.forEach((address, call) -> {
+        calls.values().forEach(call -> {
             if (call.wanted && !call.underWay) {
                 call.wanted = false;
                 call.underWay = true;
                 call.askedNanos = now;
-                due.add(address);
+                due.add(call.address);
             }
         });
         if (calls.size() > MAX_ADDRESSES) {
@@ -97,6 +102,13 @@ final class Calls {
         return Optional.ofNullable(to(peer).answer);
     }
 
+    /** Whether the last call failed, or found anything but a node of that cluster. */
+    boolean foundOtherThan(String cluster, Peer peer) {
+        Call call = to(peer);
+        return call.failure != null
+                || (call.answer != null && !call.answer.getCluster().equals(cluster));
+    }
+
     long sinceAsked(Peer peer, long now) {
         Long askedNanos = to(peer).askedNanos;
         return askedNanos == null ? Long.MAX_VALUE : now - askedNanos;
@@ -117,8 +129,12 @@ final class Calls {
                 .collect(Collectors.joining());
     }
 
+    private boolean isSelf(Peer peer) {
+        return peer.getId().equals(self.getId()) && peer.getAddress().equals(self.getAddress());
+    }
+
     private Call to(Peer peer) {
-        return calls.computeIfAbsent(addressOf(peer), address -> new Call());
+        return calls.computeIfAbsent(List.of(peer.getId(), peer.getAddress()), key -> new Call(addressOf(peer)));
     }
 
     /** Whoever is there answers, so the incarnation plays no part. */

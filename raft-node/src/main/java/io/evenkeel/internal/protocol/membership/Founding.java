@@ -4,13 +4,12 @@ import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.log.Limits;
-import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ final class Founding {
         listeningLeftNanos -= lastNanos == null ? 0 : Math.min(now - lastNanos, 2 * Membership.BEAT_NANOS);
         lastNanos = now;
         for (Peer peer : contacts()) {
-            // An empty node announces each change, so asking it again only mends a lost hello.
+            // Empty nodes tell the first of them of each change, so asking again only mends a lost hello.
             boolean announces = calls.answerFrom(peer).filter(Hellos::isEmpty).isPresent();
             calls.every(setup.pollNanos() * (announces ? 4 : 1), peer, now);
         }
@@ -93,10 +92,11 @@ final class Founding {
     }
 
     private static List<HelloReply> latestClusters(List<HelloReply> answers) {
+        Set<String> recovered = answers.stream()
+                .flatMap(answer -> answer.getPredecessorsList().stream())
+                .collect(Collectors.toSet());
         return answers.stream()
-                .filter(answer -> !Hellos.isEmpty(answer))
-                .filter(answer -> answers.stream()
-                        .noneMatch(other -> other.getPredecessorsList().contains(answer.getCluster())))
+                .filter(answer -> !Hellos.isEmpty(answer) && !recovered.contains(answer.getCluster()))
                 .toList();
     }
 
@@ -156,7 +156,7 @@ final class Founding {
 
     private static Enter entering(NodeRecord record, HelloReply member, List<Peer> founders) {
         return new Enter(record.in(member.getCluster(), List.copyOf(founders), Origin.of(member))
-                .with(List.copyOf(member.getSeatsList())));
+                .with(Seats.in(member)));
     }
 
     /** Everyone must be present and empty: a majority alone could be wiped members of a cluster that still runs. */
@@ -178,7 +178,8 @@ final class Founding {
         if (!record.founders().equals(founders)) {
             return new Pledge(founders);
         }
-        if (!all.stream().allMatch(hello -> hello.getFoundersList().equals(founders))) {
+        if (all.stream().anyMatch(hello -> hello.getFoundersCount() == 0)
+                || !all.stream().allMatch(hello -> hello.getFoundersList().equals(founders))) {
             return new Wait("waiting for the other founders to agree");
         }
         long foundedMillis =
@@ -205,6 +206,7 @@ final class Founding {
     private static Optional<String> disagreement(HelloReply own, List<HelloReply> listed) {
         List<String> ids = Hellos.listedIds(own);
         return listed.stream()
+                .filter(answer -> !answer.getListDigest().equals(own.getListDigest()))
                 .filter(answer -> !Hellos.listedIds(answer).equals(ids))
                 .map(answer -> Limits.clip("members: %s lists %s, but this node lists %s; founders must agree"
                         .formatted(answer.getPeer().getId(), Hellos.listedIds(answer), ids)))
@@ -235,9 +237,8 @@ final class Founding {
 
     /** Every founder computes the same identity, and no later set of data directories ever will. */
     private static String clusterOf(List<Peer> founders) {
-        String names = founders.stream()
+        return Hellos.digest(founders.stream()
                 .map(peer -> peer.getId() + "~" + peer.getIncarnation())
-                .collect(Collectors.joining(","));
-        return UUID.nameUUIDFromBytes(names.getBytes(StandardCharsets.UTF_8)).toString();
+                .toList());
     }
 }

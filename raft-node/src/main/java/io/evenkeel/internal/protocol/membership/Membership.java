@@ -9,9 +9,11 @@ import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.version.Versions;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,9 @@ public final class Membership {
     /** What each node of this cluster last said, by id. */
     private final Map<String, HelloReply> fellows = new HashMap<>();
 
+    /** The fellows whose hellos have not yet been compared with the seats. */
+    private final Set<String> unmerged = new HashSet<>();
+
     private NodeRecord record;
     private @Nullable String waiting;
     private String logged = "";
@@ -67,6 +72,7 @@ public final class Membership {
     private long sinceNanos;
 
     private long beatNanos;
+    private int beats;
     private long inTouchNanos;
 
     public Membership(NodeRecord record, Setup setup, MembershipActions actions, long now) {
@@ -85,7 +91,11 @@ public final class Membership {
     }
 
     public void answered(Peer address, HelloReply answer) {
+        boolean wasBrief = isBriefWith(address);
         calls.ended(address, answer, null);
+        if (wasBrief && !isBriefWith(address)) {
+            calls.now(address);
+        }
         news.add(new News(answer, address));
     }
 
@@ -173,13 +183,23 @@ public final class Membership {
         }
         List<Peer> due = calls.begin(now);
         if (!due.isEmpty()) {
-            HelloReply own = Hellos.of(record, setup, seen);
-            due.forEach(address -> actions.greet(address, own));
+            due.stream().collect(Collectors.groupingBy(this::isBriefWith)).forEach((brief, addresses) -> {
+                HelloReply own = brief ? Hellos.brief(record, setup, seen) : Hellos.of(record, setup, seen);
+                addresses.forEach(address -> actions.greet(address, own));
+            });
         }
         if (!record.equals(before)) {
             beatNanos = now;
         }
         return beatNanos;
+    }
+
+    /** Fellows need no seats from each other, unless one of them is missing a list. */
+    private boolean isBriefWith(Peer address) {
+        return !record.cluster().isEmpty()
+                && !record.isDefeated()
+                && !Seats.lackAList(record.seats())
+                && !calls.foundOtherThan(record.cluster(), address);
     }
 
     /** A Raft leader of an earlier term, or one asked before this node joined, would not list it either. */
@@ -209,8 +229,14 @@ public final class Membership {
 
     private void hear(News item, Observation seen, long now) {
         HelloReply hello = item.hello();
+        if (hello.getBrief() && !isFellow(hello)) {
+            // Its sender calls again in full.
+            return;
+        }
         if (record.cluster().isEmpty()) {
-            founding.heard(hello, Hellos.of(record, setup, seen));
+            if (!Hellos.isEmpty(hello)) {
+                founding.heard(hello, Hellos.of(record, setup, seen));
+            }
             if (item.asked() == null) {
                 founding.greetedBy(hello);
             }
@@ -225,7 +251,12 @@ public final class Membership {
                 fellows.clear();
             }
             HelloReply last = fellows.put(hello.getPeer().getId(), hello);
-            seatsAreStale |= !hello.equals(last);
+            if (hello.getSeatsCount() > 0
+                    || last == null
+                    || !last.getPeer().equals(hello.getPeer())
+                    || !last.getListDigest().equals(hello.getListDigest())) {
+                unmerged.add(hello.getPeer().getId());
+            }
         }
     }
 
@@ -258,6 +289,7 @@ public final class Membership {
         NodeRecord defeated = record.defeatedBy(defeat, seen.token());
         actions.save(defeated);
         reach(defeated, now);
+        mustAnnounce = true;
     }
 
     private void takeLeave(long now) {
@@ -283,10 +315,14 @@ public final class Membership {
             NodeRecord pledged = record.pledgedTo(pledge.founders(), wallMillis);
             actions.save(pledged);
             reach(pledged, now);
+            calls.now(pledge.founders().get(0));
         } else if (decision instanceof Founding.Enter enter) {
             actions.enter(enter.record());
             reach(enter.record(), now);
+            // The first founder speaks for all, since thirty must not each call twenty-nine.
             mayStandFirst = record.admitted() && record.founders().get(0).equals(record.peer());
+            mustAnnounce = mayStandFirst;
+            record.founders().stream().limit(1).forEach(calls::now);
         }
     }
 
@@ -294,6 +330,7 @@ public final class Membership {
         if (wasAdmitted) {
             actions.save(record.asAdmitted());
             reach(record.asAdmitted(), now);
+            mustAnnounce = true;
             return;
         }
         List<Peer> known = Stream.concat(setup.listed().stream(), Seats.current(record.seats()).stream())
@@ -331,7 +368,11 @@ public final class Membership {
             return;
         }
         keepSeats(seen);
-        possibleFounders.forEach(group -> calls.nextOf(group, now));
+        // In a crowd each calls less often, but still within the shortest time that an empty node listens.
+        boolean isItsTurn = beats++ % (1 + seen.members().size() / 11) == 0;
+        if (isItsTurn) {
+            possibleFounders.forEach(group -> calls.nextOf(group, now));
+        }
         if (seen.raft().leading()) {
             Seats.remembered(record.seats()).stream()
                     .filter(seat -> seat.getFormer() || !seen.raft().live().contains(seat.getId()))
@@ -346,7 +387,7 @@ public final class Membership {
         if (seen.inTouch()) {
             inTouchNanos = now;
             logged = "";
-        } else {
+        } else if (isItsTurn) {
             seekMajority(seen, now);
         }
     }
@@ -363,7 +404,8 @@ public final class Membership {
 
     private void keepSeats(Observation seen) {
         boolean isCurrent = seen.inTouch() && Peers.includes(seen.members(), record.peer());
-        if (!seatsAreStale && (!isCurrent || seen.members().equals(seatedMembers))) {
+        boolean reseats = seatsAreStale || (isCurrent && !seen.members().equals(seatedMembers));
+        if (!reseats && unmerged.isEmpty()) {
             return;
         }
         List<Seat> seats = Seats.including(record.seats(), seen.members(), record);
@@ -371,15 +413,28 @@ public final class Membership {
             seats = Seats.following(seats, seen.members());
             seatedMembers = seen.members();
         }
+        Map<String, HelloReply> words = new HashMap<>(fellows);
+        words.put(record.peer().getId(), Hellos.brief(record, setup, seen));
+        seats = seats.stream()
+                .map(seat -> Seats.ownWord(seat, words.getOrDefault(seat.getId(), HelloReply.getDefaultInstance())))
+                .toList();
+
         for (HelloReply fellow : fellows.values()) {
-            seats = Seats.informedBy(seats, fellow);
+            if (fellow.getSeatsCount() > 0
+                    && (unmerged.contains(fellow.getPeer().getId()) || Seats.lackAList(seats))) {
+                seats = Seats.informedBy(seats, fellow);
+            }
         }
-        seats = Seats.informedBy(seats, Hellos.of(record, setup, seen));
+        unmerged.clear();
+        boolean changed = !seats.equals(record.seats());
+        if (changed || seatsAreStale) {
+            possibleFounders = Seats.ableToFoundWithout(record.peer().getId(), Seats.remembered(seats));
+        }
         seatsAreStale = false;
-        possibleFounders = Seats.ableToFoundWithout(record.peer().getId(), Seats.remembered(seats));
-        if (!seats.equals(record.seats())) {
+        if (changed) {
             // Passed on, since the member that an operator told may not reach everyone.
-            mustAnnounce |= Seats.forgottenAmong(seats) > Seats.forgottenAmong(record.seats());
+            mustAnnounce |= Seats.forgotten(seats).size()
+                    > Seats.forgotten(record.seats()).size();
             actions.save(record.with(seats));
             record = record.with(seats);
         }
@@ -419,7 +474,6 @@ public final class Membership {
         record = saved;
         sinceNanos = now;
         inTouchNanos = now;
-        mustAnnounce = true;
     }
 
     private void waitBecause(String why) {

@@ -5,13 +5,13 @@ import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
 import io.evenkeel.state.log.Limits;
-import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,15 +23,41 @@ final class Seats {
 
     /** The seats of a cluster that these nodes found. */
     static List<Seat> ofFounders(List<HelloReply> founders) {
+        Map<String, Seat> byList = new HashMap<>();
         return founders.stream()
-                .map(hello -> withList(at(hello.getPeer()).setFounder(true), hello))
+                .map(hello -> movedTo(
+                        hello.getPeer(),
+                        byList.computeIfAbsent(hello.getListDigest(), digest -> founderWithListOf(hello))))
                 .toList();
     }
 
     /** The seats that an empty node's cluster would have, if everyone in its list had that same list. */
     static List<Seat> proposedBy(HelloReply empty, List<Peer> listed) {
-        return listed.stream()
-                .map(peer -> withList(at(peer).setFounder(true), empty))
+        Seat seat = founderWithListOf(empty);
+        return listed.stream().map(peer -> movedTo(peer, seat)).toList();
+    }
+
+    /** Most seats share a list, and a hello gives each list once. */
+    static List<Seat> packed(List<Seat> seats) {
+        Set<String> given = new HashSet<>();
+        return seats.stream()
+                .map(seat -> given.add(seat.getListDigest())
+                        ? seat
+                        : seat.toBuilder().clearListedIds().build())
+                .toList();
+    }
+
+    static List<Seat> in(HelloReply hello) {
+        Map<String, Seat> byList = new HashMap<>();
+        return hello.getSeatsList().stream()
+                .map(seat -> {
+                    Seat first = byList.putIfAbsent(seat.getListDigest(), seat);
+                    return first == null
+                            ? seat
+                            : seat.toBuilder()
+                                    .addAllListedIds(first.getListedIdsList())
+                                    .build();
+                })
                 .toList();
     }
 
@@ -39,8 +65,9 @@ final class Seats {
     static List<Seat> including(List<Seat> seats, List<Peer> members, NodeRecord record) {
         // A directory with no seats is from a release that kept none. A survivor founded nothing.
         boolean knowsFounders = seats.isEmpty() && record.predecessors().isEmpty();
+        Set<String> seated = seats.stream().map(Seat::getId).collect(Collectors.toSet());
         Stream<Seat> added = members.stream()
-                .filter(member -> seats.stream().noneMatch(seat -> seat.getId().equals(member.getId())))
+                .filter(member -> !seated.contains(member.getId()))
                 .map(member -> at(member)
                         .setFounder(knowsFounders && Peers.includes(record.founders(), member))
                         .build());
@@ -54,18 +81,19 @@ final class Seats {
                 .filter(seat -> !seat.getFormer())
                 .map(Seat::getId)
                 .collect(Collectors.toSet());
-        Stream<Seat> current = members.stream()
-                .map(member -> find(seats, member)
+        Map<List<String>, Seat> left = byPlace(seats);
+        List<Seat> current = members.stream()
+                .map(member -> Optional.ofNullable(left.remove(List.of(member.getId(), member.getAddress())))
                         .map(Seat::toBuilder)
                         .orElseGet(() -> at(member))
                         .setFormer(false)
                         .setForgotten(false)
-                        .build());
-        Stream<Seat> former = seats.stream()
-                .filter(seat -> members.stream().noneMatch(member -> isAt(seat, member)))
+                        .build())
+                .toList();
+        Stream<Seat> former = left.values().stream()
                 .filter(seat -> ids.contains(seat.getId()) ? seat.getFounder() : !seated.contains(seat.getId()))
                 .map(seat -> seat.toBuilder().setFormer(true).build());
-        return Stream.concat(current, former).limit(MAX_SEATS).toList();
+        return Stream.concat(current.stream(), former).limit(MAX_SEATS).toList();
     }
 
     static List<Seat> afterRecovery(List<Seat> seats, Peer survivor) {
@@ -86,8 +114,12 @@ final class Seats {
                 .toList();
     }
 
-    static long forgottenAmong(List<Seat> seats) {
-        return seats.stream().filter(Seat::getForgotten).count();
+    static List<Seat> forgotten(List<Seat> seats) {
+        return seats.stream().filter(Seat::getForgotten).toList();
+    }
+
+    static boolean lackAList(List<Seat> seats) {
+        return seats.stream().anyMatch(seat -> seat.getListDigest().isEmpty());
     }
 
     /** Those that are still called, and that still count when clusters meet. */
@@ -97,17 +129,28 @@ final class Seats {
 
     /** Takes a member's word for its own list, for what an operator removed, and for what is not known of the others. */
     static List<Seat> informedBy(List<Seat> seats, HelloReply member) {
-        return seats.stream().map(seat -> informedBy(seat, member)).toList();
+        Map<List<String>, Seat> told = byPlace(in(member));
+        return seats.stream()
+                .map(seat -> {
+                    Seat other = told.get(List.of(seat.getId(), seat.getAddress()));
+                    return ownWord(other == null ? seat : merged(seat, other), member);
+                })
+                .toList();
     }
 
-    private static Seat informedBy(Seat seat, HelloReply member) {
-        Seat told = find(member.getSeatsList(), peerOf(seat)).orElse(seat);
-        Seat.Builder known = (seat.getListDigest().isEmpty() ? told : seat)
+    static Seat ownWord(Seat seat, HelloReply member) {
+        return isAt(seat, member.getPeer()) && !seat.getListDigest().equals(member.getListDigest())
+                ? withList(seat.toBuilder(), member)
+                : seat;
+    }
+
+    private static Seat merged(Seat seat, Seat told) {
+        return (seat.getListDigest().isEmpty() ? told : seat)
                 .toBuilder()
                         .setFormer(seat.getFormer())
                         .setFounder(seat.getFounder() || told.getFounder())
-                        .setForgotten(seat.getFormer() && (seat.getForgotten() || told.getForgotten()));
-        return isAt(seat, member.getPeer()) ? withList(known, member) : known.build();
+                        .setForgotten(seat.getFormer() && (seat.getForgotten() || told.getForgotten()))
+                        .build();
     }
 
     /**
@@ -172,6 +215,12 @@ final class Seats {
                 .build();
     }
 
+    private static Map<List<String>, Seat> byPlace(List<Seat> seats) {
+        Map<List<String>, Seat> places = new LinkedHashMap<>();
+        seats.forEach(seat -> places.put(List.of(seat.getId(), seat.getAddress()), seat));
+        return places;
+    }
+
     private static List<Seat> founders(List<Seat> seats) {
         return seats.stream().filter(Seat::getFounder).toList();
     }
@@ -188,11 +237,21 @@ final class Seats {
         return Seat.newBuilder().setId(peer.getId()).setAddress(peer.getAddress());
     }
 
+    private static Seat founderWithListOf(HelloReply hello) {
+        return withList(Seat.newBuilder().setFounder(true), hello);
+    }
+
+    private static Seat movedTo(Peer peer, Seat seat) {
+        return seat.toBuilder()
+                .setId(peer.getId())
+                .setAddress(peer.getAddress())
+                .build();
+    }
+
     private static Seat withList(Seat.Builder seat, HelloReply hello) {
-        byte[] list = String.join(",", hello.getListedList()).getBytes(StandardCharsets.UTF_8);
         return seat.clearListedIds()
                 .addAllListedIds(Hellos.listedIds(hello))
-                .setListDigest(UUID.nameUUIDFromBytes(list).toString())
+                .setListDigest(hello.getListDigest())
                 .build();
     }
 }

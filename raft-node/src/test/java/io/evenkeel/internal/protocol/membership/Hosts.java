@@ -27,6 +27,10 @@ final class Hosts {
     private final Map<String, List<Peer>> configurations = new HashMap<>();
     private final Set<String> called = new HashSet<>();
     private long now;
+    int hellos;
+    int saves;
+    long bytes;
+    long seatsCarried;
     private boolean admitting = true;
 
     /** @param members as {@code id=host}; the node is the one at that host */
@@ -173,6 +177,7 @@ final class Hosts {
 
         @Override
         public void save(NodeRecord next) {
+            saves++;
             record = next;
         }
 
@@ -185,15 +190,18 @@ final class Hosts {
         @Override
         public void greet(Peer address, HelloReply hello) {
             called.add(address.getAddress());
+            hellos++;
             reach(address)
                     .ifPresentOrElse(
                             host -> {
-                                host.membership.greetedBy(hello);
-                                membership.answered(
-                                        address,
-                                        Hellos.of(host.record, host.setup, host.observe()).toBuilder()
+                                HelloReply reply =
+                                        Hellos.answer(hello, host.record, host.setup, host.observe()).toBuilder()
                                                 .setClusterVersion(host.version)
-                                                .build());
+                                                .build();
+                                bytes += hello.getSerializedSize() + reply.getSerializedSize();
+                                seatsCarried += hello.getSeatsCount() + reply.getSeatsCount();
+                                host.membership.greetedBy(hello);
+                                membership.answered(address, reply);
                             },
                             () -> membership.unanswered(address, "no answer"));
         }
