@@ -1,25 +1,28 @@
 package io.evenkeel.internal.protocol;
 
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
 
-/**
- * One grant's deadline on the monotonic clock. Any thread may ask; whoever first sees the deadline passed ends the lease
- * for good, on the same value that an extension would move.
- */
+/** One grant's lease: its session's, until it is frozen or ended. Any thread may ask; only the core's changes it. */
 public final class Lease {
-    private static final long ENDED = Long.MIN_VALUE;
+    private enum State {
+        FOLLOWING,
+        FROZEN,
+        ENDED
+    }
 
     private final String job;
     private final long token;
     private final OptionalLong mark;
-    private final AtomicLong deadlineNanos;
+    private final SessionLease session;
+    private volatile State state = State.FOLLOWING;
+    /** The session's deadline when this lease stopped following it. Published by the write of the state. */
+    private long frozenNanos;
 
-    public Lease(String job, long token, OptionalLong mark, long deadlineNanos) {
+    public Lease(String job, long token, OptionalLong mark, SessionLease session) {
         this.job = job;
         this.mark = mark;
         this.token = token;
-        this.deadlineNanos = new AtomicLong(deadlineNanos);
+        this.session = session;
     }
 
     public String job() {
@@ -41,28 +44,30 @@ public final class Lease {
 
     /** In nanoseconds; 0 once ended. */
     public long remainingAt(long nowNanos) {
-        while (true) {
-            long deadline = deadlineNanos.get();
-            if (deadline == ENDED) {
-                return 0;
-            }
-            if (deadline - nowNanos > 0) {
-                return deadline - nowNanos;
-            }
-            deadlineNanos.compareAndSet(deadline, ENDED);
+        // The session is read first, or an extension that came after the freezing could be handed out.
+        long remainingNanos = session.remainingAt(nowNanos);
+        State seen = state;
+        if (seen == State.FOLLOWING) {
+            return remainingNanos;
+        }
+        return seen == State.ENDED ? 0 : Math.max(0, Math.min(remainingNanos, frozenNanos - nowNanos));
+    }
+
+    /** The latest deadline that the application can have been told. */
+    public long givenNanos() {
+        return state == State.FOLLOWING ? session.latestNanos() : frozenNanos;
+    }
+
+    /** It runs to the deadline that it has, however far the session is extended. */
+    public void freeze() {
+        if (state == State.FOLLOWING) {
+            frozenNanos = session.latestNanos();
+            state = State.FROZEN;
         }
     }
 
-    public void extend(long untilNanos, long nowNanos) {
-        deadlineNanos.updateAndGet(deadline -> {
-            if (deadline == ENDED || deadline - nowNanos <= 0) {
-                return ENDED;
-            }
-            return untilNanos - deadline > 0 ? untilNanos : deadline;
-        });
-    }
-
     public void end() {
-        deadlineNanos.set(ENDED);
+        freeze();
+        state = State.ENDED;
     }
 }

@@ -12,9 +12,15 @@ import org.jspecify.annotations.Nullable;
 /** Gets what a holder has to say of its grant into the log. */
 final class Annotations {
     private final RetryTimer retry = new RetryTimer();
+    private final BatchTimer marks;
     private @Nullable Gap gap;
     private @Nullable Long mark;
     private long serial;
+    private boolean logged;
+
+    Annotations(BatchTimer marks) {
+        this.marks = marks;
+    }
 
     void setGap(Gap measured) {
         gap = measured;
@@ -28,14 +34,23 @@ final class Annotations {
         return Optional.ofNullable(mark);
     }
 
+    /** Whether the last step found nothing to say. */
+    boolean areLogged() {
+        return logged;
+    }
+
     void step(Step step, JobState job, boolean awaitsRun) {
         if (job.getAnnotations() > 0) {
             gap = null;
         }
         boolean urgent = gap != null || (job.hasIntent() && job.getIntent().getAwaitsRun() != awaitsRun);
         boolean marked = mark != null && !(job.hasMark() && job.getMark() == mark);
-        long intervalNanos = urgent ? step.timing.extendNanos() : 3 * step.timing.roundLeadNanos();
-        if (!(urgent || marked) || !retry.fireIfDue(step, intervalNanos)) {
+        logged = !urgent && !marked;
+        long leadNanos = step.timing.roundLeadNanos();
+        boolean due = urgent
+                ? retry.fireIfDue(step, step.timing.extendNanos())
+                : marked && marks.fireIfDue(step, leadNanos / 2, retry, 3 * leadNanos);
+        if (!due) {
             return;
         }
         Annotate.Builder note = Annotate.newBuilder()

@@ -23,6 +23,7 @@ final class Handover {
     private final RetryTimer abort = new RetryTimer();
     private @Nullable Departure wish;
     private long wishNanos;
+    private boolean intended;
     private long following;
     private long followingNanos;
     private @Nullable String failure;
@@ -39,9 +40,15 @@ final class Handover {
         return Optional.ofNullable(wish);
     }
 
+    /** Whether the last step found nothing to do. */
+    boolean isIdle() {
+        return wish == null && !intended;
+    }
+
     /** Returns the departure once it is time to drain. */
     Optional<Departure> step(Step step, JobState job) {
-        if (job.hasIntent()) {
+        intended = job.hasIntent();
+        if (intended) {
             return follow(step, job, job.getIntent());
         }
         if (wish == null) {

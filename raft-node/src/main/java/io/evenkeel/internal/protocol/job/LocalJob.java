@@ -2,6 +2,7 @@ package io.evenkeel.internal.protocol.job;
 
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.ReplicaLag;
+import io.evenkeel.internal.protocol.SessionLease;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.JobOffer;
@@ -21,7 +22,7 @@ final class LocalJob {
 
     final String name;
 
-    private final GapMeter gaps;
+    private final Turn.Shared shared;
     /** Null unless it is offered. */
     private @Nullable Double priority;
 
@@ -37,9 +38,9 @@ final class LocalJob {
     private @Nullable Long endedNanos;
     private String unavailable = "";
 
-    LocalJob(String name, GapMeter gaps) {
+    LocalJob(String name, Turn.Shared shared) {
         this.name = name;
-        this.gaps = gaps;
+        this.shared = shared;
     }
 
     void offer(@Nullable Double newPriority) {
@@ -74,23 +75,28 @@ final class LocalJob {
         return turn == null && lingering == null && unavailable.isEmpty();
     }
 
+    /** Whether it leads, with nothing else under way. */
+    boolean isSteady() {
+        return turn != null && turn.isSteady() && lingering == null && unavailable.isEmpty();
+    }
+
     /** The replica shows the job as this session's. */
     void granted(Step step, JobState job) {
         if (job.getToken() <= lastToken) {
             return;
         }
         if (turn != null) {
-            turn.step(step, null, step.now, false);
+            turn.lose(step);
             lingering = turn.workMayRun() ? turn : lingering;
         }
         lastToken = job.getToken();
-        turn = new Turn(job, gaps, step.now);
+        turn = new Turn(job, shared, step.now);
         resignation = null;
         endedNanos = lingering == null ? null : Objects.requireNonNullElse(endedNanos, step.now);
     }
 
     /** @param nodeLeaves why the node gives up all its jobs, if it does */
-    void step(Step step, long session, long deadlineNanos, Optional<Departure> nodeLeaves) {
+    void step(Step step, long session, SessionLease lease, Optional<Departure> nodeLeaves) {
         if (lingering != null && !lingering.workMayRun()) {
             lingering = null;
             endedNanos = null;
@@ -107,7 +113,11 @@ final class LocalJob {
         if (job != null && !hadEnded) {
             reasonToLeave(step, job, nodeLeaves).ifPresent(why -> current.leave(why, step.now));
         }
-        current.step(step, granted ? job : null, deadlineNanos, lingering == null);
+        if (job != null && granted) {
+            current.step(step, job, lease, lingering == null);
+        } else {
+            current.lose(step);
+        }
         if (!hadEnded && current.hasEnded() && current.wasElected()) {
             endedNanos = step.now;
             restAfter(step, current.lastedNanos());

@@ -2,79 +2,97 @@ package io.evenkeel.internal.protocol.job;
 
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.internal.protocol.SessionLease;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.proto.internal.JobState;
+import java.util.HashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** All the jobs that this process offers or holds. A step looks only at those with a turn, or a rest, under way. */
+/**
+ * All the jobs that this process offers or holds. A step looks only at those with something under way. One that is
+ * merely offered, or merely led, costs nothing until the log, the application or the node's own state wakes it.
+ */
 public final class LocalJobs {
-    private final GapMeter gaps;
-    private final SortedMap<String, LocalJob> byName = new TreeMap<>();
-    private final Map<String, LocalJob> active = new LinkedHashMap<>();
+    /** What can make every job leave. While the node is left behind, each new entry may show a rival. */
+    private record Conditions(boolean nodeLeaves, long tokenFloor, long leftBehindAtIndex) {}
+
+    private final Turn.Shared shared;
+    private final Map<String, LocalJob> byName = new HashMap<>();
+    private final Set<LocalJob> active = new LinkedHashSet<>();
+    /** Those that lead, with nothing else under way. */
+    private final Set<LocalJob> steady = new LinkedHashSet<>();
+
     private final OfferSync offers = new OfferSync();
-    private @Nullable Map<String, JobState> seen;
+
+    private Map<String, JobState> seen = Map.of();
+    private @Nullable Conditions conditions;
+    private @Nullable SessionLease sessionLease;
+    private long leasedSession;
     private long awaitedHandover;
 
     public LocalJobs(GapMeter gaps) {
-        this.gaps = gaps;
+        this.shared = new Turn.Shared(gaps, new BatchTimer(), new BatchTimer());
     }
 
     public void offer(String name, double priority) {
         job(name).offer(priority);
-        offers.changed();
+        offers.changed(name);
     }
 
     /** A job that is held is handed over first. */
     public void withdraw(String name) {
         LocalJob job = job(name);
         job.offer(null);
-        active.put(name, job);
-        offers.changed();
+        wake(job);
+        offers.changed(name);
     }
 
     public void resign(Lease lease, Departure why) {
-        turnOf(lease).ifPresent(turn -> job(lease.job()).resign(why));
+        wakeTurnOf(lease).ifPresent(turn -> job(lease.job()).resign(why));
     }
 
     /** The application is out of reach, and may count on the deadline that it has. */
     public void abandon(Lease lease) {
-        turnOf(lease).ifPresent(Turn::abandon);
+        wakeTurnOf(lease).ifPresent(Turn::abandon);
     }
 
     /** While a run is in hand, a move for load waits for it, however long. */
     public void setRunning(Lease lease, boolean running) {
-        turnOf(lease).ifPresent(turn -> turn.setRunning(running));
+        wakeTurnOf(lease).ifPresent(turn -> turn.setRunning(running));
     }
 
     /** The mark is logged within moments, and at the latest with the release. */
     public void mark(Lease lease, long value) {
-        turnOf(lease).ifPresent(turn -> turn.annotations.setMark(value));
+        wakeTurnOf(lease).ifPresent(turn -> turn.annotations.setMark(value));
     }
 
-    /** Begins a turn for each new grant to that session. */
-    @SuppressWarnings("ReferenceEquality") // The view keeps its map for as long as no job changes.
+    /** Wakes each of that session's jobs that has changed in the log, and begins a turn for each new grant. */
+    @SuppressWarnings(
+            "ReferenceEquality") // The view keeps its map, and each job in it, for as long as that is unchanged.
     public void observe(Step step, long session) {
         if (seen == step.view.jobs()) {
             return;
         }
+        Map<String, JobState> before = seen;
         seen = step.view.jobs();
-        offers.changed();
         awaitedHandover = 0;
-        for (JobState logged : session == 0 ? List.<JobState>of() : seen.values()) {
-            if (logged.getSession() == session) {
-                LocalJob job = job(logged.getName());
-                job.granted(step, logged);
-                active.put(job.name, job);
-            } else if (logged.getIntent().getTargetSession() == session) {
+        for (JobState logged : seen.values()) {
+            if (session != 0 && logged.getIntent().getTargetSession() == session) {
                 awaitedHandover = Math.max(awaitedHandover, logged.getIntent().getNumber());
+            }
+            if (logged != before.get(logged.getName())) {
+                offers.changed(logged.getName());
+                if (session != 0 && logged.getSession() == session) {
+                    LocalJob job = job(logged.getName());
+                    job.granted(step, logged);
+                    wake(job);
+                }
             }
         }
     }
@@ -85,44 +103,88 @@ public final class LocalJobs {
     }
 
     public boolean needSession() {
-        return awaitedHandover > 0 || turns().anyMatch(Turn::needsSession);
+        return awaitedHandover > 0 || !steady.isEmpty() || activeTurns().anyMatch(Turn::needsSession);
     }
 
-    /** Steps every turn. {@code nodeLeaves} says why the node gives up all its jobs, if it does. */
+    /** Extends the lease and steps the turns. {@code nodeLeaves} says why the node gives up all its jobs, if it does. */
     public void step(Step step, long session, long deadlineNanos, Optional<Departure> nodeLeaves) {
-        for (Iterator<LocalJob> jobs = active.values().iterator(); jobs.hasNext(); ) {
+        SessionLease lease = extend(step, session, deadlineNanos);
+        Conditions present = new Conditions(
+                nodeLeaves.isPresent(),
+                step.view.tokens().getFloor(),
+                step.lag.isLeftBehind(step.now) ? step.view.index() : -1);
+        if (!present.equals(conditions)) {
+            conditions = present;
+            wakeAll();
+        }
+        for (Iterator<LocalJob> jobs = active.iterator(); jobs.hasNext(); ) {
             LocalJob job = jobs.next();
             String unavailable = job.unavailable();
-            job.step(step, session, deadlineNanos, nodeLeaves);
+            job.step(step, session, lease, nodeLeaves);
             if (!unavailable.equals(job.unavailable())) {
-                offers.changed();
+                offers.changed(job.name);
             }
-            if (job.isIdle()) {
+            if (job.isSteady()) {
+                jobs.remove();
+                steady.add(job);
+            } else if (job.isIdle()) {
                 jobs.remove();
                 if (job.offer().isEmpty()) {
                     byName.remove(job.name);
                 }
             }
         }
+        if (!steady.isEmpty()) {
+            step.wakeAt(lease.latestNanos());
+        }
         offers.step(step, byName);
     }
 
     /** Whether a closing node has done what it can about its grants. */
     public boolean areGivenUp(Step step) {
-        return turns().allMatch(turn -> turn.isDoneWith(step));
+        return steady.isEmpty() && activeTurns().allMatch(turn -> turn.isDoneWith(step));
     }
 
-    private Stream<Turn> turns() {
-        return active.values().stream().flatMap(job -> job.turn().stream());
+    /** A lease that has lapsed stays ended, with every turn that shared it. Later turns share a new one. */
+    private SessionLease extend(Step step, long session, long deadlineNanos) {
+        if (sessionLease != null && leasedSession == session) {
+            sessionLease.extend(deadlineNanos, step.now);
+            if (sessionLease.remainingAt(step.now) > 0) {
+                return sessionLease;
+            }
+        }
+        wakeAll();
+        leasedSession = session;
+        sessionLease = new SessionLease(deadlineNanos);
+        return sessionLease;
     }
 
-    private Optional<Turn> turnOf(Lease lease) {
-        return Optional.ofNullable(byName.get(lease.job()))
+    private void wake(LocalJob job) {
+        steady.remove(job);
+        active.add(job);
+    }
+
+    private void wakeAll() {
+        // Clearing an empty set still goes through the table that it once needed.
+        if (!steady.isEmpty()) {
+            active.addAll(steady);
+            steady.clear();
+        }
+    }
+
+    private Stream<Turn> activeTurns() {
+        return active.stream().flatMap(job -> job.turn().stream());
+    }
+
+    private Optional<Turn> wakeTurnOf(Lease lease) {
+        Optional<Turn> found = Optional.ofNullable(byName.get(lease.job()))
                 .flatMap(LocalJob::turn)
                 .filter(turn -> turn.token == lease.token());
+        found.ifPresent(turn -> wake(job(lease.job())));
+        return found;
     }
 
     private LocalJob job(String name) {
-        return byName.computeIfAbsent(name, key -> new LocalJob(key, gaps));
+        return byName.computeIfAbsent(name, key -> new LocalJob(key, shared));
     }
 }

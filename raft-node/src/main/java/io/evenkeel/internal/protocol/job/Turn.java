@@ -4,6 +4,7 @@ import io.evenkeel.internal.protocol.Actions.Ending;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.RetryTimer;
+import io.evenkeel.internal.protocol.SessionLease;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.JobState;
@@ -26,21 +27,22 @@ final class Turn {
         ENDED
     }
 
+    /** What all the turns of one process have in common. */
+    record Shared(GapMeter gaps, BatchTimer releases, BatchTimer marks) {}
+
     private static final int LEASES_TO_WAIT = 4;
 
     final long token;
-    final Annotations annotations = new Annotations();
+    final Annotations annotations;
 
     private final String name;
-    private final GapMeter gaps;
+    private final Shared shared;
     private final Handover handover = new Handover();
     private final RetryTimer release = new RetryTimer();
     private final long grantedNanos;
     private @Nullable Lease lease;
     private Phase phase = Phase.WAITING;
     private long phaseNanos;
-    /** The latest deadline that the application can have been told. */
-    private long givenNanos;
 
     private Departure departure = Departure.because(Reasons.FAILOVER, "");
     private boolean granted = true;
@@ -50,13 +52,13 @@ final class Turn {
     private boolean stopped;
     private boolean abandoned;
 
-    Turn(JobState job, GapMeter gaps, long now) {
+    Turn(JobState job, Shared shared, long now) {
         this.name = job.getName();
         this.token = job.getToken();
-        this.gaps = gaps;
+        this.shared = shared;
+        this.annotations = new Annotations(shared.marks());
         this.grantedNanos = now;
         this.phaseNanos = now;
-        this.givenNanos = now;
     }
 
     void leave(Departure why, long now) {
@@ -70,6 +72,14 @@ final class Turn {
     /** The application is out of reach and may still be working, so its lease is extended no more. */
     void abandon() {
         abandoned = true;
+        if (lease != null) {
+            lease.freeze();
+        }
+    }
+
+    /** Whether it leads, and has nothing to do until something changes. */
+    boolean isSteady() {
+        return phase == Phase.LEADING && !abandoned && handover.isIdle() && annotations.areLogged();
     }
 
     boolean needsSession() {
@@ -103,17 +113,23 @@ final class Turn {
                 && (!granted || step.isPast(phaseNanos + step.timing.leaseNanos()));
     }
 
-    /**
-     * @param job as the replica shows it; null once that no longer shows this grant
-     * @param mayStart false while the work of an earlier turn still runs
-     */
-    void step(Step step, @Nullable JobState job, long sessionDeadlineNanos, boolean mayStart) {
-        granted = job != null;
+    /** The replica no longer shows this grant. */
+    void lose(Step step) {
+        granted = false;
         if (phase == Phase.WAITING) {
-            await(step, job, mayStart ? sessionDeadlineNanos : step.now);
+            enter(Phase.ENDED, step);
+        } else if (lease != null && phase != Phase.ENDED) {
+            end(step, lease, Ending.LAPSED);
+        }
+    }
+
+    /** @param mayStart false while the work of an earlier turn still runs */
+    void step(Step step, JobState job, SessionLease session, boolean mayStart) {
+        if (phase == Phase.WAITING) {
+            await(step, job, session, mayStart);
         }
         if (lease != null && phase != Phase.ENDED) {
-            hold(step, job, lease, sessionDeadlineNanos);
+            hold(step, job, lease);
         }
     }
 
@@ -126,10 +142,11 @@ final class Turn {
         if (phase != Phase.ENDED || !granted) {
             return;
         }
-        long safeNanos = givenNanos + step.timing.retryNanos();
+        long safeNanos = (lease == null ? grantedNanos : lease.givenNanos()) + step.timing.retryNanos();
         if ((workMayRun() || abandoned) && !step.isPast(safeNanos)) {
             step.wakeAt(safeNanos);
-        } else if (release.fireIfDue(step, step.timing.extendNanos())) {
+        } else if (shared.releases()
+                .fireIfDue(step, step.timing.retryNanos() / 4, release, step.timing.extendNanos())) {
             Release.Builder command = Release.newBuilder()
                     .setNode(step.self.id())
                     .setProcess(step.self.process())
@@ -143,35 +160,29 @@ final class Turn {
         }
     }
 
-    private void await(Step step, @Nullable JobState job, long deadlineNanos) {
+    private void await(Step step, JobState job, SessionLease session, boolean mayStart) {
         long patienceNanos = phaseNanos + Math.max(LEASES_TO_WAIT * step.timing.leaseNanos(), step.timing.stallNanos());
-        if (job == null || handover.wish().isPresent() || step.isPast(patienceNanos)) {
+        if (handover.wish().isPresent() || step.isPast(patienceNanos)) {
             // The application never hears of it, so there is nothing to wait for.
             departure = handover.wish().orElse(departure);
             enter(Phase.ENDED, step);
-        } else if (deadlineNanos - step.now > step.timing.extendNanos()) {
+        } else if (mayStart && session.remainingAt(step.now) > step.timing.extendNanos()) {
             lease = new Lease(
-                    name, token, job.hasMark() ? OptionalLong.of(job.getMark()) : OptionalLong.empty(), deadlineNanos);
-            givenNanos = deadlineNanos;
+                    name, token, job.hasMark() ? OptionalLong.of(job.getMark()) : OptionalLong.empty(), session);
             if (name.equals(Jobs.DEFAULT) && !job.getLastMove().getFrom().isEmpty()) {
-                annotations.setGap(gaps.until(step.now));
+                annotations.setGap(shared.gaps().until(step.now));
             }
             enter(Phase.LEADING, step);
             step.actions.elected(lease);
         }
     }
 
-    private void hold(Step step, @Nullable JobState job, Lease held, long sessionDeadlineNanos) {
-        if (job != null && !abandoned) {
-            held.extend(sessionDeadlineNanos, step.now);
-        }
-        long remainingNanos = held.remainingAt(step.now);
-        if (job == null || remainingNanos == 0) {
+    private void hold(Step step, JobState job, Lease held) {
+        if (!held.holdsAt(step.now)) {
             end(step, held, Ending.LAPSED);
             return;
         }
-        givenNanos = step.now + remainingNanos;
-        step.wakeAt(givenNanos);
+        step.wakeAt(held.givenNanos());
         if (abandoned) {
             return;
         }
@@ -217,7 +228,7 @@ final class Turn {
             tellSuccessor(step);
         }
         if (name.equals(Jobs.DEFAULT)) {
-            gaps.ledUntil(step.isPast(givenNanos) ? givenNanos : step.now);
+            shared.gaps().ledUntil(step.isPast(held.givenNanos()) ? held.givenNanos() : step.now);
         }
         step.actions.revoked(held, ending, () -> stopped = true);
     }

@@ -229,7 +229,8 @@ public final class EntryWriter {
         long writtenUnder = route;
         writing = true;
         wroteNanos = step.now;
-        queuedNanos = null;
+        // What did not fit has waited already.
+        queuedNanos = queue.isEmpty() ? null : queuedNanos;
         step.actions.append(entry, outcomes -> {
             if (route == writtenUnder) {
                 writing = false;
