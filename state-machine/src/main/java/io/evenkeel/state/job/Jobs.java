@@ -33,7 +33,7 @@ public final class Jobs {
 
     private final Map<String, byte[]> hashes = new TreeMap<>();
     private final Set<String> unhashed = new TreeSet<>();
-    private final byte[] hash = new byte[32];
+    private final byte[] hash = new byte[Digests.BYTES];
     private @Nullable SortedMap<String, JobState> copy;
 
     public Jobs(List<JobState> saved) {
@@ -99,9 +99,11 @@ public final class Jobs {
 
     /** Only a job's holder can say what it costs. */
     public void takeCosts(Sample sample) {
-        sample.getJobCostsMap().forEach((name, cost) -> find(name)
-                .filter(job -> isHeld(job) && job.getHolder().equals(sample.getNode()) && cost >= 0 && cost <= 100)
-                .ifPresent(job -> put(job.toBuilder().setCost(cost))));
+        sample.getJobCostsMap()
+                .forEach((name, cost) -> find(name)
+                        .filter(job ->
+                                isHeld(job) && job.getHolder().equals(sample.getNode()) && cost >= 0 && cost <= 100)
+                        .ifPresent(job -> put(job.toBuilder().setCost(cost))));
     }
 
     /** Stores the job, or drops it if nobody offers or holds it. */

@@ -1,86 +1,74 @@
 package io.evenkeel.state.log;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
+import com.google.protobuf.WireFormat;
+import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
-/** Hashes messages by their fields, since the bytes that protobuf writes for one may differ between its releases. */
+/**
+ * Hashes messages by their fields, since protobuf may write those, and a map's entries, in any order. It reads the
+ * encoded form, which costs a fraction of reflection. The hash shows up accidents; it would not stop a forger.
+ */
 public final class Digests {
+    public static final int BYTES = Long.BYTES;
+
     private Digests() {}
 
     public static byte[] hash(byte[] prefix, Message message) {
-        MessageDigest sha;
         try {
-            sha = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-256", e);
+            long fields =
+                    hashFields(CodedInputStream.newInstance(message.toByteArray()), message.getDescriptorForType());
+            long hash = mix(hashBytes(CodedInputStream.newInstance(prefix)), fields);
+            return ByteBuffer.allocate(BYTES).putLong(hash).array();
+        } catch (IOException e) {
+            throw new IllegalStateException("protobuf cannot read what it wrote", e);
         }
-        sha.update(prefix);
-        add(sha, message);
-        return sha.digest();
     }
 
     /** A field that is not set adds nothing, so a new field leaves the hashes of old states as they were. */
-    private static void addFields(MessageDigest sha, Message message) {
-        message.getAllFields().entrySet().stream()
-                .sorted(Comparator.comparingInt(field -> field.getKey().getNumber()))
-                .forEach(field -> {
-                    addNumber(sha, field.getKey().getNumber());
-                    add(sha, field.getKey().isMapField() ? byKey((List<?>) field.getValue()) : field.getValue());
-                });
-        addNumber(sha, 0);
-    }
-
-    /** Keys and values in turn, in the order of the keys. */
-    private static List<Object> byKey(List<?> entries) {
-        SortedMap<String, Object> sorted = new TreeMap<>();
-        for (Object entry : entries) {
-            Message pair = (Message) entry;
-            Descriptors.Descriptor type = pair.getDescriptorForType();
-            sorted.put(pair.getField(type.findFieldByNumber(1)).toString(), pair.getField(type.findFieldByNumber(2)));
+    private static long hashFields(CodedInputStream in, Descriptor type) throws IOException {
+        long sum = 0;
+        int[] seen = new int[type.getFields().size()];
+        for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+            FieldDescriptor field = type.findFieldByNumber(WireFormat.getTagFieldNumber(tag));
+            int position = field.isMapField() ? 0 : seen[field.getIndex()]++;
+            sum += mix(mix(field.getNumber(), position), hashValue(in, tag, field));
         }
-        List<Object> flat = new ArrayList<>();
-        sorted.forEach((key, value) -> Collections.addAll(flat, key, value));
-        return flat;
+        return sum;
     }
 
-    private static void add(MessageDigest sha, Object value) {
-        if (value instanceof Message message) {
-            addFields(sha, message);
-        } else if (value instanceof List<?> list) {
-            addNumber(sha, list.size());
-            list.forEach(item -> add(sha, item));
-        } else if (value instanceof String text) {
-            addBytes(sha, text.getBytes(StandardCharsets.UTF_8));
-        } else if (value instanceof ByteString bytes) {
-            addBytes(sha, bytes.toByteArray());
-        } else if (value instanceof Boolean flag) {
-            addNumber(sha, flag ? 1 : 0);
-        } else if (value instanceof Double number) {
-            addNumber(sha, Double.doubleToLongBits(number));
-        } else if (value instanceof Long || value instanceof Integer) {
-            addNumber(sha, ((Number) value).longValue());
-        } else {
-            throw new IllegalArgumentException("no hash is defined for a " + value.getClass());
+    private static long hashValue(CodedInputStream in, int tag, FieldDescriptor field) throws IOException {
+        return switch (WireFormat.getTagWireType(tag)) {
+            case WireFormat.WIRETYPE_VARINT -> in.readInt64();
+            case WireFormat.WIRETYPE_FIXED64 -> in.readFixed64();
+            case WireFormat.WIRETYPE_FIXED32 -> in.readFixed32();
+            default -> {
+                int outer = in.pushLimit(in.readInt32());
+                long hash = field.getType() == FieldDescriptor.Type.MESSAGE
+                        ? hashFields(in, field.getMessageType())
+                        : hashBytes(in);
+                in.popLimit(outer);
+                yield hash;
+            }
+        };
+    }
+
+    private static long hashBytes(CodedInputStream in) throws IOException {
+        long hash = 0;
+        while (!in.isAtEnd()) {
+            hash = mix(hash, in.readRawByte());
         }
+        return hash;
     }
 
-    private static void addBytes(MessageDigest sha, byte[] bytes) {
-        addNumber(sha, bytes.length);
-        sha.update(bytes);
-    }
-
-    private static void addNumber(MessageDigest sha, long number) {
-        sha.update(ByteBuffer.allocate(Long.BYTES).putLong(number).array());
+    /** The constants are SplitMix64's. */
+    private static long mix(long hash, long value) {
+        long bits = (hash + 1) * 0x9e3779b97f4a7c15L + value;
+        bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94d049bb133111ebL;
+        return bits ^ (bits >>> 31);
     }
 }

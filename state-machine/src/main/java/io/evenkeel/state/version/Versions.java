@@ -1,8 +1,11 @@
 package io.evenkeel.state.version;
 
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
-import java.util.List;
+import com.google.protobuf.WireFormat;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,23 +33,45 @@ public final class Versions {
 
     /** Names a command or field in the message that the version does not have, whether or not this release does. */
     public static Optional<String> unknownIn(Message message, int version) {
-        if (!message.getUnknownFields().asMap().isEmpty()) {
-            int number = message.getUnknownFields().asMap().keySet().iterator().next();
-            return Optional.of("field " + number + " of "
-                    + message.getDescriptorForType().getName() + " is not in cluster version " + version);
+        try {
+            return unknownIn(
+                    CodedInputStream.newInstance(message.toByteArray()), message.getDescriptorForType(), version);
+        } catch (IOException e) {
+            throw new IllegalStateException("protobuf cannot read what it wrote", e);
         }
-        for (Map.Entry<FieldDescriptor, Object> field : message.getAllFields().entrySet()) {
-            if (!has(version, field.getKey())) {
-                return Optional.of(field.getKey().getName() + " is not in cluster version " + version);
+    }
+
+    /** Every sample passes through here, and reflection would cost many times as much. */
+    private static Optional<String> unknownIn(CodedInputStream in, Descriptor type, int version) throws IOException {
+        for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+            int number = WireFormat.getTagFieldNumber(tag);
+            FieldDescriptor field = type.findFieldByNumber(number);
+            if (field == null || !fits(field, WireFormat.getTagWireType(tag))) {
+                return Optional.of(
+                        "field " + number + " of " + type.getName() + " is not in cluster version " + version);
             }
-            for (Object value : field.getValue() instanceof List<?> list ? list : List.of(field.getValue())) {
-                Optional<String> unknown = value instanceof Message part ? unknownIn(part, version) : Optional.empty();
+            if (!has(version, field)) {
+                return Optional.of(field.getName() + " is not in cluster version " + version);
+            }
+            if (field.getType() == FieldDescriptor.Type.MESSAGE) {
+                int outer = in.pushLimit(in.readInt32());
+                Optional<String> unknown = unknownIn(in, field.getMessageType(), version);
                 if (unknown.isPresent()) {
                     return unknown;
                 }
+                in.popLimit(outer);
+            } else {
+                in.skipField(tag);
             }
         }
         return Optional.empty();
+    }
+
+    private static boolean fits(FieldDescriptor field, int wireType) {
+        return wireType
+                == (field.isPacked()
+                        ? WireFormat.WIRETYPE_LENGTH_DELIMITED
+                        : field.getLiteType().getWireType());
     }
 
     public static boolean has(int version, FieldDescriptor field) {
