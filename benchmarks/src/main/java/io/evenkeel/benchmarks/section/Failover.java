@@ -113,8 +113,9 @@ public final class Failover implements Section {
     }
 
     private static Trial trial(Election election, Entrant entrant, Signal fault) throws Exception {
-        TimeUnit.NANOSECONDS.sleep(
-                ThreadLocalRandom.current().nextLong(entrant.renewal().toNanos()));
+        // The candidate that has just come back caused a renewal out of turn, so the next one goes by first.
+        long renewalNanos = entrant.renewal().toNanos();
+        TimeUnit.NANOSECONDS.sleep(renewalNanos + ThreadLocalRandom.current().nextLong(renewalNanos));
         String leader = election.events().awaitLeader();
         long struck = System.nanoTime();
         election.child(leader).signal(fault);
