@@ -133,6 +133,10 @@ final class Cluster {
         return sessions.of(member, members.roster(), index);
     }
 
+    void standBy(String id) throws Refusal {
+        sessions.standBy(members.require(id), members.roster(), index);
+    }
+
     HistoryRecord.Builder dated(HistoryRecord.Builder record, long wallMillis) {
         return record.setTimeMillis(wallMillis).setCycle(cycle);
     }

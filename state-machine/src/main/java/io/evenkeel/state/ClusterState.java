@@ -33,7 +33,6 @@ public final class ClusterState {
     static final String INTERNAL_ERROR = "internal error: ";
 
     private static final Outcome ACCEPTED = Outcome.getDefaultInstance();
-    private static final int DIGEST_BYTES = 16;
 
     private final Cluster cluster;
     private final Placement placement;
@@ -99,6 +98,9 @@ public final class ClusterState {
                 endCycle(entry.getCommandsList().subList(outcomes.size(), entry.getCommandsCount()));
             }
         }
+        if (entry.getEndsRound()) {
+            cluster.sessions.endStandby();
+        }
         cluster.sessions.closeUnless(cluster.jobs::uses);
         return outcomes;
     }
@@ -137,6 +139,8 @@ public final class ClusterState {
             throw new IllegalArgumentException(refusal.getMessage(), refusal);
         }
         grants.endAll(Reasons.RECOVERED);
+        cluster.sessions.endStandby();
+
         cluster.sessions.closeUnless(cluster.jobs::uses);
         cluster.tokens.recover(wallMillis);
         cluster.beginEntry(0, false);
@@ -198,6 +202,7 @@ public final class ClusterState {
             case SET_DRAINED -> cluster.setDrained(command.getSetDrained());
             case RENEW -> cluster.sessions.renew(command.getRenew(), cluster.members.roster(), cluster.index());
             case EXPIRE -> grants.expire(command.getExpire());
+            case STANDBY -> cluster.standBy(command.getStandby().getNode());
             case OFFER -> offers.offer(command.getOffer());
             case PLACE -> grants.place(entry);
             case RELEASE -> grants.release(command.getRelease());
@@ -220,7 +225,7 @@ public final class ClusterState {
     private void endCycle(List<Command> rest) {
         boolean last = rest.stream().noneMatch(later -> later.getCycle().getNumber() == cluster.cycle() + 1);
         if (replicated && (last || cycleListener != null)) {
-            digest = HexFormat.of().formatHex(Digests.hash(new byte[0], save()), 0, DIGEST_BYTES);
+            digest = HexFormat.of().formatHex(Digests.hash(new byte[0], save()));
         }
         if (cycleListener != null) {
             cycleListener.accept(StatusReport.of(cluster, cluster.ranking().ids(), digest));

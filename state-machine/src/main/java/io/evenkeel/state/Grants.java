@@ -55,7 +55,7 @@ final class Grants {
     void expire(Expire expire) throws Refusal {
         Optional<SessionState> ending = cluster.sessions.find(expire.getSession());
         cluster.sessions.expire(expire);
-        ending.filter(session -> !session.getDropped())
+        ending.filter(session -> !session.getDropped() && !session.getStandby())
                 .ifPresent(session -> backOff(session.getNode(), Reasons.FAILOVER));
         for (JobState job : cluster.jobs.all().values()) {
             if (job.getSession() == expire.getSession()) {

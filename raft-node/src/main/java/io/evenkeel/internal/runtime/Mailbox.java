@@ -101,6 +101,11 @@ final class Mailbox implements RaftEvents {
     }
 
     @Override
+    public void appliedEarlier(long index) {
+        post(core -> core.appliedEarlier(index));
+    }
+
+    @Override
     public void applied(ClusterView next) {
         view = next;
         changed();

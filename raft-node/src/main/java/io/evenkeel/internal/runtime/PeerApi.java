@@ -93,7 +93,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
             case ANNOTATE -> isCaller(command.getAnnotate().getNode());
             case DECLARE -> Peers.same(command.getDeclare().getPeer(), PeerGuard.caller());
             case INTEND, ABORT, SET_MODE, SET_SETTINGS, SET_DRAINED, RAISE_TOKENS, RAISE_VERSION -> true;
-            case IMPORT, EXPIRE, PLACE, CYCLE, SET_MEMBERS -> false;
+            case IMPORT, EXPIRE, STANDBY, PLACE, CYCLE, SET_MEMBERS -> false;
             // The writer refuses a newer release's command, with a better reason.
             case KIND_NOT_SET -> !command.getUnknownFields().asMap().isEmpty();
         };

@@ -39,21 +39,20 @@ public final class Sessions {
 
     /** The session of the member's declared process, which is opened if it has none. */
     public long of(Member member, Roster roster, long index) {
-        long process = member.profile().getProcess();
-        for (SessionState session : byId.values()) {
-            if (session.getProcess() == process && session.getNode().equals(member.id()) && !session.getDropped()) {
-                return session.getId();
-            }
+        SessionState session = find(member).orElseGet(() -> opened(member, roster, index));
+        put(session.toBuilder().clearStandby().build());
+        return session.getId();
+    }
+
+    public void standBy(Member member, Roster roster, long index) throws Refusal {
+        if (!member.takesJobs() || find(member).isPresent()) {
+            throw Refusal.conflict(member.id() + " needs no session");
         }
-        put(SessionState.newBuilder()
-                .setId(++lastId)
-                .setNode(member.id())
-                .setProcess(process)
-                .setStamp(index)
-                .setLeaseMillis(member.profile().getLeaseMillis())
-                .addAllWitnesses(roster.witnesses())
-                .build());
-        return lastId;
+        put(opened(member, roster, index).toBuilder().setStandby(true).build());
+    }
+
+    public void endStandby() {
+        byId.values().removeIf(SessionState::getStandby);
     }
 
     public void renew(Renew renew, Roster roster, long index) throws Refusal {
@@ -95,7 +94,7 @@ public final class Sessions {
     }
 
     public void closeUnless(LongPredicate isUsed) {
-        byId.keySet().removeIf(id -> !isUsed.test(id));
+        byId.values().removeIf(session -> !session.getStandby() && !isUsed.test(session.getId()));
     }
 
     public SessionState requireOwn(long id, String node, long process) throws Refusal {
@@ -110,6 +109,27 @@ public final class Sessions {
         return SessionsState.newBuilder()
                 .setLastId(lastId)
                 .addAllSessions(byId.values())
+                .build();
+    }
+
+    private Optional<SessionState> find(Member member) {
+        long process = member.profile().getProcess();
+        for (SessionState session : byId.values()) {
+            if (session.getProcess() == process && session.getNode().equals(member.id()) && !session.getDropped()) {
+                return Optional.of(session);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private SessionState opened(Member member, Roster roster, long index) {
+        return SessionState.newBuilder()
+                .setId(++lastId)
+                .setNode(member.id())
+                .setProcess(member.profile().getProcess())
+                .setStamp(index)
+                .setLeaseMillis(member.profile().getLeaseMillis())
+                .addAllWitnesses(roster.witnesses())
                 .build();
     }
 

@@ -16,6 +16,7 @@ import io.evenkeel.internal.protocol.session.HeldSession;
 import io.evenkeel.internal.protocol.session.Promises;
 import io.evenkeel.internal.protocol.session.SessionExpiry;
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Expire;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
@@ -93,9 +94,9 @@ public final class Core {
         candidacy.step(step);
         lead(step);
         sampling.step(step).ifPresent(report -> report(step, report));
+        List<Expire> expired = expiry.step(step);
         propose(step);
-
-        writer.step(step, expiry.step(step));
+        writer.step(step, expired);
         boolean leaving = candidacy.isClosing() && jobs.areGivenUp(step);
         raftLeaderPlacement.step(step, leaving && candidacy.isDeclared(), writer.isIdle());
         closed = leaving && isReadyToClose(step);
@@ -119,6 +120,11 @@ public final class Core {
     /** Another node's commands, or an operator's, for this node to write if it is the Raft leader. */
     public void submit(Proposal proposal, Consumer<Optional<List<Outcome>>> outcomes) {
         writer.submit(proposal, outcomes);
+    }
+
+    /** This node's last process had applied the log up to that index. */
+    public void appliedEarlier(long index) {
+        messages.add(step -> expiry.appliedEarlier(step, index));
     }
 
     /** Why the application forbids this node to lead; empty if it does not. */
@@ -165,7 +171,7 @@ public final class Core {
         long id = session == null ? 0 : session.id();
         jobs.observe(step, id);
         long roundEndsNanos = writer.roundEndsNanos(step);
-        if (session != null && logged != null && jobs.needSession()) {
+        if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
             session.step(
                     step, logged, new HeldSession.Demand(jobs.awaitedHandover(), expectedPauseNanos, roundEndsNanos));
         }

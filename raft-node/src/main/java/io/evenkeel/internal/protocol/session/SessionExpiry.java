@@ -3,10 +3,12 @@ package io.evenkeel.internal.protocol.session;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Expire;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.proto.internal.Standby;
 import io.evenkeel.proto.internal.Withdraw;
 import io.evenkeel.proto.internal.Withdrawal;
 import io.evenkeel.proto.internal.Witness;
@@ -22,16 +24,17 @@ public final class SessionExpiry {
     /** One stamp of one session, and the witnesses that have withdrawn for it. */
     private static final class Watch {
         final SessionState session;
-        /** When this node first saw the stamp, which is after its holder read the clock for it. */
+        /** When this node first knew that the stamp was committed, which is after its holder read the clock for it. */
         final long notedNanos;
 
         final Set<String> withdrawn = new HashSet<>();
         long askNanos;
+        boolean suspected;
 
-        Watch(SessionState session, long now) {
+        Watch(SessionState session, long notedNanos) {
             this.session = session;
-            this.notedNanos = now;
-            this.askNanos = now;
+            this.notedNanos = notedNanos;
+            this.askNanos = notedNanos;
         }
 
         long lengthMillis() {
@@ -46,8 +49,17 @@ public final class SessionExpiry {
     private final Promises ownPromises;
     private final Map<Long, Watch> bySession = new TreeMap<>();
 
+    private long earlierIndex = -1;
+    private long earlierNanos;
+
     public SessionExpiry(Promises ownPromises) {
         this.ownPromises = ownPromises;
+    }
+
+    /** An earlier process applied the log that far, so the wait for those stamps need not wait for an election. */
+    public void appliedEarlier(Step step, long index) {
+        earlierIndex = index;
+        earlierNanos = step.now;
     }
 
     /** Returns the sessions to expire now. */
@@ -57,7 +69,7 @@ public final class SessionExpiry {
         for (SessionState session : step.view.sessions()) {
             Watch watch = bySession.get(session.getId());
             if (watch == null || watch.session.getStamp() != session.getStamp()) {
-                watch = new Watch(session, step.now);
+                watch = new Watch(session, session.getStamp() <= earlierIndex ? earlierNanos : step.now);
                 bySession.put(session.getId(), watch);
             }
             if (step.raft.leading() && hasRunOut(step, watch)) {
@@ -94,6 +106,7 @@ public final class SessionExpiry {
             return true;
         }
         if (!step.isPast(silentNanos)) {
+            prepare(step, watch, silentNanos);
             return false;
         }
         // Until its first renewal a session has no lease, so there is nothing for witnesses to withdraw from.
@@ -101,6 +114,32 @@ public final class SessionExpiry {
             askToWithdraw(step, watch);
         }
         return !renewed || watch.majorityHasWithdrawn();
+    }
+
+    /**
+     * A holder that has missed two askings may be dead. Opening the streams to its witnesses and the sessions of its
+     * likely successors now leaves one round trip and one commit for when its lease has run out.
+     */
+    private void prepare(Step step, Watch watch, long silentNanos) {
+        long suspectNanos = silentNanos - Timing.nanos(watch.session.getLeaseMillis()) * 3 / 8;
+        step.wakeAt(suspectNanos);
+        boolean suspect = step.isPast(suspectNanos) && watch.session.getSerial() > 0 && !watch.session.getStandby();
+        if (suspect && !watch.suspected) {
+            askToWithdraw(step, watch);
+            openStandbys(step, watch.session.getNode());
+        }
+        watch.suspected = suspect;
+    }
+
+    /** Two, since the cycles that wait for an entry may yet change which is best. */
+    private static void openStandbys(Step step, String holder) {
+        step.view.ranking().stream()
+                .filter(id -> !id.equals(holder) && step.seemsLive(id))
+                .limit(2)
+                .filter(id -> step.view.sessions().stream()
+                        .noneMatch(session -> session.getNode().equals(id)))
+                .forEach(id -> step.propose(
+                        Command.newBuilder().setStandby(Standby.newBuilder().setNode(id))));
     }
 
     private void askToWithdraw(Step step, Watch watch) {

@@ -31,14 +31,15 @@ public final class AppliedMark implements AutoCloseable {
         return index;
     }
 
-    /** If {@code durably}, the mark outlasts a power cut, at the cost of a sync. */
-    public void raiseTo(long applied, boolean durably) throws IOException {
+    public void raiseTo(long applied) throws IOException {
         if (applied > index) {
             write(applied);
-            if (durably) {
-                Disk.sync(path);
-            }
         }
+    }
+
+    /** Makes the mark outlast a power cut. */
+    public void sync() throws IOException {
+        Disk.sync(path);
     }
 
     void lowerTo(long last) throws IOException {

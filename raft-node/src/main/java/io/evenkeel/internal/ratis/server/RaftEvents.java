@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a node hears from Raft. Calls come on Ratis's threads, and must return at once. */
 public interface RaftEvents {
+    /** An earlier process had applied the log up to that index. */
+    default void appliedEarlier(long index) {}
+
     void applied(ClusterView view);
 
     /** The replicated status after each cycle, ahead of its entry's view. Most of a log that is replayed is left out. */

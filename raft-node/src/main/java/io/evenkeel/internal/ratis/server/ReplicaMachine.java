@@ -65,6 +65,7 @@ final class ReplicaMachine extends DurableMachine {
         super.initialize(server, group, raftStorage);
         storage.init(raftStorage);
         mark = new AppliedMark(raftStorage.getStorageDir().getRoot().toPath());
+        events.appliedEarlier(mark.index());
         reinitialize();
     }
 
@@ -114,8 +115,14 @@ final class ReplicaMachine extends DurableMachine {
             events.failed("cannot import the state of format 1: " + e.getMessage(), e);
             return CompletableFuture.failedFuture(e);
         }
-        // Before this node hears of the entry. A token must not come twice, even if a power cut is followed by rot.
-        noteOnDisk(logged, replica.state().view().tokens().getLast() != lastToken);
+        noteOnDisk(logged);
+        // A token must not come twice, even if a power cut is followed by rot. Other members have the entry too, so
+        // only a lone node must wait for that.
+        boolean issued = replica.state().view().tokens().getLast() != lastToken;
+        boolean alone = replica.state().view().members().size() <= 1;
+        if (issued && alone) {
+            syncMark(logged);
+        }
         updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
         if (replica.state().view().version() != version) {
             // An older release is then refused as it opens the directory, and a later one needs no older entry.
@@ -123,6 +130,9 @@ final class ReplicaMachine extends DurableMachine {
         }
 
         publish();
+        if (issued && !alone) {
+            syncMark(logged);
+        }
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
         return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
     }
@@ -142,9 +152,17 @@ final class ReplicaMachine extends DurableMachine {
         }
     }
 
-    private void noteOnDisk(LogEntryProto applied, boolean durably) {
+    private void syncMark(LogEntryProto applied) {
         try {
-            Objects.requireNonNull(mark).raiseTo(applied.getIndex(), durably);
+            Objects.requireNonNull(mark).sync();
+        } catch (IOException e) {
+            notifyLogFailed(e, applied);
+        }
+    }
+
+    private void noteOnDisk(LogEntryProto applied) {
+        try {
+            Objects.requireNonNull(mark).raiseTo(applied.getIndex());
         } catch (IOException e) {
             notifyLogFailed(e, applied);
         }

@@ -66,6 +66,43 @@ class FailoverStoriesTest {
     }
 
     @Test
+    void successorsLeaseIsRunningByTheTimeThatItIsGrantedTheJob() {
+        Story.tell(story -> {
+            story.leader.node.freeze(FOR_EVER);
+
+            story.await("the grant", () -> story.view().defaultJob().getToken() > story.first.token, ABOUT_A_LEASE);
+
+            assertThat(story.session().getSerial()).isPositive();
+        });
+    }
+
+    @Test
+    void holderThatWasOnlyPausingKeepsItsJobAndTheStandbysEndWithTheRound() {
+        Story.tell(story -> {
+            long deadline = story.first.validUntil();
+            story.await("an extension", () -> story.first.validUntil() > deadline, LEASE);
+            story.leader.node.freeze(LEASE * 4 / 5);
+
+            story.keeps(story.first, 2 * Story.ROUND);
+
+            assertThat(story.view().sessions()).containsExactly(story.session());
+            assertThat(story.view().history()).hasSize(1);
+        });
+    }
+
+    @Test
+    void nodesThatAllRestartWaitTheOldLeaseOutWhileTheyElect() {
+        Story.tell(story -> {
+            List<Machine> all = List.copyOf(story.world.machines);
+            all.forEach(story::kill);
+            all.forEach(machine -> machine.diskStalledUntil = story.world.now() + LEASE / 2);
+            all.forEach(story.world::start);
+
+            story.awaitTurn(LEASE * 5 / 4);
+        });
+    }
+
+    @Test
     void failoverIsNoSlowerWithAThirtySecondWindowThanWithAOneSecondWindow() {
         for (long seed = 0; seed < 12; seed++) {
             assertThat(failoverNanos(seed, "30")).isLessThanOrEqualTo(failoverNanos(seed, "1"));

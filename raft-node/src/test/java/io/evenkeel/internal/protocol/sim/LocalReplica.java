@@ -74,6 +74,8 @@ final class LocalReplica {
     }
 
     private void apply(Logged logged) {
+        machine.appliedMark = Math.max(machine.appliedMark, logged.index);
+
         if (logged.entry != null) {
             view = logged.view;
             if (state != null) {

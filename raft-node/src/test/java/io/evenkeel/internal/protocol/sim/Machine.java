@@ -54,6 +54,9 @@ final class Machine {
     /** The last log index on its disk. */
     int stored;
 
+    /** The last log index that any of its processes has applied. */
+    int appliedMark;
+
     int snapshotIndex;
     byte @Nullable [] snapshot;
 

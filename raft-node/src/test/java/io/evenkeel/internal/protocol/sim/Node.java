@@ -62,6 +62,7 @@ final class Node {
         this.replica = new LocalReplica(world, this);
         this.effects = new Effects(world, this);
         this.core = new Core(self, effects, new SplittableRandom(process));
+        core.appliedEarlier(machine.appliedMark);
         machine.jobs.forEach(job -> core.jobs().offer(job, 0.5));
         wake();
     }

@@ -255,6 +255,8 @@ final class SessionRun {
             this.id = id;
             self = Self.of(peers.get(id), random.nextLong() | 1, Profile.newBuilder(), timing);
             raft = new RaftView(1, self.id(), true, Set.of(), List.of(), false);
+            expiry.appliedEarlier(stepNow(), state.view().index());
+
             wake();
         }
 
@@ -285,11 +287,16 @@ final class SessionRun {
             alarm.noLaterThan(agenda.now() + 1_000);
         }
 
+        private Step stepNow() {
+            return new Step(self, clock.readingAt(agenda.now()), view(), raft, route, lag, this);
+        }
+
         void step(Consumer<Step> message) {
             if (!running.contains(this)) {
                 return;
             }
-            Step step = new Step(self, clock.readingAt(agenda.now()), view(), raft, route, lag, this);
+            Step step = stepNow();
+
             route.observe(raft, self, step.now);
             promises.forgetEnded(step);
             message.accept(step);

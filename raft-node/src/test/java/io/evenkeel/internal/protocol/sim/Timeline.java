@@ -97,6 +97,7 @@ final class Timeline implements Observer {
                 "renewal #" + command.getRenew().getSerial() + " of session "
                         + command.getRenew().getSession()
                         + (command.getRenew().getGraceMillis() > 0 ? " with grace" : "");
+            case STANDBY -> "standby for " + command.getStandby().getNode();
             case EXPIRE -> "expiry of session " + command.getExpire().getSession();
             case RELEASE -> "release of " + command.getRelease().getJob();
             case OFFER ->
