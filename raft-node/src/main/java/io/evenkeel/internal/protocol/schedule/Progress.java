@@ -1,0 +1,17 @@
+package io.evenkeel.internal.protocol.schedule;
+
+/**
+ * What a schedule keeps in its job's mark.
+ *
+ * @param doneThroughMillis every firing up to this time has been dealt with
+ * @param exact no later firing has begun, which a leader can say only as it hands over
+ */
+public record Progress(long doneThroughMillis, boolean exact) {
+    public static Progress ofMark(long mark) {
+        return new Progress(mark >> 1, (mark & 1) == 1);
+    }
+
+    public long toMark() {
+        return doneThroughMillis << 1 | (exact ? 1 : 0);
+    }
+}
