@@ -1,7 +1,7 @@
 package io.evenkeel.internal.application;
 
 import io.evenkeel.LeaderWork;
-import io.evenkeel.Leadership;
+
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.state.job.Jobs;
@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,13 +39,15 @@ final class Worker implements Application {
         return running;
     }
 
-    private final class WorkThread implements Work, Leadership {
+    private final class WorkThread implements Work, WorkTurn {
         private final LeaseHandle handle;
         private final Thread thread = threads.newThread(this::run);
         private final CompletableFuture<Boolean> started = new CompletableFuture<>();
         private final CompletableFuture<Boolean> done = new CompletableFuture<>();
         private volatile boolean askedToStop;
-        private volatile boolean toldInvalid;
+                private volatile boolean toldInvalid;
+        private volatile boolean drainInterrupts = true;
+
 
         WorkThread(LeaseHandle handle) {
             this.handle = handle;
@@ -84,8 +87,19 @@ final class Worker implements Application {
         }
 
         @Override
-        public CompletableFuture<?> drain() {
+                public CompletableFuture<?> drain() {
             askedToStop = true;
+            if (drainInterrupts) {
+                return revoke();
+            }
+            LockSupport.unpark(thread);
+            return done;
+        }
+
+        @Override
+        public CompletableFuture<?> revoke() {
+            askedToStop = true;
+
             // An interrupt closes any channel that the work is in, and waits for that, which a stalled disk makes long.
             if (!done.isDone()) {
                 var unused = started.thenRunAsync(thread::interrupt, pool);
@@ -93,10 +107,31 @@ final class Worker implements Application {
             return done;
         }
 
-        @Override
-        public CompletableFuture<?> revoke() {
-            return drain();
+                @Override
+        public void spareDrainsInterrupt() {
+            drainInterrupts = false;
         }
+
+        @Override
+        public boolean isAskedToStop() {
+            return askedToStop;
+        }
+
+        @Override
+        public LeaseHandle handle() {
+            return handle;
+        }
+
+        @Override
+        public Thread thread() {
+            return thread;
+        }
+
+        @Override
+        public void warn(String what, Throwable cause) {
+            log.warn(LOG, "{}: {}", id, what, cause);
+        }
+
 
         /** A loop that never blocks would never notice the interrupt, and would sit out the whole drain timeout. */
         @Override

@@ -1,0 +1,99 @@
+package io.evenkeel.internal.application;
+
+import io.evenkeel.Firing;
+import io.evenkeel.Leadership;
+import io.evenkeel.Schedule;
+import io.evenkeel.internal.protocol.schedule.Agenda;
+import io.evenkeel.internal.protocol.schedule.Cadence;
+import io.evenkeel.internal.protocol.schedule.Progress;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Carries out an {@link Agenda} for one turn, on the thread of the job's work. */
+public final class ScheduleRunner {
+    /** The wall clock can be set, or the machine suspended, during a wait. */
+    private static final long MAX_WAIT_MILLIS = 1_000;
+
+    public record Entry(Cadence cadence, Schedule.Task task) {}
+
+    private final List<Entry> entries;
+    private final List<Cadence> cadences;
+    private final WorkTurn turn;
+    private final LeaseHandle handle;
+    private Agenda agenda;
+
+    public static void run(List<Entry> entries, Leadership leadership) {
+        if (!(leadership instanceof WorkTurn turn) || !turn.thread().equals(Thread.currentThread())) {
+            throw new IllegalArgumentException("a Schedule runs only as the work of whileLeader, on that thread");
+        }
+        turn.spareDrainsInterrupt();
+        new ScheduleRunner(entries, turn).lead();
+    }
+
+    private ScheduleRunner(List<Entry> entries, WorkTurn turn) {
+        this.entries = entries;
+        this.cadences = entries.stream().map(Entry::cadence).toList();
+        this.turn = turn;
+        this.handle = turn.handle();
+        OptionalLong mark = handle.markAtElection();
+        this.agenda = new Agenda(cadences, mark.isPresent() ? Progress.ofMark(mark.getAsLong()) : null, now());
+    }
+
+    private void lead() {
+        mark(false);
+        while (handle.isValid() && !turn.isAskedToStop()) {
+            long now = now();
+            if (agenda.isFarAheadOf(now)) {
+                turn.warn("its schedule begins anew", new IllegalStateException("a leader's clock is hours out"));
+                agenda = new Agenda(cadences, null, now);
+            }
+            Optional<Agenda.Run> due = agenda.due(now);
+            if (due.isPresent()) {
+                carryOut(due.get());
+            } else {
+                LockSupport.parkNanos(
+                        TimeUnit.MILLISECONDS.toNanos(Math.min(agenda.nextMillis() - now, MAX_WAIT_MILLIS)));
+                Thread.interrupted();
+            }
+        }
+        mark(true);
+    }
+
+    private void carryOut(Agenda.Run run) {
+        Firing firing = new Firing(handle, Instant.ofEpochMilli(run.firingMillis()), run.mayBeRepeat());
+        handle.setRunning(true);
+        for (int task : run.tasks()) {
+            // One task's interrupt is not the next one's. If it came from the end of the lease, that shows here.
+            Thread.interrupted();
+            if (handle.isValid()) {
+                call(entries.get(task).task(), firing);
+            }
+        }
+        agenda.finished(run, now());
+        mark(false);
+        handle.setRunning(false);
+    }
+
+    private void call(Schedule.Task task, Firing firing) {
+        try {
+            task.run(firing);
+        } catch (Throwable e) {
+            turn.warn("the run for " + firing.scheduledAt() + " failed", e);
+        }
+    }
+
+    /** A run that the end of the lease may have cut short is not done. */
+    private void mark(boolean handingOver) {
+        if (handle.isValid()) {
+            handle.mark(agenda.progress(now(), handingOver).toMark());
+        }
+    }
+
+    private static long now() {
+        return System.currentTimeMillis();
+    }
+}

@@ -1,0 +1,182 @@
+package io.evenkeel;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.evenkeel.internal.runtime.Node;
+import io.evenkeel.testing.TestCluster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+/** The rules are in {@code AgendaTest}. These show that real nodes carry them out. */
+class ScheduleTest {
+    private static final long PERIOD_MILLIS = 50;
+    private static final Function<Instant, Optional<Instant>> OFTEN =
+            after -> Optional.of(Instant.ofEpochMilli((after.toEpochMilli() / PERIOD_MILLIS + 1) * PERIOD_MILLIS));
+
+    private record Run(String node, Firing firing) {}
+
+    private final List<Run> runs = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean paused = new AtomicBoolean();
+
+
+    @Test
+    void successorGoesOnWithTheNextFiring() {
+
+        Function<Instant, Optional<Instant>> everySecond =
+                after -> Optional.of(Instant.ofEpochSecond(after.getEpochSecond() + 1));
+        try (TestCluster cluster = start(id -> Schedule.at(everySecond, firing -> runs.add(new Run(id, firing))))) {
+            awaitRuns(1);
+            // Nobody leads for two firings.
+            List<String> ids = cluster.ids();
+            paused.set(true);
+            await().atMost(60, SECONDS)
+                    .until(() -> ids.stream().allMatch(id -> cluster.node(id).leadership("report").isEmpty()));
+            Instant due = last().firing().scheduledAt().plusMillis(2_100);
+            await().until(() -> Instant.now().isAfter(due));
+            paused.set(false);
+            awaitRuns(runs.size() + 2);
+            cluster.stop(last().node());
+            awaitRuns(runs.size() + 1);
+        }
+
+        long first = runs.get(0).firing().scheduledAt().getEpochSecond();
+        for (int i = 0; i < runs.size(); i++) {
+            assertThat(runs.get(i).firing().scheduledAt()).isEqualTo(Instant.ofEpochSecond(first + i));
+            assertThat(runs.get(i).firing().mayBeRepeat()).isFalse();
+        }
+    }
+
+    
+
+        /** The marks that have yet to be written are lost with the Raft leader, which follows the default job. */
+    @Test
+    void crashSoonAfterAHandOverIsStillACrash() {
+        try (TestCluster cluster = TestCluster.start(
+                3, (id, node) -> node.whileLeader(Schedule.at(OFTEN, firing -> runs.add(new Run(id, firing)))))) {
+            awaitRuns(1);
+            Run first = last();
+            first.firing().leadership().resign();
+            Run second = awaitTurnAfter(first);
+            Node leader = (Node) cluster.node(second.node());
+            await().atMost(60, SECONDS).until(() -> leader.status().getRaftLeader().equals(second.node()));
+            awaitRuns(runs.size() + 4);
+
+            cluster.kill(second.node());
+            Run third = awaitTurnAfter(second);
+
+            assertThat(third.firing().mayBeRepeat()).isTrue();
+            assertThat(third.firing().scheduledAt()).isAfter(second.firing().scheduledAt());
+        }
+    }
+
+    @Test
+    void moveForLoadWaitsForTheRunInHandPastTheDrainTimeout() throws Exception {
+        CountDownLatch finish = new CountDownLatch(1);
+        AtomicBoolean finished = new AtomicBoolean();
+        try (TestCluster cluster = TestCluster.start(
+                3,
+                (id, node) -> node.set("drain-timeout", "100ms").whileLeader(Schedule.at(OFTEN, firing -> {
+                    runs.add(new Run(id, firing));
+                    finish.await();
+                    finished.compareAndSet(false, runs.size() == 1 && firing.leadership().isValid());
+                })))) {
+            awaitRuns(1);
+            Run first = last();
+            Node leader = (Node) cluster.node(first.node());
+            cluster.setLoad(first.node(), 95);
+            await().atMost(60, SECONDS).until(() -> leader.status().getHandover().getAwaitsRun());
+            await().during(Duration.ofSeconds(1)).until(first.firing().leadership()::isValid);
+
+            finish.countDown();
+
+            assertThat(awaitTurnAfter(first).node()).isNotEqualTo(first.node());
+            assertThat(finished).isTrue();
+            assertThat(runs.get(1).node()).isNotEqualTo(first.node());
+        }
+    }
+
+    @Test
+    void runThatOutlastsAShutdownIsInterruptedAndRunsAgain() {
+        CountDownLatch interrupted = new CountDownLatch(1);
+        try (TestCluster cluster = TestCluster.start(
+                3,
+                (id, node) -> node.set("drain-timeout", "100ms")
+                        .whileLeader("report", Schedule.fixedDelay(Duration.ofDays(1), firing -> {
+                            runs.add(new Run(id, firing));
+                            try {
+                                new CountDownLatch(1).await();
+                            } finally {
+                                interrupted.countDown();
+                            }
+                        })))) {
+            awaitRuns(1);
+            Run first = last();
+            cluster.stop(first.node());
+
+            Firing again = awaitTurnAfter(first).firing();
+            assertThat(interrupted.getCount()).isZero();
+            assertThat(again.scheduledAt()).isEqualTo(first.firing().scheduledAt());
+            assertThat(again.mayBeRepeat()).isTrue();
+        }
+    }
+
+    @Test
+    void taskThatThrowsKeepsItsTurnAndHoldsUpNoOther() {
+        Schedule failing = Schedule.at(OFTEN, firing -> {
+            Thread.currentThread().interrupt();
+            throw new AssertionError("as planned");
+        });
+        Schedule both = failing.and(Schedule.at(OFTEN, firing -> {
+            Thread.sleep(1);
+            runs.add(new Run("n1", firing));
+        }));
+        try (TestCluster cluster = TestCluster.start(1, (id, node) -> node.whileLeader(both))) {
+            long token = cluster.awaitLeader().token();
+            awaitRuns(3);
+
+            assertThat(runs).allMatch(run -> run.firing().leadership().token() == token);
+        }
+    }
+
+    @Test
+    void periodThatCannotBeKeptIsRefused() {
+        assertThatThrownBy(() -> Schedule.fixedRate(Duration.ofNanos(500), firing -> {}))
+                .hasMessage("a rate or delay is 1 ms to 100 years, not PT0.0000005S");
+    }
+
+    private TestCluster start(Function<String, Schedule> schedule) {
+        return TestCluster.start(
+                3, (id, node) -> node.whileLeader("report", schedule.apply(id)).eligibleWhen(() -> !paused.get()));
+    }
+
+    private Run last() {
+        return runs.get(runs.size() - 1);
+    }
+
+    private void awaitRuns(int count) {
+        await().atMost(60, SECONDS).until(() -> runs.size() >= count);
+    }
+
+    /** Returns that turn's first run. */
+    private Run awaitTurnAfter(Run earlier) {
+        long token = earlier.firing().leadership().token();
+        return await().atMost(60, SECONDS)
+                .pollInterval(Duration.ofMillis(10))
+                .until(
+                        () -> runs.stream()
+                                .filter(run -> run.firing().leadership().token() > token)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+}
