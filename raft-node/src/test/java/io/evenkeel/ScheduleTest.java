@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -26,15 +27,15 @@ class ScheduleTest {
     private record Run(String node, Firing firing) {}
 
     private final List<Run> runs = new CopyOnWriteArrayList<>();
-    private final AtomicBoolean paused = new AtomicBoolean();
 
 
     @Test
     void successorGoesOnWithTheNextFiring() {
+        AtomicBoolean paused = new AtomicBoolean();
 
         Function<Instant, Optional<Instant>> everySecond =
                 after -> Optional.of(Instant.ofEpochSecond(after.getEpochSecond() + 1));
-        try (TestCluster cluster = start(id -> Schedule.at(everySecond, firing -> runs.add(new Run(id, firing))))) {
+        try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.eligibleWhen(() -> !paused.get()).whileLeader("report", Schedule.at(everySecond, firing -> runs.add(new Run(id, firing)))))) {
             awaitRuns(1);
             // Nobody leads for two firings.
             List<String> ids = cluster.ids();
@@ -58,20 +59,28 @@ class ScheduleTest {
 
     
 
-        /** The marks that have yet to be written are lost with the Raft leader, which follows the default job. */
+        /** Marks that have yet to be written are lost with the Raft leader, so the log still holds the hand-over's. */
     @Test
     void crashSoonAfterAHandOverIsStillACrash() {
-        try (TestCluster cluster = TestCluster.start(
-                3, (id, node) -> node.whileLeader(Schedule.at(OFTEN, firing -> runs.add(new Run(id, firing)))))) {
+        try (TestCluster cluster = TestCluster.start(3)) {
+            String raftLeader = cluster.awaitLeader().id();
+            Node node = (Node) cluster.node(raftLeader);
+            await().atMost(60, SECONDS).until(() -> node.status().getRaftLeader().equals(raftLeader));
+            String other = raftLeader.equals("n1") ? "n2" : "n1";
+            Consumer<String> offer = id -> cluster.node(id)
+                    .whileLeader("report", Schedule.at(OFTEN, firing -> runs.add(new Run(id, firing))));
+            offer.accept(other);
             awaitRuns(1);
             Run first = last();
+            offer.accept(raftLeader);
+                        // After a turn shorter than a lease the node would rest, and the entry that says so would take the marks along.
+            awaitRuns(25);
             first.firing().leadership().resign();
-            Run second = awaitTurnAfter(first);
-            Node leader = (Node) cluster.node(second.node());
-            await().atMost(60, SECONDS).until(() -> leader.status().getRaftLeader().equals(second.node()));
-            awaitRuns(runs.size() + 4);
 
-            cluster.kill(second.node());
+            Run second = awaitTurnAfter(first);
+            awaitRuns(runs.size() + 4);
+                        cluster.kill(second.node());
+
             Run third = awaitTurnAfter(second);
 
             assertThat(third.firing().mayBeRepeat()).isTrue();
@@ -152,11 +161,6 @@ class ScheduleTest {
     void periodThatCannotBeKeptIsRefused() {
         assertThatThrownBy(() -> Schedule.fixedRate(Duration.ofNanos(500), firing -> {}))
                 .hasMessage("a rate or delay is 1 ms to 100 years, not PT0.0000005S");
-    }
-
-    private TestCluster start(Function<String, Schedule> schedule) {
-        return TestCluster.start(
-                3, (id, node) -> node.whileLeader("report", schedule.apply(id)).eligibleWhen(() -> !paused.get()));
     }
 
     private Run last() {

@@ -59,6 +59,11 @@ public final class LeaseHandle implements Leadership {
         return lease.mark();
     }
 
+        /** Whether the turn before this one ran out, and so may have got further than its last mark. */
+    public boolean followsFailover() {
+        return lease.followsFailover();
+    }
+
     /** Marks the job under this turn's token: within moments, and at the latest with its release. */
     public void mark(long value) {
         core.accept(rules -> rules.jobs().mark(lease, value));

@@ -40,7 +40,9 @@ public final class ScheduleRunner {
         this.turn = turn;
         this.handle = turn.handle();
         OptionalLong mark = handle.markAtElection();
-        this.agenda = new Agenda(cadences, mark.isPresent() ? Progress.ofMark(mark.getAsLong()) : null, now());
+                Progress inherited = mark.isPresent() ? Progress.ofMark(mark.getAsLong(), handle.followsFailover()) : null;
+        this.agenda = new Agenda(cadences, inherited, now());
+
     }
 
     private void lead() {

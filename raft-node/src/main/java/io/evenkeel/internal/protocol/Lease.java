@@ -13,14 +13,18 @@ public final class Lease {
     private final String job;
     private final long token;
     private final OptionalLong mark;
+        private final boolean followsFailover;
     private final SessionLease session;
+
     private volatile State state = State.FOLLOWING;
     /** The session's deadline when this lease stopped following it. Published by the write of the state. */
     private long frozenNanos;
 
-    public Lease(String job, long token, OptionalLong mark, SessionLease session) {
+    public Lease(String job, long token, OptionalLong mark, boolean followsFailover, SessionLease session) {
         this.job = job;
-        this.mark = mark;
+                this.mark = mark;
+        this.followsFailover = followsFailover;
+
         this.token = token;
         this.session = session;
     }
@@ -32,6 +36,11 @@ public final class Lease {
     /** What the job's earlier holders last marked. */
     public OptionalLong mark() {
         return mark;
+    }
+
+        /** If so, the last holder may have got further than the mark says. */
+    public boolean followsFailover() {
+        return followsFailover;
     }
 
     public long token() {

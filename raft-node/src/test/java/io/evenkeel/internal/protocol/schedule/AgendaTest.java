@@ -254,12 +254,12 @@ class AgendaTest {
             mark = agenda.progress(now, true).toMark();
             now += gapMillis + successorsErrorMillis - clockErrorMillis;
             clockErrorMillis = successorsErrorMillis;
-            elect(Progress.ofMark(mark));
+            elect(Progress.ofMark(mark, false));
         }
 
         void crash(long gapMillis) {
             now += gapMillis;
-            elect(Progress.ofMark(mark));
+            elect(Progress.ofMark(mark, false));
         }
 
         List<Long> firings(int task) {
