@@ -28,20 +28,24 @@ class ScheduleTest {
 
     private final List<Run> runs = new CopyOnWriteArrayList<>();
 
-
     @Test
     void successorGoesOnWithTheNextFiring() {
         AtomicBoolean paused = new AtomicBoolean();
 
         Function<Instant, Optional<Instant>> everySecond =
                 after -> Optional.of(Instant.ofEpochSecond(after.getEpochSecond() + 1));
-        try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.eligibleWhen(() -> !paused.get()).whileLeader("report", Schedule.at(everySecond, firing -> runs.add(new Run(id, firing)))))) {
+        try (TestCluster cluster = TestCluster.start(
+                3,
+                (id, node) -> node.eligibleWhen(() -> !paused.get())
+                        .whileLeader("report", Schedule.at(everySecond, firing -> runs.add(new Run(id, firing)))))) {
             awaitRuns(1);
             // Nobody leads for two firings.
             List<String> ids = cluster.ids();
             paused.set(true);
             await().atMost(60, SECONDS)
-                    .until(() -> ids.stream().allMatch(id -> cluster.node(id).leadership("report").isEmpty()));
+                    .until(() -> ids.stream()
+                            .allMatch(
+                                    id -> cluster.node(id).leadership("report").isEmpty()));
             Instant due = last().firing().scheduledAt().plusMillis(2_100);
             await().until(() -> Instant.now().isAfter(due));
             paused.set(false);
@@ -57,29 +61,29 @@ class ScheduleTest {
         }
     }
 
-    
-
-        /** Marks that have yet to be written are lost with the Raft leader, so the log still holds the hand-over's. */
+    /** Marks that have yet to be written are lost with the Raft leader, so the log still holds the hand-over's. */
     @Test
     void crashSoonAfterAHandOverIsStillACrash() {
         try (TestCluster cluster = TestCluster.start(3)) {
             String raftLeader = cluster.awaitLeader().id();
             Node node = (Node) cluster.node(raftLeader);
-            await().atMost(60, SECONDS).until(() -> node.status().getRaftLeader().equals(raftLeader));
+            await().atMost(60, SECONDS)
+                    .until(() -> node.status().getRaftLeader().equals(raftLeader));
             String other = raftLeader.equals("n1") ? "n2" : "n1";
-            Consumer<String> offer = id -> cluster.node(id)
-                    .whileLeader("report", Schedule.at(OFTEN, firing -> runs.add(new Run(id, firing))));
+            Consumer<String> offer = id ->
+                    cluster.node(id).whileLeader("report", Schedule.at(OFTEN, firing -> runs.add(new Run(id, firing))));
             offer.accept(other);
             awaitRuns(1);
             Run first = last();
             offer.accept(raftLeader);
-                        // After a turn shorter than a lease the node would rest, and the entry that says so would take the marks along.
+            // After a turn shorter than a lease the node would rest, and the entry that says so would take the marks
+            // along.
             awaitRuns(25);
             first.firing().leadership().resign();
 
             Run second = awaitTurnAfter(first);
             awaitRuns(runs.size() + 4);
-                        cluster.kill(second.node());
+            cluster.kill(second.node());
 
             Run third = awaitTurnAfter(second);
 
@@ -97,13 +101,15 @@ class ScheduleTest {
                 (id, node) -> node.set("drain-timeout", "100ms").whileLeader(Schedule.at(OFTEN, firing -> {
                     runs.add(new Run(id, firing));
                     finish.await();
-                    finished.compareAndSet(false, runs.size() == 1 && firing.leadership().isValid());
+                    finished.compareAndSet(
+                            false, runs.size() == 1 && firing.leadership().isValid());
                 })))) {
             awaitRuns(1);
             Run first = last();
             Node leader = (Node) cluster.node(first.node());
             cluster.setLoad(first.node(), 95);
-            await().atMost(60, SECONDS).until(() -> leader.status().getHandover().getAwaitsRun());
+            await().atMost(60, SECONDS)
+                    .until(() -> leader.status().getHandover().getAwaitsRun());
             await().during(Duration.ofSeconds(1)).until(first.firing().leadership()::isValid);
 
             finish.countDown();

@@ -59,7 +59,7 @@ public final class LeaseHandle implements Leadership {
         return lease.mark();
     }
 
-        /** Whether the turn before this one ran out, and so may have got further than its last mark. */
+    /** Whether the turn before this one ran out, and so may have got further than its last mark. */
     public boolean followsFailover() {
         return lease.followsFailover();
     }

@@ -40,9 +40,8 @@ public final class ScheduleRunner {
         this.turn = turn;
         this.handle = turn.handle();
         OptionalLong mark = handle.markAtElection();
-                Progress inherited = mark.isPresent() ? Progress.ofMark(mark.getAsLong(), handle.followsFailover()) : null;
+        Progress inherited = mark.isPresent() ? Progress.ofMark(mark.getAsLong(), handle.followsFailover()) : null;
         this.agenda = new Agenda(cadences, inherited, now());
-
     }
 
     private void lead() {

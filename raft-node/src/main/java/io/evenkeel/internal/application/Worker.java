@@ -1,7 +1,6 @@
 package io.evenkeel.internal.application;
 
 import io.evenkeel.LeaderWork;
-
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.state.job.Jobs;
@@ -45,9 +44,8 @@ final class Worker implements Application {
         private final CompletableFuture<Boolean> started = new CompletableFuture<>();
         private final CompletableFuture<Boolean> done = new CompletableFuture<>();
         private volatile boolean askedToStop;
-                private volatile boolean toldInvalid;
+        private volatile boolean toldInvalid;
         private volatile boolean drainInterrupts = true;
-
 
         WorkThread(LeaseHandle handle) {
             this.handle = handle;
@@ -87,7 +85,7 @@ final class Worker implements Application {
         }
 
         @Override
-                public CompletableFuture<?> drain() {
+        public CompletableFuture<?> drain() {
             askedToStop = true;
             if (drainInterrupts) {
                 return revoke();
@@ -107,7 +105,7 @@ final class Worker implements Application {
             return done;
         }
 
-                @Override
+        @Override
         public void spareDrainsInterrupt() {
             drainInterrupts = false;
         }
@@ -131,7 +129,6 @@ final class Worker implements Application {
         public void warn(String what, Throwable cause) {
             log.warn(LOG, "{}: {}", id, what, cause);
         }
-
 
         /** A loop that never blocks would never notice the interrupt, and would sit out the whole drain timeout. */
         @Override

@@ -13,7 +13,7 @@ public final class Lease {
     private final String job;
     private final long token;
     private final OptionalLong mark;
-        private final boolean followsFailover;
+    private final boolean followsFailover;
     private final SessionLease session;
 
     private volatile State state = State.FOLLOWING;
@@ -22,7 +22,7 @@ public final class Lease {
 
     public Lease(String job, long token, OptionalLong mark, boolean followsFailover, SessionLease session) {
         this.job = job;
-                this.mark = mark;
+        this.mark = mark;
         this.followsFailover = followsFailover;
 
         this.token = token;
@@ -38,7 +38,7 @@ public final class Lease {
         return mark;
     }
 
-        /** If so, the last holder may have got further than the mark says. */
+    /** If so, the last holder may have got further than the mark says. */
     public boolean followsFailover() {
         return followsFailover;
     }

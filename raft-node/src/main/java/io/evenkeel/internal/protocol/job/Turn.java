@@ -167,7 +167,7 @@ final class Turn {
             departure = handover.wish().orElse(departure);
             enter(Phase.ENDED, step);
         } else if (mayStart && session.remainingAt(step.now) > step.timing.extendNanos()) {
-                        OptionalLong mark = job.hasMark() ? OptionalLong.of(job.getMark()) : OptionalLong.empty();
+            OptionalLong mark = job.hasMark() ? OptionalLong.of(job.getMark()) : OptionalLong.empty();
             lease = new Lease(name, token, mark, job.getLastMove().getReason().equals(Reasons.FAILOVER), session);
 
             if (name.equals(Jobs.DEFAULT) && !job.getLastMove().getFrom().isEmpty()) {
