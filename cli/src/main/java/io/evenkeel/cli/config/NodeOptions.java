@@ -48,7 +48,9 @@ public final class NodeOptions {
         Map<String, String> values = new TreeMap<>(Map.of(NodeSettings.HTTP_BIND.key(), "127.0.0.1"));
         winners.forEach((key, setting) -> values.put(key, setting.value()));
         for (Setting<?> required : List.of(NodeSettings.ID, NodeSettings.MEMBERS, NodeSettings.DATA_DIR)) {
-            if (!values.containsKey(required.key())) {
+            boolean isDiscovered =
+                    values.containsKey(NodeSettings.DISCOVERY_DNS.key()) && !required.equals(NodeSettings.DATA_DIR);
+            if (!values.containsKey(required.key()) && !isDiscovered) {
                 throw new SettingException(
                         required.key(), "is required; give --" + required.key() + ", or set it in a --config file");
             }

@@ -61,15 +61,18 @@ public final class MemberList {
     }
 
     private static Address addressOf(String id, String text) {
-        Address address;
         try {
-            address = Address.parse(text);
+            return parseAddress(text);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(id + ": " + Limits.clip(String.valueOf(e.getMessage())), e);
         }
+    }
+
+    static Address parseAddress(String text) {
+        Address address = Address.parse(text);
         if (address.ip().filter(InetAddress::isAnyLocalAddress).isPresent()) {
-            throw new IllegalArgumentException(id + " is at " + address + ", which others cannot dial;"
-                    + " list its real address, and set bind to listen on every interface");
+            throw new IllegalArgumentException("is " + address + ", which others cannot dial;"
+                    + " give its real address, and set bind to listen on every interface");
         }
         return address;
     }

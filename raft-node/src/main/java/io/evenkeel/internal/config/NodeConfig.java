@@ -2,16 +2,20 @@ package io.evenkeel.internal.config;
 
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.settings.Setting;
 import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** A node's settings, each valid and all consistent with one another. */
@@ -23,8 +27,19 @@ public final class NodeConfig {
 
     private NodeConfig(Settings settings) {
         this.settings = settings;
-        this.id = settings.get(NodeSettings.ID);
-        this.members = settings.get(NodeSettings.MEMBERS);
+        checkDiscovery();
+        if (discovery().isEmpty()) {
+            this.id = settings.get(NodeSettings.ID);
+            this.members = settings.get(NodeSettings.MEMBERS);
+        } else {
+            Address name = discovery().orElseThrow();
+            Optional<Address> given = settings.find(NodeSettings.ADDRESS).or(() -> boundAt(name.port()));
+            Address address = given.orElseGet(() -> LocalMachine.real().address(name));
+            this.id = settings.find(NodeSettings.ID)
+                    .or(() -> given.map(LocalMachine::idOf))
+                    .orElseGet(() -> LocalMachine.real().id(address));
+            this.members = Collections.unmodifiableSortedMap(new TreeMap<>(Map.of(id, address)));
+        }
         this.dataDir = settings.get(NodeSettings.DATA_DIR);
     }
 
@@ -46,6 +61,34 @@ public final class NodeConfig {
         return id;
     }
 
+    /** The name to look up in place of a member list, with the port of the nodes there. */
+    public Optional<Address> discovery() {
+        return settings.find(NodeSettings.DISCOVERY_DNS);
+    }
+
+    /** How many discovered nodes found a cluster. */
+    public int expected() {
+        return settings.get(NodeSettings.DISCOVERY_EXPECT).intValue();
+    }
+
+    public boolean leavesOnStop() {
+        String choice = settings.get(NodeSettings.LEAVE_ON_STOP);
+        return choice.equals("auto") ? discovery().isPresent() : Boolean.parseBoolean(choice);
+    }
+
+    /** Why other machines cannot reach this node, if that shows here. It looks names up. */
+    public Optional<String> hiddenBecause() {
+        Address own = address();
+        List<Address> peers = discovery().map(List::of).orElseGet(() -> List.copyOf(members.values()));
+        return Optional.of(own)
+                .filter(named -> named.ip().isEmpty() && bind().isEmpty())
+                .flatMap(named -> LocalMachine.hidden(named, peers, LocalMachine::addressesOf))
+                .map(ip ->
+                        "this node listens on %s, as %s resolves to that here, so other machines cannot reach it; set bind to its real address"
+                                .formatted(ip.getHostAddress(), own.host()));
+    }
+
+    /** Under discovery, this node alone. */
     public SortedMap<String, Address> members() {
         return members;
     }
@@ -131,6 +174,24 @@ public final class NodeConfig {
 
     public Settings settings() {
         return settings;
+    }
+
+    private Optional<Address> boundAt(int port) {
+        return bind().map(host -> new Address(host, port))
+                .filter(bound ->
+                        bound.ip().filter(InetAddress::isAnyLocalAddress).isEmpty());
+    }
+
+    private void checkDiscovery() {
+        boolean listed = settings.find(NodeSettings.MEMBERS).isPresent();
+        if (listed && discovery().isPresent()) {
+            throw new SettingException(NodeSettings.DISCOVERY_DNS.key(), "is set beside members; choose one");
+        }
+        for (Setting<?> setting : List.of(NodeSettings.DISCOVERY_EXPECT, NodeSettings.ADDRESS)) {
+            if (discovery().isEmpty() && settings.given().containsKey(setting.key())) {
+                throw new SettingException(setting.key(), "has no effect without discovery.dns");
+            }
+        }
     }
 
     private void checkListed() {

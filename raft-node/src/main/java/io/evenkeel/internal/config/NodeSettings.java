@@ -18,15 +18,34 @@ public final class NodeSettings {
     static final String OFF = "off";
     static final String DEFAULT_CLUSTER = "default";
 
-    public static final Setting<String> ID =
-            text("id", MemberList.ID_FORM, "This node's name in `members`. Required.", MemberList::parseId);
+    public static final Setting<String> ID = text(
+            "id",
+            MemberList.ID_FORM,
+            "This node's name in `members`, where it is required. Under discovery it defaults to the host name, or is made from `address` if that is set.",
+            MemberList::parseId);
     public static final Setting<SortedMap<String, Address>> MEMBERS = new Setting<>(
             "members",
             null,
             "1 to " + Limits.MAX_MEMBERS + " of id=host:port",
-            "Every founding member or, to join, this node and at least one running member. Required.",
+            "Every founding member or, to join, this node and at least one running member. Required, unless `discovery.dns` is set.",
             MemberList::parse,
             MemberList::format);
+    public static final Setting<Address> DISCOVERY_DNS = address(
+            "discovery.dns", "In place of `members`: each address of this name is a possible member, at this port.");
+    public static final Setting<Long> DISCOVERY_EXPECT = Setting.whole(
+            "discovery.expect",
+            "3",
+            1,
+            Limits.MAX_MEMBERS,
+            "How many discovered nodes found the cluster. It never shrinks below that by itself.");
+    public static final Setting<Address> ADDRESS = address(
+            "address",
+            "Under discovery, where the others reach this node. It defaults to this machine's address, at the port of `discovery.dns`.");
+    public static final Setting<String> LEAVE_ON_STOP = Setting.choice(
+            "leave-on-stop",
+            "auto",
+            List.of("auto", "true", "false"),
+            "Whether a clean stop also leaves the cluster. With `auto` it does under discovery.");
     public static final Setting<String> CLUSTER = new Setting<>(
             "cluster",
             DEFAULT_CLUSTER,
@@ -116,6 +135,10 @@ public final class NodeSettings {
     public static final List<Setting<?>> OWN = List.of(
             ID,
             MEMBERS,
+            DISCOVERY_DNS,
+            DISCOVERY_EXPECT,
+            ADDRESS,
+            LEAVE_ON_STOP,
             CLUSTER,
             BOOTSTRAP,
             DATA_DIR,
@@ -145,6 +168,10 @@ public final class NodeSettings {
 
     private static Setting<String> text(String key, String range, String help, Function<String, String> parser) {
         return new Setting<>(key, null, range, help, parser, Function.identity());
+    }
+
+    private static Setting<Address> address(String key, String help) {
+        return new Setting<>(key, null, "host:port", help, MemberList::parseAddress, Address::toString);
     }
 
     private static Setting<Path> path(String key, String help) {

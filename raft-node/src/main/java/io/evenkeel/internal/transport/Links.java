@@ -109,8 +109,11 @@ public final class Links implements AutoCloseable {
 
     private Link dial(Peer peer) {
         Address address = Address.parse(peer.getAddress()).raft();
-        ChannelCredentials credentials =
-                tls == null ? InsecureChannelCredentials.create() : tls.channelCredentials(peer.getId());
+        ChannelCredentials credentials = InsecureChannelCredentials.create();
+        if (tls != null) {
+            // Discovery gives an address with no id, and any node may answer a hello there.
+            credentials = peer.getId().isEmpty() ? tls.channelCredentials() : tls.channelCredentials(peer.getId());
+        }
         return new Link(NettyChannelBuilder.forAddress(address.host(), address.port(), credentials)
                 .eventLoopGroup(loop)
                 .channelType(NioSocketChannel.class)

@@ -42,6 +42,9 @@ class NodeConfigTest {
             members | n1=a:1,../x=b:1                  | '../x' is not a valid id
             members | n1=0.0.0.0:7400                  | which others cannot dial
             members | n1=[::]:7400                     | which others cannot dial
+            discovery.dns    | a:7400                  | is set beside members
+            discovery.expect | 5                       | has no effect without discovery.dns
+            address          | a:7400                  | has no effect without discovery.dns
             members | ,                                | lists nobody
             id      | n 1                              | id: 'n 1' is not a valid id
             failover-timeout | 99ms                    | out of range; use 100ms to 5m
