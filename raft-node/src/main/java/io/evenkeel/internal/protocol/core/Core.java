@@ -173,9 +173,14 @@ public final class Core {
         long roundEndsNanos = writer.roundEndsNanos(step);
         if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
             session.step(
-                    step, logged, new HeldSession.Demand(jobs.awaitedHandover(), expectedPauseNanos, roundEndsNanos));
+                    step, logged, new HeldSession.Demand(jobs.awaitedHandover(), expectedPauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
         }
         jobs.step(step, id, session == null ? step.now : session.deadlineNanos(), candidacy.departure());
+    }
+
+    /** Any other node's samples are with the Raft leader too. */
+    private Optional<Report> samplesAtRisk(Step step) {
+        return leadsRaft() ? Optional.of(sampling.unlogged(step)) : Optional.empty();
     }
 
     private void watchGap(Step step) {
@@ -193,7 +198,10 @@ public final class Core {
                 .setRaftTerm(step.raft.term())
                 .setRaftLeader(Objects.requireNonNullElse(step.raft.leader(), ""));
         switch (request.getKindCase()) {
-            case EXTEND -> reply.setConfirmation(promises.extend(step, request.getExtend()));
+            case EXTEND -> {
+                cycles.overhear(step, from.getId(), request.getExtend());
+                reply.setConfirmation(promises.extend(step, request.getExtend()));
+            }
             case WITHDRAW -> reply.setWithdrawal(promises.withdraw(step, request.getWithdraw()));
             case REPORT ->
                 cycles.reported(step, from.getId(), request.getReport()).ifPresent(reply::setReceipt);

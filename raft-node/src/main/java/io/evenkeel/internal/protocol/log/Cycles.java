@@ -4,6 +4,7 @@ import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Cycle;
+import io.evenkeel.proto.internal.Extend;
 import io.evenkeel.proto.internal.Receipt;
 import io.evenkeel.proto.internal.Report;
 import io.evenkeel.proto.internal.Sample;
@@ -29,6 +30,8 @@ public final class Cycles {
 
     private record Ended(Cycle cycle, long nanos) {}
 
+    private record Overheard(String node, Report report, long nanos) {}
+
     private final List<Ended> waiting = new ArrayList<>();
     private SampleInbox inbox = new SampleInbox();
     private long term = -1;
@@ -40,6 +43,7 @@ public final class Cycles {
     private long lookaheadIndex;
     private int lookedAt;
     private boolean urgent;
+    private @Nullable Overheard overheard;
 
     /** Every node keeps the beat of the logged cycles, since any may be the next Raft leader. */
     public void observe(Step step) {
@@ -67,6 +71,25 @@ public final class Cycles {
                 .setSerial(inbox.add(node, report, step.now))
                 .setCycleAgeMicros(Math.floorMod(step.now - lastEndNanos, cycleNanos(step)) / 1_000)
                 .build());
+    }
+
+    /** Keeps the Raft leader's own samples, in case it dies before it has logged them. */
+    public void overhear(Step step, String node, Extend extend) {
+        if (extend.hasUnlogged()) {
+            overheard = new Overheard(node, extend.getUnlogged(), step.now);
+        } else if (overheard != null && overheard.node().equals(node)) {
+            overheard = null;
+        }
+    }
+
+    /** Reports those samples in the name of a predecessor that does not answer. */
+    void inherit(Step step) {
+        if (overheard != null
+                && !step.seemsLive(overheard.node())
+                && Versions.unknownIn(overheard.report(), step.view.version()).isEmpty()) {
+            inbox.add(overheard.node(), overheard.report(), overheard.nanos());
+            overheard = null;
+        }
     }
 
     boolean hasHeardFrom(ClusterView.Member member) {

@@ -95,6 +95,9 @@ public final class EntryWriter {
             return;
         }
         heardEnough = heardEnough || hasHeardEnough(step);
+        if (heardEnough && !hasSamples) {
+            cycles.inherit(step);
+        }
         hasSamples = hasSamples || (heardEnough && (!expired.isEmpty() || hasAllSamples(step)));
         if (hasSamples) {
             cycles.advance(step);

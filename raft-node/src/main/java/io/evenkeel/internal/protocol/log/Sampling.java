@@ -63,15 +63,24 @@ public final class Sampling {
         if (!newLeader && !(sampled && acknowledged < serial)) {
             return Optional.empty();
         }
+        return Optional.of(samplesAfter(acknowledged, step));
+    }
+
+    /** All that this node's replica does not have. */
+    public Report unlogged(Step step) {
+        return samplesAfter(0, step);
+    }
+
+    private Report samplesAfter(long after, Step step) {
         Report.Builder report = Report.newBuilder().setProcess(step.self.process());
         for (Kept each : kept) {
-            if (each.sample().getSerial() > acknowledged) {
+            if (each.sample().getSerial() > after) {
                 report.addSamples(AgedSample.newBuilder()
                         .setSample(each.sample())
                         .setAgeMillis((step.now - each.takenNanos()) / 1_000_000));
             }
         }
-        return Optional.of(report.build());
+        return report.build();
     }
 
     private boolean keepFresh(Step step, Settings settings, long cycleNanos) {

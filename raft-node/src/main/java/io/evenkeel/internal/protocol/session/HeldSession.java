@@ -6,12 +6,15 @@ import io.evenkeel.proto.internal.Confirmation;
 import io.evenkeel.proto.internal.Extend;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Report;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.state.members.Roster;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** The holder's side of one session. Its lease is earned by logged renewals, and extended in memory between them. */
 public final class HeldSession {
@@ -43,8 +46,13 @@ public final class HeldSession {
         return deadlineNanos;
     }
 
-    /** What the rest of the node needs of the session. */
-    public record Demand(long awaitedHandover, long expectedPauseNanos, long roundEndsNanos) {}
+    /**
+     * What the rest of the node needs of the session.
+     *
+     * @param unlogged samples that go to the witnesses with each asking
+     */
+    public record Demand(
+            long awaitedHandover, long expectedPauseNanos, long roundEndsNanos, Supplier<Optional<Report>> unlogged) {}
 
     /** Called only while the session is of use, so that one which is not can expire. */
     public void step(Step step, SessionState logged, Demand demand) {
@@ -58,7 +66,7 @@ public final class HeldSession {
         long graceNanos = grace.wantedNanos(step, demand.expectedPauseNanos());
         // Asking comes first, so that a lease is not thought in danger just because this thread was late.
         if (step.isPast(askNanos) || (!announced && !step.isPast(deadlineNanos))) {
-            ask(step, logged, graceNanos);
+            ask(step, logged, graceNanos, demand.unlogged().get());
         }
         step.wakeAt(askNanos);
         boolean failing = askings.size() > 1 && step.isPast(deadlineNanos - step.timing.leaseNanos() / 2);
@@ -83,7 +91,7 @@ public final class HeldSession {
     }
 
     /** Without an accepted renewal it earns nothing, but keeps the session from expiring while the log is slow. */
-    private void ask(Step step, SessionState logged, long graceNanos) {
+    private void ask(Step step, SessionState logged, long graceNanos, Optional<Report> unlogged) {
         long lengthNanos = step.timing.leaseNanos() + graceNanos;
         Map<Long, Roster> rosters = new TreeMap<>();
         for (Renewals.Terms terms : renewals.acceptedAndInFlight()) {
@@ -107,13 +115,14 @@ public final class HeldSession {
         renewals.owe(step.now + lengthNanos);
         askNanos = step.now + step.timing.extendNanos() / 2;
         announced = !step.isPast(deadlineNanos);
-        Extend extend = Extend.newBuilder()
+        Extend.Builder question = Extend.newBuilder()
                 .setSession(id)
                 .setStamp(logged.getStamp())
                 .setAsking(lastAsking)
                 .setLengthMillis(Timing.millisUp(lengthNanos))
-                .setRemainingMillis(Math.max(0, Timing.millisUp(deadlineNanos - step.now)))
-                .build();
+                .setRemainingMillis(Math.max(0, Timing.millisUp(deadlineNanos - step.now)));
+        unlogged.ifPresent(question::setUnlogged);
+        Extend extend = question.build();
         PeerRequest request = PeerRequest.newBuilder().setExtend(extend).build();
         for (Peer witness : asking.witnesses()) {
             if (step.self.is(witness)) {

@@ -90,6 +90,23 @@ class SamplingStoriesTest {
     }
 
     @Test
+    void deadLeadersOwnSamplesAreLoggedToo() {
+        Story.tell(story -> {
+            long rounds = story.view().rounds();
+            story.await("a round", () -> story.view().rounds() > rounds, 2 * Story.ROUND);
+            long applied = story.view().member(story.leader.id).orElseThrow().sampleSerial();
+            List<Cycle> cycles = cyclesOf(story);
+            story.world.run(Story.ROUND / 2);
+
+            story.kill(story.leader);
+            story.keeps(story.awaitTurn(2 * LEASE), LEASE);
+
+            assertThat(serialsOf(cycles, story.leader)).startsWith(applied + 1).hasSizeGreaterThan(8);
+            assertNoSampleSkipped(cycles, story.leader);
+        });
+    }
+
+    @Test
     void leaderThatPausesForAnElectionLosesNoneOfTheSamplesThatItHeld() {
         Story.tell(story -> {
             story.leader.expectedPauseNanos = 2 * LEASE;

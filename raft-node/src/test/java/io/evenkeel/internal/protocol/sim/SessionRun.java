@@ -31,6 +31,7 @@ import io.evenkeel.state.job.Jobs;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -304,7 +305,7 @@ final class SessionRun {
                 step.view
                         .session(1)
                         .ifPresent(logged -> session.step(
-                                step, logged, new HeldSession.Demand(0, pauseNanos, step.now + LEASE * 10)));
+                                step, logged, new HeldSession.Demand(0, pauseNanos, step.now + LEASE * 10, Optional::empty)));
                 step.commands().forEach(command -> propose(command.toBuilder()));
                 check();
             } else if (id <= 3) {
