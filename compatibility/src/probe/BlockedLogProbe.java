@@ -11,6 +11,7 @@ public final class BlockedLogProbe {
     private BlockedLogProbe() {}
 
     public static void main(String[] arguments) throws Exception {
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "debug");
         CompletableFuture<Boolean> blocked = new CompletableFuture<>();
         PrintStream errors = System.err;
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> failure.printStackTrace(errors));

@@ -5,7 +5,6 @@
     </encoder>
   </appender>
   <logger name="io.evenkeel" level="info"/>
-  <logger name="org.apache.ratis" level="off"/>
   <root level="warn">
     <appender-ref ref="console"/>
   </root>

@@ -4,7 +4,9 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.logging.Handler;
+import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.ILoggerFactory;
@@ -14,7 +16,8 @@ import org.slf4j.helpers.MessageFormatter;
 
 /**
  * Stands in for SLF4J's {@code LoggerFactory} in the published jars, where the build renames every use of that class to
- * this one. Ratis logs while it holds its locks, and Netty and gRPC on the event loop, so their lines are queued.
+ * this one. Ratis logs while it holds its locks, and Netty and gRPC on the event loop, so their lines are queued. They
+ * also tell of every step and every peer that is down, which a node says better, so all but their errors count as debug.
  */
 public final class LibraryLoggers {
     private static final String RENAMED = "io.evenkeel.shaded";
@@ -37,12 +40,12 @@ public final class LibraryLoggers {
     /** Our own lines are left alone: a node has a queue for them, which it waits for as it closes. */
     public static Logger getLogger(String name) {
         Logger host = hostLogger(name);
-        return name.startsWith("io.evenkeel.") && !name.startsWith(RENAMED) ? host : queued(host, QUEUE);
+        return name.startsWith("io.evenkeel.") && !name.startsWith(RENAMED) ? host : ofLibrary(host, QUEUE);
     }
 
-    /** For our own code that runs on an event loop and belongs to no node. */
+    /** For our own code that belongs to no node. */
     public static Logger getQueuedLogger(Class<?> owner) {
-        return queued(hostLogger(owner.getName()), QUEUE);
+        return proxy(new QueuedCalls(hostLogger(owner.getName()), QUEUE, Map.of()));
     }
 
     /** Netty looks at this to see whether the host has a logger at all. */
@@ -67,28 +70,36 @@ public final class LibraryLoggers {
         return getILoggerFactory().getLogger(name);
     }
 
-    /** A proxy, since the host chooses between versions of the interface. */
-    static Logger queued(Logger host, LogQueue queue) {
-        return (Logger) Proxy.newProxyInstance(
-                Logger.class.getClassLoader(), new Class<?>[] {Logger.class}, new QueuedCalls(host, queue));
+    static Logger ofLibrary(Logger host, LogQueue queue) {
+        return proxy(new QueuedCalls(host, queue, Map.of("warn", "debug", "info", "debug", "debug", "trace")));
     }
 
-    private record QueuedCalls(Logger host, LogQueue queue) implements InvocationHandler {
+    /** A proxy, since the host chooses between versions of the interface. */
+    private static Logger proxy(QueuedCalls calls) {
+        return (Logger) Proxy.newProxyInstance(Logger.class.getClassLoader(), new Class<?>[] {Logger.class}, calls);
+    }
+
+    private record QueuedCalls(Logger host, LogQueue queue, Map<String, String> lowered) implements InvocationHandler {
         @Override
         public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments) throws Exception {
+            String name = method.getName();
+            if (name.equals("isDebugEnabled")) {
+                return isEnabled(lowered.getOrDefault("debug", "debug"));
+            }
             if (arguments == null
                     || method.getReturnType() != void.class
                     || method.getParameterTypes()[0] != String.class) {
                 return method.invoke(host, arguments);
             }
-            if (isEnabled(method.getName())) {
+            String level = lowered.getOrDefault(name, name);
+            if (isEnabled(level)) {
                 // Formatted now, since the arguments go on changing.
                 FormattingTuple line = MessageFormatter.arrayFormat(
                         (String) arguments[0],
                         method.isVarArgs()
                                 ? (Object[]) arguments[1]
                                 : Arrays.copyOfRange(arguments, 1, arguments.length));
-                queue.add(() -> write(method.getName(), line));
+                queue.add(() -> write(level, line));
             }
             return null;
         }
@@ -117,6 +128,9 @@ public final class LibraryLoggers {
     private static final class QueuedHandler extends Handler {
         @Override
         public void publish(LogRecord line) {
+            if (line.getLevel().intValue() < Level.SEVERE.intValue() && !JDK_LOGGER.isLoggable(Level.FINE)) {
+                return;
+            }
             // Or the JDK would look for the caller on the queue's thread.
             line.setSourceClassName(line.getSourceClassName());
             QUEUE.add(() -> {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
@@ -23,7 +24,7 @@ class LibraryLoggersTest {
     private final Queue<SubstituteLoggingEvent> written = new ArrayDeque<>();
     private final List<Runnable> writers = new ArrayList<>();
     private final List<Long> dropped = new ArrayList<>();
-    private final Logger logger = LibraryLoggers.queued(
+    private final Logger logger = LibraryLoggers.ofLibrary(
             new EventRecordingLogger(new SubstituteLogger("host", written, false), written),
             new LogQueue(writers::add, dropped::add));
 
@@ -32,16 +33,30 @@ class LibraryLoggersTest {
         StringBuilder state = new StringBuilder("follower");
         IOException cause = new IOException();
 
-        logger.warn("{} in term {}", state, 2, cause);
+        logger.error("{} in term {}", state, 2, cause);
         state.append(" no longer");
         assertThat(written).isEmpty();
         writers.forEach(Runnable::run);
 
         assertThat(written).singleElement().satisfies(line -> {
-            assertThat(line.getLevel()).isEqualTo(Level.WARN);
+            assertThat(line.getLevel()).isEqualTo(Level.ERROR);
             assertThat(line.getMessage()).isEqualTo("follower in term 2");
             assertThat(line.getThrowable()).isSameAs(cause);
         });
+    }
+
+    @Test
+    void whatALibraryCallsNewsOrAWarningIsOnlyForDebugging() {
+        logger.debug("a detail");
+        logger.info("changes role");
+        logger.warn("a peer is down");
+        logger.error("a bug");
+
+        writers.forEach(Runnable::run);
+
+        assertThat(written)
+                .extracting(SubstituteLoggingEvent::getLevel)
+                .containsExactly(Level.TRACE, Level.DEBUG, Level.DEBUG, Level.ERROR);
     }
 
     @Test
@@ -56,12 +71,14 @@ class LibraryLoggersTest {
     }
 
     @Test
-    void theHostsHandlersHearOurGrpcOnAnotherThread() throws Exception {
+    void theHostsHandlersHearOnlyTheErrorsOfOurGrpcAndOnAnotherThread() throws Exception {
+        List<String> heard = new CopyOnWriteArrayList<>();
         CompletableFuture<Thread> heardOn = new CompletableFuture<>();
         Handler host = new StreamHandler() {
             @Override
             public synchronized void publish(LogRecord line) {
                 if (line.getLoggerName().startsWith("io.evenkeel.shaded")) {
+                    heard.add(line.getMessage());
                     heardOn.complete(Thread.currentThread());
                 }
             }
@@ -70,10 +87,12 @@ class LibraryLoggersTest {
         root.addHandler(host);
         try {
             LibraryLoggers.queueJdkLog();
-            java.util.logging.Logger.getLogger("io.evenkeel.shaded.io.grpc.Test")
-                    .info("a line of gRPC's");
+            java.util.logging.Logger grpc = java.util.logging.Logger.getLogger("io.evenkeel.shaded.io.grpc.Test");
+            grpc.warning("a name does not resolve");
+            grpc.severe("a bug");
 
             assertThat(heardOn.get(60, TimeUnit.SECONDS)).isNotSameAs(Thread.currentThread());
+            assertThat(heard).containsExactly("a bug");
         } finally {
             root.removeHandler(host);
         }
