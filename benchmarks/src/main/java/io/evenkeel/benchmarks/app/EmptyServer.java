@@ -21,7 +21,8 @@ public final class EmptyServer extends LeaderServiceGrpc.LeaderServiceImplBase {
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0])),
                 InsecureServerCredentials.create(),
                 new Threads("empty").eventLoop("api-io"),
-                new GrpcPort.Bounds(2_048, 1_024, 16 * 1024),
+                new GrpcPort.Bounds(2_048, 12_288, 1_024, 16 * 1024),
+                () -> {},
                 List.of(new EmptyServer().bindService()));
         Order.obeyAll(order -> {});
     }

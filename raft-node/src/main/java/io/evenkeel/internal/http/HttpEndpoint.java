@@ -40,11 +40,13 @@ public final class HttpEndpoint implements AutoCloseable {
     public static HttpEndpoint start(
             String id,
             InetSocketAddress address,
+            int connections,
             Supplier<ClusterStatus> status,
             Supplier<History> history,
             NodeMetrics metrics)
             throws IOException {
-        return start(id, address, new Routes(status, history, metrics), HttpLimits.DEFAULT);
+        return start(
+                id, address, new Routes(status, history, metrics), HttpLimits.DEFAULT.withConnections(connections));
     }
 
     static HttpEndpoint start(String id, InetSocketAddress address, Routes routes, HttpLimits limits)

@@ -12,4 +12,8 @@ record HttpLimits(int connections, long unsentBytes, Duration patience) {
     static final int LINE_BYTES = 2 * 1024;
     static final int HEADER_BYTES = 16 * 1024;
     static final HttpLimits DEFAULT = new HttpLimits(256, 4 * 1024 * 1024, Duration.ofSeconds(30));
+
+    HttpLimits withConnections(int limit) {
+        return new HttpLimits(limit, unsentBytes, patience);
+    }
 }

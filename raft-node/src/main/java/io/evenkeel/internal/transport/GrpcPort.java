@@ -21,12 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A gRPC server with an event loop of its own, so that a crowd on one port does not delay the other. */
 public final class GrpcPort implements AutoCloseable {
     /** Limits on what callers may ask of the port. */
-    public record Bounds(int connections, int callsPerConnection, int messageBytes) {
-        /** Not every connection may be busy at once. */
-        int calls() {
-            return 6 * connections;
-        }
-    }
+    public record Bounds(int connections, int calls, int callsPerConnection, int messageBytes) {}
 
     private final Server server;
 
@@ -41,8 +36,9 @@ public final class GrpcPort implements AutoCloseable {
             ServerCredentials credentials,
             EventLoopGroup loop,
             Bounds bounds,
+            Runnable onRefusal,
             List<ServerServiceDefinition> services) {
-        ChannelFactory<ServerChannel> channels = () -> new BoundedChannel(bounds.connections());
+        ChannelFactory<ServerChannel> channels = () -> new BoundedChannel(bounds.connections(), onRefusal);
         Server server = NettyServerBuilder.forAddress(address, credentials)
                 .channelFactory(channels)
                 .bossEventLoopGroup(loop)
@@ -71,7 +67,7 @@ public final class GrpcPort implements AutoCloseable {
         Throwable cause = Throwables.getRootCause(failure);
         String why = address.isUnresolved() ? "the name does not resolve" : cause.getMessage();
         return new EvenkeelException(
-                "cannot listen on %s:%d for %s: %s".formatted(address.getHostString(), address.getPort(), purpose, why),
+                "cannot listen on %s:%s for %s: %s".formatted(address.getHostString(), address.getPort(), purpose, why),
                 failure);
     }
 
@@ -91,10 +87,12 @@ public final class GrpcPort implements AutoCloseable {
     /** Hangs up on connections past the limit before they cost a handshake. */
     private static final class BoundedChannel extends NioServerSocketChannel {
         private final int limit;
+        private final Runnable onRefusal;
         private final AtomicInteger open = new AtomicInteger();
 
-        BoundedChannel(int limit) {
+        BoundedChannel(int limit, Runnable onRefusal) {
             this.limit = limit;
+            this.onRefusal = onRefusal;
         }
 
         @Override
@@ -107,6 +105,7 @@ public final class GrpcPort implements AutoCloseable {
             if (open.get() >= limit) {
                 accepted.remove(accepted.size() - 1);
                 connection.unsafe().closeForcibly();
+                onRefusal.run();
                 return 0;
             }
             open.incrementAndGet();

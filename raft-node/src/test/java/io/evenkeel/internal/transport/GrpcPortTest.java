@@ -36,7 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class GrpcPortTest {
-    private static final GrpcPort.Bounds BOUNDS = new GrpcPort.Bounds(2, 100, 1_024);
+    private static final GrpcPort.Bounds BOUNDS = new GrpcPort.Bounds(2, 12, 100, 1_024);
     private static final MethodDescriptor<GetLeaderRequest, LeaderInfo> UNARY = LeaderServiceGrpc.getGetLeaderMethod();
     // gRPC holds back the headers of a unary call until its request is ready.
     private static final MethodDescriptor<GetLeaderRequest, LeaderInfo> HEADERS_FIRST = UNARY.toBuilder()
@@ -59,8 +59,8 @@ class GrpcPortTest {
                 .build();
         EventLoopGroup loop = new Threads("test").eventLoop("io");
         opened.push(() -> loop.shutdownGracefully(0, 1, SECONDS).await());
-        opened.push(
-                GrpcPort.open("a test", address, InsecureServerCredentials.create(), loop, BOUNDS, List.of(service)));
+        opened.push(GrpcPort.open(
+                "a test", address, InsecureServerCredentials.create(), loop, BOUNDS, () -> {}, List.of(service)));
     }
 
     @AfterEach
