@@ -84,6 +84,14 @@
                     <pattern>io.prometheus.</pattern>
                     <shadedPattern>io.evenkeel.shaded.io.prometheus.</shadedPattern>
                   </relocation>
+                  <relocation>
+                    <pattern>org.bouncycastle.asn1.</pattern>
+                    <shadedPattern>io.evenkeel.shaded.org.bouncycastle.asn1.</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>org.bouncycastle.util.</pattern>
+                    <shadedPattern>io.evenkeel.shaded.org.bouncycastle.util.</shadedPattern>
+                  </relocation>
                   <!-- The libraries log on threads that leases need, so they get loggers that do not block. -->
                   <relocation>
                     <pattern>org.slf4j.LoggerFactory</pattern>

@@ -162,3 +162,21 @@ tests:
             exp_annotations:
               summary: jobs has room to spare, and could do with 4 nodes
               description: "Take a node out with `evenkeel members remove` before its machine is stopped."
+
+  - name: a certificate nears its end, and is renewed
+    interval: 1m
+    input_series:
+      - series: 'evenkeel_certificate_expiry_timestamp_seconds{job="jobs", instance="a"}'
+        values: 87000x19 9000000x10
+      - series: 'evenkeel_certificate_expiring{job="jobs", instance="a"}'
+        values: 0x4 1x14 0x10
+    alert_rule_test:
+      - {eval_time: 3m, alertname: EvenkeelCertificateExpiring, exp_alerts: []}
+      - eval_time: 10m
+        alertname: EvenkeelCertificateExpiring
+        exp_alerts:
+          - exp_labels: {job: jobs, instance: a, severity: warning}
+            exp_annotations:
+              summary: The certificate of a has 1d 0h 0m 0s left
+              description: "Renew it or its CA, or new connections will fail. `evenkeel status` names the file."
+      - {eval_time: 25m, alertname: EvenkeelCertificateExpiring, exp_alerts: []}

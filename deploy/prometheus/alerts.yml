@@ -32,6 +32,14 @@ groups:
           summary: "{{ $labels.instance }} is cut off from {{ $labels.job }}"
           description: "It is out of touch with the majority, or behind it. Its /health gives the cause."
 
+      - alert: EvenkeelCertificateExpiring
+        expr: (evenkeel_certificate_expiry_timestamp_seconds - time()) and evenkeel_certificate_expiring == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: "The certificate of {{ $labels.instance }} has {{ $value | humanizeDuration }} left"
+          description: "Renew it or its CA, or new connections will fail. `evenkeel status` names the file."
+
       - alert: EvenkeelLeaderMoved
         expr: sum by (job, reason) (job:evenkeel_moves:new10m{outcome=~"completed|expired", reason!="founded"}) > 0
         labels:

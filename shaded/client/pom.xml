@@ -44,6 +44,17 @@
               <!-- It would drop evenkeel-proto, which the application may use beside our renamed copy. -->
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters combine.children="append">
+                <!-- It only reads PEM, and puts keys in PKCS#8. -->
+                <filter>
+                  <artifact>org.bouncycastle:bcprov-jdk18on</artifact>
+                  <includes>
+                    <include>org/bouncycastle/asn1/*.class</include>
+                    <include>org/bouncycastle/asn1/pkcs/PrivateKeyInfo.class</include>
+                    <include>org/bouncycastle/asn1/x509/AlgorithmIdentifier.class</include>
+                    <include>org/bouncycastle/asn1/x509/SubjectPublicKeyInfo.class</include>
+                    <include>org/bouncycastle/util/**</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>io.evenkeel:evenkeel-client-unshaded</artifact>
                   <excludes>

@@ -19,8 +19,10 @@ import io.grpc.Grpc;
 import io.grpc.Status;
 import io.grpc.stub.ClientCalls;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.security.cert.Certificate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,6 +31,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
@@ -53,16 +57,17 @@ class RotationTest {
     }
 
     @Test
-    void aRenewedCertificateServesTheNextConnectionAndABrokenOneDoesNot() throws IOException {
+    void aRenewedCertificateServesNewConnectionsAndABrokenOneDoesNot() throws IOException {
         Certificate first = shownByLeader();
         Files.writeString(leadersFiles.key(), Files.readString(dir.resolve("reader/tls.key")));
         assertThat(shownByLeader()).isEqualTo(first);
 
         cluster.authority().writeSet(dir, CURRENT);
 
-        assertThat(shownByLeader())
-                .isNotEqualTo(first)
-                .isEqualTo(Pem.read(leadersFiles.certificate()).certificates().get(0));
+        Certificate renewed =
+                Pem.read(leadersFiles.certificate()).certificates().get(0);
+        assertThat(renewed).isNotEqualTo(first);
+        eventually().until(() -> shownByLeader().equals(renewed));
         assertAFollowerReconnectsUnderTheSameLeader();
     }
 
@@ -74,13 +79,31 @@ class RotationTest {
         assertAFollowerReconnectsUnderTheSameLeader();
 
         next.writeSet(dir, CURRENT, cluster.authority());
-        assertThat(statusFromLeader(oldAdmin)).isEqualTo(Status.Code.OK);
+        eventually().until(() -> statusFromLeader(oldAdmin) == Status.Code.OK);
         assertAFollowerReconnectsUnderTheSameLeader();
 
         next.writeSet(dir, CURRENT);
-        assertThat(statusFromLeader(oldAdmin)).isEqualTo(Status.Code.UNAVAILABLE);
+        eventually().until(() -> statusFromLeader(oldAdmin) == Status.Code.UNAVAILABLE);
         assertThat(statusFromLeader(cluster.as("admin"))).isEqualTo(Status.Code.OK);
         assertAFollowerReconnectsUnderTheSameLeader();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aStalledDiskUnderTheFilesHoldsUpNoConnectionAndNoLease() throws Exception {
+        Path pipe = dir.resolve("pipe");
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
+        // Whoever reads a pipe waits for as long as a silent writer holds it open.
+        try (RandomAccessFile ignored = new RandomAccessFile(pipe.toFile(), "rw")) {
+            Files.move(pipe, leadersFiles.authorities(), StandardCopyOption.ATOMIC_MOVE);
+            try {
+                assertAFollowerReconnectsUnderTheSameLeader();
+                assertThat(statusFromLeader(cluster.as("admin"))).isEqualTo(Status.Code.OK);
+            } finally {
+                Files.delete(leadersFiles.authorities());
+            }
+        }
     }
 
     /** A restarted follower has only the new files, so the leader must dial it and answer it with those too. */

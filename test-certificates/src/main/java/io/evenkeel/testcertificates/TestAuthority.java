@@ -16,15 +16,26 @@ import java.util.concurrent.Callable;
 
 /** A CA that lives in memory. It shares no code with {@code evenkeel certs}, as a user's own CA would not. */
 public final class TestAuthority {
-    /** When a certificate is valid, in days from now. */
-    public record Validity(int fromDay, int untilDay) {
+    /** When a certificate is valid, counted from now. */
+    public record Validity(Duration from, Duration until) {
         public static final Validity CURRENT = new Validity(-9, 9);
         public static final Validity EXPIRED = new Validity(-9, -1);
         public static final Validity NOT_YET = new Validity(1, 2);
+
+        public Validity(int fromDay, int untilDay) {
+            this(Duration.ofDays(fromDay), Duration.ofDays(untilDay));
+        }
     }
 
-    private final X509Bundle own = build(
-            builder("CN=" + UUID.randomUUID(), Validity.CURRENT).setIsCertificateAuthority(true)::buildSelfSigned);
+    private final X509Bundle own;
+
+    public TestAuthority() {
+        this(Validity.CURRENT);
+    }
+
+    public TestAuthority(Validity validity) {
+        own = build(builder("CN=" + UUID.randomUUID(), validity).setIsCertificateAuthority(true)::buildSelfSigned);
+    }
 
     /** A key and its certificate for 127.0.0.1. The role is {@code node}, {@code admin} or {@code reader}. */
     public X509Bundle issue(String role, String name, Validity validity) {
@@ -71,8 +82,8 @@ public final class TestAuthority {
         Instant now = Instant.now();
         return new CertificateBuilder()
                 .subject(subject)
-                .notBefore(now.plus(Duration.ofDays(validity.fromDay())))
-                .notAfter(now.plus(Duration.ofDays(validity.untilDay())));
+                .notBefore(now.plus(validity.from()))
+                .notAfter(now.plus(validity.until()));
     }
 
     private static X509Bundle build(Callable<X509Bundle> builder) {

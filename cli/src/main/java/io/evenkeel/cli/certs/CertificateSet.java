@@ -14,13 +14,15 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The directory that {@code evenkeel certs} keeps: a CA, and a folder for each node, an administrator and a reader.
+ * The directory that {@code evenkeel certs} keeps: a CA, and a folder for each node or for all, for an administrator
+ * and for a reader.
  * A step that does not fit the directory's state throws IllegalArgumentException and changes nothing.
  */
 public final class CertificateSet {
@@ -48,8 +50,8 @@ public final class CertificateSet {
         this.nextKey = dir.resolve("ca-next.key");
     }
 
-    /** Makes whatever is missing, and overwrites nothing. {@code hosts} gives each node's host by its id. */
-    public List<Entry> add(Map<String, String> hosts) throws IOException {
+    /** Makes whatever is missing, and overwrites nothing. {@code hosts} gives the host names of each node that is wanted. */
+    public List<Entry> add(Map<Identity, List<String>> hosts) throws IOException {
         if (Stream.of(
                         bundle,
                         key,
@@ -62,7 +64,7 @@ public final class CertificateSet {
     }
 
     /** Gives every holder a new key and certificate. A node that is not in {@code hosts} keeps its host names. */
-    public List<Entry> renew(Map<String, String> hosts) throws IOException {
+    public List<Entry> renew(Map<Identity, List<String>> hosts) throws IOException {
         return issue(authority(key), hosts, true);
     }
 
@@ -76,7 +78,7 @@ public final class CertificateSet {
     }
 
     /** The second: the new CA signs a new certificate for everyone. */
-    public List<Entry> switchAuthority(Map<String, String> hosts) throws IOException {
+    public List<Entry> switchAuthority(Map<Identity, List<String>> hosts) throws IOException {
         if (!Files.exists(nextKey)) {
             throw new IllegalArgumentException(dir + " has no new CA to switch to; begin with --rotate-ca start");
         }
@@ -93,7 +95,8 @@ public final class CertificateSet {
         publish(List.of(authority(key).own().certificate()));
     }
 
-    private List<Entry> issue(Authority authority, Map<String, String> hosts, boolean replace) throws IOException {
+    private List<Entry> issue(Authority authority, Map<Identity, List<String>> hosts, boolean replace)
+            throws IOException {
         Map<Identity, TlsFolder> holders = holders(hosts);
         for (TlsFolder folder : holders.values()) {
             if (!replace && Files.exists(folder.key()) && !Files.exists(folder.certificate())) {
@@ -112,8 +115,8 @@ public final class CertificateSet {
             TlsFolder folder = entry.getValue();
             boolean isNew = replace || !Files.exists(folder.certificate());
             if (isNew) {
-                String host = holder.role() == Role.NODE ? hosts.get(holder.name()) : null;
-                List<String> names = host == null ? hostsIn(folder) : List.of(host);
+                List<String> given = hosts.getOrDefault(holder, List.of());
+                List<String> names = given.isEmpty() ? hostsIn(folder) : given;
                 PemFiles.writeFolder(folder, authority.issue(holder, names, validFor(lifetime)), trusted());
             }
             entries.add(new Entry(
@@ -122,16 +125,25 @@ public final class CertificateSet {
         return entries;
     }
 
-    private Map<Identity, TlsFolder> holders(Map<String, String> hosts) throws IOException {
-        List<String> ids = new ArrayList<>(hosts.keySet());
+    private Map<Identity, TlsFolder> holders(Map<Identity, List<String>> hosts) throws IOException {
+        List<Identity> nodes = new ArrayList<>(hosts.keySet());
+        if (Files.exists(TlsFolder.ofAnyNode(dir).certificate())) {
+            nodes.add(Identity.ANY_NODE);
+        }
         if (Files.isDirectory(TlsFolder.nodesIn(dir))) {
             try (Stream<Path> folders = Files.list(TlsFolder.nodesIn(dir))) {
                 folders.filter(folder -> Files.exists(new TlsFolder(folder).certificate()))
-                        .forEach(folder -> ids.add(folder.getFileName().toString()));
+                        .forEach(folder -> nodes.add(
+                                new Identity(Role.NODE, folder.getFileName().toString())));
             }
         }
         Map<Identity, TlsFolder> holders = new LinkedHashMap<>();
-        ids.stream().sorted().forEach(id -> holders.put(new Identity(Role.NODE, id), TlsFolder.ofNode(dir, id)));
+        nodes.sort(Comparator.comparing(Identity::name));
+        for (Identity node : nodes) {
+            holders.put(
+                    node,
+                    node.equals(Identity.ANY_NODE) ? TlsFolder.ofAnyNode(dir) : TlsFolder.ofNode(dir, node.name()));
+        }
         holders.put(new Identity(Role.ADMIN, "admin"), TlsFolder.ofAdmin(dir));
         holders.put(new Identity(Role.READER, "reader"), TlsFolder.ofReader(dir));
         return holders;

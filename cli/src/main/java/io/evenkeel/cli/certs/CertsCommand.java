@@ -1,6 +1,10 @@
 package io.evenkeel.cli.certs;
 
+import com.google.common.base.Splitter;
+import com.google.common.net.InetAddresses;
 import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.client.internal.tls.Identity;
+import io.evenkeel.client.internal.tls.Role;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.Settings;
 import java.io.IOException;
@@ -10,9 +14,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,13 +26,14 @@ import picocli.CommandLine.Option;
         name = "certs",
         description = {
             "Make, add, renew or rotate certificates for mutual TLS.",
-            "DIR gets a CA and a folder for each holder: nodes/ID, admin and reader. DIR itself, or any one folder, works"
-                    + " as tls.dir or --tls-dir. Run again, it adds the nodes that are missing and overwrites nothing."
+            "DIR gets a CA and a folder for each holder: nodes/ID or any-node, admin and reader. DIR itself, or any one"
+                    + " folder, works as tls.dir or --tls-dir. Run again, it adds the nodes that are missing and overwrites nothing."
         },
         footer = {
             "%nExamples:",
             "  evenkeel certs --out certs --members n1=10.0.0.1:7400,n2=10.0.0.2:7400,n3=10.0.0.3:7400",
             "  evenkeel certs --out certs --members n4=10.0.0.4:7400",
+            "  evenkeel certs --out certs --any-node",
             "  evenkeel certs --out certs --renew"
         })
 public final class CertsCommand implements Callable<Integer> {
@@ -48,6 +53,15 @@ public final class CertsCommand implements Callable<Integer> {
 
     @Option(names = "--members", paramLabel = "LIST", description = "The nodes that need a certificate.")
     private @Nullable String members;
+
+    @Option(
+            names = "--any-node",
+            arity = "0..1",
+            paramLabel = "HOSTS",
+            description =
+                    "Make one certificate that every node can use, as under discovery. HOSTS, with commas between,"
+                            + " are for gRPC clients that check the name which they dial.")
+    private @Nullable String anyNode;
 
     @Option(names = "--days", paramLabel = "N", description = "How long new certificates last (default: 1095).")
     private int days = 1095;
@@ -89,8 +103,9 @@ public final class CertsCommand implements Callable<Integer> {
         if (renew && rotation != null) {
             throw new IllegalArgumentException("give --renew or --rotate-ca, not both");
         }
-        if (members == null && !renew && rotation == null) {
-            throw new IllegalArgumentException("give --members, --renew or --rotate-ca; see 'evenkeel certs --help'");
+        if (members == null && anyNode == null && !renew && rotation == null) {
+            throw new IllegalArgumentException(
+                    "give --members, --any-node, --renew or --rotate-ca; see 'evenkeel certs --help'");
         }
         if (Files.exists(out) && !Files.isDirectory(out)) {
             throw new IllegalArgumentException("--out: " + out + " is not a directory");
@@ -98,7 +113,7 @@ public final class CertsCommand implements Callable<Integer> {
     }
 
     private void rotate(CertificateSet set, Step step) throws IOException {
-        Map<String, String> hosts = hosts();
+        Map<Identity, List<String>> hosts = hosts();
         switch (step) {
             case START -> {
                 set.trustNextAuthority();
@@ -115,15 +130,33 @@ public final class CertsCommand implements Callable<Integer> {
         }
     }
 
-    private Map<String, String> hosts() {
-        Map<String, String> hosts = new TreeMap<>();
+    private Map<Identity, List<String>> hosts() {
+        Map<Identity, List<String>> hosts = new HashMap<>();
+        if (anyNode != null) {
+            hosts.put(
+                    Identity.ANY_NODE,
+                    Splitter.on(',')
+                            .trimResults()
+                            .omitEmptyStrings()
+                            .splitToStream(anyNode)
+                            .map(CertsCommand::checkedHost)
+                            .toList());
+        }
         if (members != null) {
             Settings.defaults(NodeSettings.OWN)
                     .with(Map.of(NodeSettings.MEMBERS.key(), members))
                     .get(NodeSettings.MEMBERS)
-                    .forEach((id, address) -> hosts.put(id, address.host()));
+                    .forEach((id, address) -> hosts.put(new Identity(Role.NODE, id), List.of(address.host())));
         }
         return hosts;
+    }
+
+    private static String checkedHost(String host) {
+        if (!InetAddresses.isInetAddress(host) && !host.matches("(\\*\\.)?[\\w.-]{1,253}")) {
+            throw new IllegalArgumentException(
+                    "--any-node: '" + host + "' is not a host name or an IP address; give no port");
+        }
+        return host;
     }
 
     private void list(List<CertificateSet.Entry> entries) {

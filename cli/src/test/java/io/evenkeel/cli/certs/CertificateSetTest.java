@@ -41,7 +41,7 @@ class CertificateSetTest {
     @BeforeEach
     void makeSet() throws IOException {
         set = new CertificateSet(dir, Instant.now(), Duration.ofDays(30));
-        set.add(Map.of("n1", "n1.example", "n2", "10.0.0.2"));
+        set.add(Map.of(node("n1"), List.of("n1.example"), node("n2"), List.of("10.0.0.2")));
     }
 
     @Test
@@ -75,16 +75,17 @@ class CertificateSetTest {
     @Test
     void addingANodeOverwritesNothing() throws IOException {
         Map<Path, Pem> before = contents();
-        List<CertificateSet.Entry> entries = set.add(Map.of("n1", "moved.example", "n3", "10.0.0.3"));
+        List<CertificateSet.Entry> entries =
+                set.add(Map.of(node("n1"), List.of("moved.example"), node("n3"), List.of("10.0.0.3")));
         assertThat(entries.stream().filter(CertificateSet.Entry::isNew).map(CertificateSet.Entry::holder))
-                .containsExactly(new Identity(Role.NODE, "n3"));
+                .containsExactly(node("n3"));
         assertThat(contents()).containsAllEntriesOf(before).hasSize(before.size() + 3);
     }
 
     @Test
     void renewingReplacesEveryPairAndKeepsTheCaAndTheHosts() throws Exception {
         Map<Path, Pem> before = contents();
-        set.renew(Map.of("n2", "10.0.0.9"));
+        set.renew(Map.of(node("n2"), List.of("10.0.0.9")));
         Map<Path, Pem> after = contents();
         before.forEach((file, old) -> assertThat(after.get(file).equals(old))
                 .as("%s is kept", file)
@@ -119,7 +120,7 @@ class CertificateSetTest {
         }
         set = new CertificateSet(dir, Instant.now(), Duration.ofDays(30));
 
-        set.add(Map.of("n2", "127.0.0.1"));
+        set.add(Map.of(node("n2"), List.of("127.0.0.1")));
 
         try (TestCluster nodes = TestCluster.start(2, (id, node) -> node.set("tls.dir", dir.toString()))) {
             assertRotates(nodes);
@@ -136,7 +137,7 @@ class CertificateSetTest {
         // Late enough that the CA's expiry needs four digits for its year.
         Instant made = Instant.parse("2040-01-01T00:00:00Z");
         new CertificateSet(dir.resolve("set"), made, Duration.ofDays(1))
-                .add(Map.of("n1", "n1.example", "n2", "fd00::2"));
+                .add(Map.of(node("n1"), List.of("n1.example"), node("n2"), List.of("fd00::2")));
         String verify = "verify -x509_strict -attime " + made.getEpochSecond() + " -CAfile set/ca.crt -purpose ";
         assertThat(openssl(verify + "sslserver -verify_hostname n1.example set/nodes/n1/tls.crt"))
                 .contains("OK");
@@ -159,7 +160,7 @@ class CertificateSetTest {
                 .isThrownBy(set::dropOldAuthorities)
                 .withMessageContaining("--rotate-ca switch");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> set.add(Map.of("n3", "10.0.0.3")))
+                .isThrownBy(() -> set.add(Map.of(node("n3"), List.of("10.0.0.3"))))
                 .withMessageContaining("ca.key is missing");
         assertThat(contents()).isEqualTo(before);
     }
@@ -216,5 +217,9 @@ class CertificateSetTest {
         try (Stream<Path> files = Files.walk(dir)) {
             return files.filter(Files::isRegularFile).collect(Collectors.toMap(file -> file, Pem::read));
         }
+    }
+
+    private static Identity node(String id) {
+        return new Identity(Role.NODE, id);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.cli.Invocation;
 import io.evenkeel.client.internal.tls.Pem;
+import io.evenkeel.testing.TestCluster;
 import java.nio.file.Path;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -38,10 +39,27 @@ class CertsCommandTest {
         assertThat(trustedByNode()).hasSize(1).isNotEqualTo(old);
     }
 
+    @Test
+    void oneCertificateServesEveryNodeAndIsRenewedWithItsHostNames() throws Exception {
+        certs("--any-node=evenkeel.jobs.svc,*.evenkeel.jobs.svc");
+        assertThat(certs("--renew").out().lines()).hasSize(3).allMatch(line -> line.startsWith("made"));
+        Path shared = dir.resolve("certs/any-node");
+
+        assertThat(Pem.read(shared.resolve("tls.crt")).certificates().get(0).getSubjectAlternativeNames())
+                .containsExactly(List.of(2, "evenkeel.jobs.svc"), List.of(2, "*.evenkeel.jobs.svc"));
+        try (TestCluster cluster = TestCluster.start(3, (id, node) -> node.set("tls.dir", shared.toString()))) {
+            String leader = cluster.awaitLeader().id();
+            Invocation asked = Invocation.run(
+                    "leader", "--endpoints", cluster.endpoint(leader), "--tls-dir", dir.resolve("certs"));
+            assertThat(asked.out()).matches("n[123]\n");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "--members=../n1=a:7400, is not a valid id",
         "--members=n1=a, has no port",
+        "--any-node=evenkeel:7400, give no port",
         "--days=0, out of range",
         "--days=30, give --members",
         "--renew, ca.key is missing",

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.evenkeel.Leader;
 import io.evenkeel.cli.Invocation;
 import io.evenkeel.cli.certs.CertificateSet;
+import io.evenkeel.client.internal.tls.Identity;
 import io.evenkeel.state.version.Versions;
 import io.evenkeel.testing.TestCluster;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -112,8 +114,7 @@ class LiveCommandsTest {
 
     @Test
     void underTlsAReaderReadsAndOnlyAnAdministratorChanges() throws IOException {
-        new CertificateSet(dir, Instant.now(), Duration.ofDays(1))
-                .add(Map.of("n1", "127.0.0.1", "n2", "127.0.0.1", "n3", "127.0.0.1"));
+        new CertificateSet(dir, Instant.now(), Duration.ofDays(1)).add(Map.of(Identity.ANY_NODE, List.of()));
         cluster = TestCluster.start(
                 3, (id, node) -> node.set("failover-timeout", "2s").set("tls.dir", dir.toString()));
         Leader leader = cluster.awaitLeader();

@@ -27,6 +27,11 @@ final class Families {
             flag("is_leader", "1 while this node's lease is valid.", Probes::leads),
             flag("has_leader", "1 while this node knows of a live lease.", ClusterStatus::hasLeader),
             flag("healthy", "1 while this node is up to date and in touch with a majority.", Probes::isHealthy),
+            gauge(
+                    "certificate_expiry_timestamp_seconds",
+                    "When this node's certificate, or a CA above it, expires.",
+                    status -> status.hasCertificateExpiryMillis() ? status.getCertificateExpiryMillis() / 1e3 : NaN),
+            flag("certificate_expiring", "1 once that is near or past.", ClusterStatus::getCertificateExpiring),
             flag("handover_in_progress", "1 while a hand-over is under way.", ClusterStatus::hasHandover),
             flag(
                     "handover_awaits_run",

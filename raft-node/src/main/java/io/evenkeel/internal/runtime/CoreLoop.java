@@ -8,6 +8,7 @@ import io.evenkeel.internal.protocol.Self;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.status.NodeState;
+import io.evenkeel.internal.transport.CertificateWatch;
 import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.log.Reasons;
@@ -133,7 +134,10 @@ final class CoreLoop {
                     .upToDateNanos(raft, now)
                     .ifPresent(nanos -> contactNanos = contactNanos == null ? nanos : Step.later(contactNanos, nanos));
         }
-        String trouble = failure().or(parts.admission::waiting).orElse(core.hasStalled(now) ? ReplicaLag.CAUSE : null);
+        String trouble = failure()
+                .or(() -> parts.certificates.flatMap(CertificateWatch::problem))
+                .or(parts.admission::waiting)
+                .orElse(core.hasStalled(now) ? ReplicaLag.CAUSE : null);
         return new NodeState(
                 self.id(),
                 parts.timing,

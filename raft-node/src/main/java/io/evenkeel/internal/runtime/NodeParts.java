@@ -1,6 +1,8 @@
 package io.evenkeel.internal.runtime;
 
 import com.codahale.metrics.MetricRegistry;
+import io.evenkeel.EvenkeelException;
+import io.evenkeel.client.internal.tls.NotValidYetException;
 import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.Eligibility;
@@ -23,6 +25,7 @@ import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.storage.Startup;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
+import io.evenkeel.internal.transport.CertificateWatch;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.v1.ClusterStatus;
@@ -32,6 +35,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +48,7 @@ final class NodeParts {
     final Timing timing;
     final Threads threads;
     final @Nullable TlsFiles tls;
+    final Optional<CertificateWatch> certificates;
     final Sampler sampler;
     final DataDirectory directory;
     /** This node as its directory last recorded it, perhaps at another address. */
@@ -71,6 +76,8 @@ final class NodeParts {
         this.threads = threads;
         this.timing = Timing.of(config.failoverTimeout(), config.drainTimeout(), config.maxGrace());
         this.tls = config.tlsDir().map(dir -> tlsFiles(dir, id)).orElse(null);
+        this.certificates =
+                Optional.ofNullable(tls).map(files -> closers.add(new CertificateWatch(id, files, threads)));
         this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges, threads));
 
         this.directory = closers.add(DataDirectory.open(config.dataDir()));
@@ -97,7 +104,7 @@ final class NodeParts {
         this.members = new Reconfiguration(self, raft, links, threads.log());
         this.route = new RaftLeaderRoute(self, raft, members, mailbox, links, config.failoverTimeout());
         this.view = new LocalView(
-                NodeState.idle(id, timing, mailbox.view(), "starting"), mailbox.cycles(), this::addRaftDetails);
+                NodeState.idle(id, timing, mailbox.view(), "starting"), mailbox.cycles(), this::addOwnDetails);
         this.admission = new Admission(
                 config,
                 spec.onFreshPorts,
@@ -143,14 +150,17 @@ final class NodeParts {
         }
     }
 
-    private void addRaftDetails(ClusterStatus.Builder status) {
+    private void addOwnDetails(ClusterStatus.Builder status) {
         status.setCluster(links.cluster());
+        certificates.ifPresent(watch -> watch.addTo(status));
         raft.leader().map(Peer::getId).ifPresent(status::setRaftLeader);
     }
 
     private static TlsFiles tlsFiles(Path dir, String id) {
         try {
             return TlsFiles.forNode(dir, id);
+        } catch (NotValidYetException e) {
+            throw new EvenkeelException(String.valueOf(e.getMessage()), e);
         } catch (IllegalArgumentException e) {
             throw new SettingException(NodeSettings.TLS_DIR.key(), String.valueOf(e.getMessage()));
         }

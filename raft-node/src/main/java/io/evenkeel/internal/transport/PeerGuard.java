@@ -115,7 +115,7 @@ public final class PeerGuard implements ServerInterceptor {
             if (node.isEmpty()) {
                 return Status.PERMISSION_DENIED.withDescription("only a node's certificate opens the Raft port");
             }
-            if (!node.get().name().equals(caller.getId())) {
+            if (!node.get().mayBeNode(caller.getId())) {
                 return Status.PERMISSION_DENIED.withDescription(node.get().name() + " may speak only for itself");
             }
         }

@@ -18,6 +18,7 @@ public final class Statuses {
                 .setCluster("c0ffee")
                 .setLeader("n1")
                 .setLeaseRemainingMillis(1_500)
+                .setCertificateExpiryMillis(1_900_000_000_000L)
                 .setToken(TOKEN)
                 .setCycle(412)
                 .setCycleTimeMillis(1_000_000)

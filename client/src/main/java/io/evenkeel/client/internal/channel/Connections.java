@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -28,14 +29,15 @@ public final class Connections implements AutoCloseable {
     private final EventLoopGroup group;
     private final ExecutorService workers;
     private final List<Endpoint> endpoints;
+    private final @Nullable Future<?> reloading;
 
     @SuppressWarnings("deprecation") // Its successor is missing from Netty 4.1, where Spring Boot 3 holds its users.
     public Connections(List<Address> addresses, @Nullable Path tlsDir) {
-        ChannelCredentials credentials = tlsDir == null
-                ? InsecureChannelCredentials.create()
-                : TlsFiles.forClient(tlsDir).channelCredentials();
+        TlsFiles tls = tlsDir == null ? null : TlsFiles.forClient(tlsDir);
+        ChannelCredentials credentials = tls == null ? InsecureChannelCredentials.create() : tls.channelCredentials();
         group = new NioEventLoopGroup(1, daemons("evenkeel-client-io"));
         workers = Executors.newCachedThreadPool(daemons("evenkeel-client-worker"));
+        reloading = tls == null ? null : workers.submit(() -> tls.reloadUntilInterrupted(() -> {}));
         endpoints = addresses.stream()
                 .map(address -> new Endpoint(address, tlsDir != null, () -> open(address, credentials)))
                 .toList();
@@ -78,6 +80,9 @@ public final class Connections implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            if (reloading != null) {
+                reloading.cancel(true);
+            }
             workers.shutdown();
             group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly(2, SECONDS);
         }

@@ -21,6 +21,9 @@ import javax.security.auth.x500.X500Principal;
  * one that could be read in two ways, is a reader's.
  */
 public record Identity(Role role, String name) {
+    /** The holder of a certificate that all the nodes of a cluster share. No node has this id. */
+    public static final Identity ANY_NODE = new Identity(Role.NODE, "*");
+
     // Asked at every call. Not kept in the session, because a value put there makes the JDK send a resumption ticket.
     private static final Map<X509Certificate, Identity> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -45,6 +48,10 @@ public record Identity(Role role, String name) {
                 .toList();
         Role role = roles.size() == 1 && names.size() <= 1 ? roles.get(0) : Role.READER;
         return new Identity(role, String.join(",", names).replaceAll("\\p{Cntrl}", "?"));
+    }
+
+    public boolean mayBeNode(String id) {
+        return role == Role.NODE && (name.equals(id) || equals(ANY_NODE));
     }
 
     @Override

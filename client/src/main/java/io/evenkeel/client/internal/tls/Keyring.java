@@ -7,13 +7,21 @@ import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** What one end shows and whom it trusts, checked to work together. */
-record Keyring(CertifiedKey own, X509TrustManager trust) {
+/**
+ * What one end shows and whom it trusts, checked to work together.
+ *
+ * @param firstExpiry of its certificate or of a CA above it, whichever ends first
+ */
+record Keyring(CertifiedKey own, X509TrustManager trust, Expiry ownExpiry, Expiry firstExpiry) {
+    private static final Comparator<Expiry> BY_END = Comparator.comparing(Expiry::until);
+
     /** The key exchange that TLS 1.3 reports. */
     private static final String AUTH_TYPE = "UNKNOWN";
 
@@ -23,9 +31,10 @@ record Keyring(CertifiedKey own, X509TrustManager trust) {
      * @param nodeId null for a client
      */
     static Keyring checked(TlsFolder folder, CertifiedKey own, Pem authorities, @Nullable String nodeId) {
-        checkDates(folder, own.certificate(), Instant.now());
+        Expiry ownExpiry = Expiry.of(folder.certificate(), own.certificate());
+        checkDates(ownExpiry, Instant.now());
         Identity holder = Identity.of(own.certificate());
-        if (nodeId != null && !holder.equals(new Identity(Role.NODE, nodeId))) {
+        if (nodeId != null && !holder.mayBeNode(nodeId)) {
             throw new IllegalArgumentException(folder.certificate() + " belongs to " + holder + "; this node needs OU="
                     + Role.NODE.unit() + " and CN=" + nodeId);
         }
@@ -43,18 +52,22 @@ record Keyring(CertifiedKey own, X509TrustManager trust) {
             throw new IllegalArgumentException(
                     folder.certificate() + " is not accepted by any CA in " + authorities.file() + ": " + why, e);
         }
-        return new Keyring(own, trust);
+        Stream<Expiry> root = authorities.certificates().stream()
+                .filter(ca -> ca.getSubjectX500Principal().equals(chain[chain.length - 1].getIssuerX500Principal()))
+                .map(ca -> Expiry.of(authorities.file(), ca))
+                .max(BY_END)
+                .stream();
+        Stream<Expiry> shown = own.chain().stream().map(link -> Expiry.of(folder.certificate(), link));
+        Expiry firstExpiry = Stream.concat(shown, root).min(BY_END).orElseThrow();
+        return new Keyring(own, trust, ownExpiry, firstExpiry);
     }
 
-    private static void checkDates(TlsFolder folder, X509Certificate certificate, Instant now) {
-        Instant from = certificate.getNotBefore().toInstant();
-        Instant until = certificate.getNotAfter().toInstant();
-        if (now.isAfter(until)) {
-            throw new IllegalArgumentException(folder.certificate() + " expired at " + until + "; renew it");
+    private static void checkDates(Expiry dates, Instant now) {
+        if (dates.isPast(now)) {
+            throw new IllegalArgumentException(dates.describe(now));
         }
-        if (now.isBefore(from)) {
-            throw new IllegalArgumentException(
-                    folder.certificate() + " is not valid until " + from + "; check this machine's clock");
+        if (now.isBefore(dates.from())) {
+            throw new NotValidYetException(dates);
         }
     }
 

@@ -1,16 +1,20 @@
 package io.evenkeel.client.internal.tls;
 
 import io.evenkeel.client.internal.log.LibraryLoggers;
+import io.grpc.util.AdvancedTlsX509KeyManager;
+import java.security.cert.X509Certificate;
 import java.util.List;
+import javax.net.ssl.KeyManager;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** Keeps a keyring in step with its files. They are read at each handshake, since nothing else needs them. */
+/** Keeps a keyring in step with its files. A handshake only takes the result, so a stalled disk holds none up. */
 final class KeyringFiles {
     private final TlsFolder folder;
     private final @Nullable String nodeId;
 
-    private Keyring keyring;
+    private final AdvancedTlsX509KeyManager ownKey = new AdvancedTlsX509KeyManager();
+    private volatile Keyring keyring;
     private List<Pem> loaded;
     private String complaint = "";
 
@@ -22,12 +26,22 @@ final class KeyringFiles {
         Pem authorities = Pem.read(folder.authorities());
         this.keyring = Keyring.checked(folder, CertifiedKey.of(certificate, key), authorities, nodeId);
         this.loaded = List.of(certificate, key, authorities);
+        show(keyring.own());
     }
 
     /** The newest files that worked together. */
-    synchronized Keyring current() {
+    Keyring current() {
+        return keyring;
+    }
+
+    /** Shows the current certificate. */
+    KeyManager ownKey() {
+        return ownKey;
+    }
+
+    synchronized void reload() {
         try {
-            reload();
+            read();
             complaint = "";
         } catch (IllegalArgumentException e) {
             String cause = String.valueOf(e.getMessage());
@@ -36,10 +50,9 @@ final class KeyringFiles {
             }
             complaint = cause;
         }
-        return keyring;
     }
 
-    private void reload() {
+    private void read() {
         Pem authorities = Pem.read(folder.authorities());
         try {
             adopt(Pem.read(folder.certificate()), Pem.read(folder.key()), authorities);
@@ -59,15 +72,19 @@ final class KeyringFiles {
         if (!files.equals(loaded)) {
             keyring = Keyring.checked(folder, CertifiedKey.of(certificate, key), authorities, nodeId);
             loaded = files;
+            show(keyring.own());
             log().info(
                             "reloaded {}; the certificate is valid until {}",
                             folder.dir(),
-                            keyring.own().certificate().getNotAfter().toInstant());
+                            keyring.ownExpiry().until());
         }
     }
 
-    // Not a constant: a client whose files never change should not start a logger. Handshakes run on the
-    // event loop, so the lines are queued.
+    private void show(CertifiedKey own) {
+        ownKey.updateIdentityCredentials(own.chain().toArray(X509Certificate[]::new), own.key());
+    }
+
+    // Not a constant: a client whose files never change should not start a logger.
     private static Logger log() {
         return LibraryLoggers.getQueuedLogger(KeyringFiles.class);
     }

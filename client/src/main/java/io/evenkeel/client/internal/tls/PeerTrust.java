@@ -46,7 +46,7 @@ final class PeerTrust extends X509ExtendedTrustManager {
         } catch (CertificateException e) {
             throw new CertificateException("the certificate of " + server + " has expired or is from another CA", e);
         }
-        if (server.role() != Role.NODE || (serverId != null && !serverId.equals(server.name()))) {
+        if (server.role() != Role.NODE || (serverId != null && !server.mayBeNode(serverId))) {
             String wanted = serverId == null ? "a node" : new Identity(Role.NODE, serverId).toString();
             throw new CertificateException("expected " + wanted + ", but the certificate belongs to " + server);
         }

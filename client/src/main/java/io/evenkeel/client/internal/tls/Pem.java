@@ -1,10 +1,11 @@
 package io.evenkeel.client.internal.tls;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -18,17 +19,18 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.encoders.DecoderException;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
 
 /** One PEM file as it was when read. Every failure is an IllegalArgumentException that begins with the file's name. */
 public record Pem(Path file, String text) {
     private static final int MAX_BYTES = 1 << 20;
-    private static final Pattern BEGIN = Pattern.compile("-----BEGIN ([A-Z0-9 ]{1,40})-----");
-
-    private record Block(String label, String body) {}
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     public static Pem read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
@@ -36,7 +38,7 @@ public record Pem(Path file, String text) {
             if (bytes.length > MAX_BYTES) {
                 throw new IllegalArgumentException(file + " is larger than 1 MB");
             }
-            return new Pem(file, new String(bytes, ISO_8859_1));
+            return new Pem(file, new String(bytes, UTF_8).replace(BYTE_ORDER_MARK, ""));
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException(file + " is missing", e);
         } catch (AccessDeniedException e) {
@@ -51,8 +53,9 @@ public record Pem(Path file, String text) {
         List<X509Certificate> certificates = new ArrayList<>();
         try {
             CertificateFactory factory = CertificateFactory.getInstance("X.509");
-            for (Block block : blocks("CERTIFICATE")) {
-                certificates.add((X509Certificate) factory.generateCertificate(new ByteArrayInputStream(bytes(block))));
+            for (PemObject block : blocks("CERTIFICATE")) {
+                certificates.add(
+                        (X509Certificate) factory.generateCertificate(new ByteArrayInputStream(block.getContent())));
             }
         } catch (CertificateException e) {
             throw new IllegalArgumentException(file + " holds a damaged certificate", e);
@@ -62,13 +65,16 @@ public record Pem(Path file, String text) {
 
     /** The key in PKCS#8, PKCS#1 or SEC1 form, which must be of the same kind as its public half. */
     PrivateKey privateKey(PublicKey publicHalf) throws GeneralSecurityException, IOException {
-        Block block = blocks("PRIVATE KEY").get(0);
-        if (block.label().startsWith("ENCRYPTED") || block.body().contains("ENCRYPTED")) {
+        PemObject block = blocks("PRIVATE KEY").get(0);
+        if (block.getType().startsWith("ENCRYPTED") || !block.getHeaders().isEmpty()) {
             throw new IllegalArgumentException(file + " has a passphrase; remove it with `openssl pkey`");
         }
-        byte[] encoded = bytes(block);
-        if (!block.label().equals("PRIVATE KEY")) {
-            encoded = Pkcs8.wrap(encoded, publicHalf);
+        byte[] encoded = block.getContent();
+        if (!block.getType().equals("PRIVATE KEY")) {
+            // The JDK reads only PKCS#8.
+            AlgorithmIdentifier kind =
+                    SubjectPublicKeyInfo.getInstance(publicHalf.getEncoded()).getAlgorithm();
+            encoded = new PrivateKeyInfo(kind, encoded).getEncoded();
         }
         return KeyFactory.getInstance(publicHalf.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(encoded));
     }
@@ -79,31 +85,20 @@ public record Pem(Path file, String text) {
         return file.toString();
     }
 
-    private List<Block> blocks(String kind) {
-        List<Block> blocks = new ArrayList<>();
-        Matcher begin = BEGIN.matcher(text);
-        int position = 0;
-        while (begin.find(position)) {
-            String label = begin.group(1);
-            position = text.indexOf("-----END " + label + "-----", begin.end());
-            if (position < 0) {
-                throw new IllegalArgumentException(file + " is cut short");
+    private List<PemObject> blocks(String kind) {
+        List<PemObject> blocks = new ArrayList<>();
+        try (PemReader reader = new PemReader(new StringReader(text))) {
+            for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
+                if (block.getType().endsWith(kind)) {
+                    blocks.add(block);
+                }
             }
-            if (label.endsWith(kind)) {
-                blocks.add(new Block(label, text.substring(begin.end(), position)));
-            }
+        } catch (IOException | DecoderException e) {
+            throw new IllegalArgumentException(file + " is cut short or damaged", e);
         }
         if (blocks.isEmpty()) {
             throw new IllegalArgumentException(file + " holds no PEM block that begins with BEGIN " + kind);
         }
         return blocks;
-    }
-
-    private byte[] bytes(Block block) {
-        try {
-            return Base64.getMimeDecoder().decode(block.body());
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(file + " holds a damaged " + block.label() + " block", e);
-        }
     }
 }

@@ -16,8 +16,8 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Credentials for mutual TLS from a directory of PEM files. Each new connection uses the files as they are then; if
- * they are broken, the last that worked. The factories throw IllegalArgumentException with a one-line cause.
+ * Credentials for mutual TLS from a directory of PEM files. Each new connection uses the last files that were read and
+ * worked. The factories throw IllegalArgumentException with a one-line cause.
  */
 public final class TlsFiles {
     private static final List<String> CIPHERS = List.of("TLS_AES_128_GCM_SHA256", "TLS_AES_256_GCM_SHA384");
@@ -27,6 +27,8 @@ public final class TlsFiles {
      * one context, but neither sends nor keeps tickets that would last longer than the seven days that TLS 1.3 allows.
      */
     private static final long NO_RESUMPTION_SECONDS = Duration.ofDays(8).toSeconds();
+
+    private static final Duration RELOAD_EVERY = Duration.ofMillis(500);
 
     private final KeyringFiles files;
 
@@ -42,10 +44,36 @@ public final class TlsFiles {
         return new TlsFiles(new KeyringFiles(TlsFolder.findClient(dir), null));
     }
 
+    /** For a thread that nothing else needs, since a disk can stall. */
+    public void reloadUntilInterrupted(Runnable afterEach) {
+        try {
+            while (true) {
+                Thread.sleep(RELOAD_EVERY.toMillis());
+                reload();
+                afterEach.run();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    void reload() {
+        files.reload();
+    }
+
+    public Expiry ownExpiry() {
+        return files.current().ownExpiry();
+    }
+
+    /** Of its own certificate or of a CA above it, whichever ends first. */
+    public Expiry firstExpiry() {
+        return files.current().firstExpiry();
+    }
+
     /** Admits any certificate of a trusted CA. What its holder may do is for the services to decide. */
     public ServerCredentials serverCredentials() {
         return NettySslContextServerCredentials.create(
-                build(SslContextBuilder.forServer(new OwnKey(files)).clientAuth(ClientAuth.REQUIRE), null));
+                build(SslContextBuilder.forServer(files.ownKey()).clientAuth(ClientAuth.REQUIRE), null));
     }
 
     /** For a connection to any node. */
@@ -59,7 +87,7 @@ public final class TlsFiles {
     }
 
     private SslContextBuilder client() {
-        return SslContextBuilder.forClient().keyManager(new OwnKey(files));
+        return SslContextBuilder.forClient().keyManager(files.ownKey());
     }
 
     // The JDK's provider, whatever the application has on its class path: the rule against resumption depends on it.

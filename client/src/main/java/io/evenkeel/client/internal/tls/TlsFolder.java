@@ -2,6 +2,7 @@ package io.evenkeel.client.internal.tls;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * One holder's three files, named as in a cert-manager secret. A set made by {@code evenkeel certs} has one such folder
@@ -18,6 +19,10 @@ public record TlsFolder(Path dir) {
         return new TlsFolder(nodesIn(set).resolve(id));
     }
 
+    public static TlsFolder ofAnyNode(Path set) {
+        return new TlsFolder(set.resolve("any-node"));
+    }
+
     public static TlsFolder ofAdmin(Path set) {
         return new TlsFolder(set.resolve("admin"));
     }
@@ -26,17 +31,18 @@ public record TlsFolder(Path dir) {
         return new TlsFolder(set.resolve("reader"));
     }
 
-    /** The folder for a node, given either that folder or a whole set. */
+    /** The folder for a node, given either that folder or a whole set: its own if the set has it. */
     static TlsFolder findNode(Path dir, String id) {
-        if (!Files.isDirectory(nodesIn(dir))) {
-            return existing(dir);
+        for (TlsFolder folder : List.of(ofNode(dir, id), ofAnyNode(dir))) {
+            if (Files.exists(folder.dir)) {
+                return folder;
+            }
         }
-        TlsFolder folder = ofNode(dir, id);
-        if (Files.notExists(folder.dir)) {
+        if (Files.isDirectory(nodesIn(dir))) {
             throw new IllegalArgumentException(
                     nodesIn(dir) + " has no certificate for " + id + "; add one with `evenkeel certs`");
         }
-        return folder;
+        return existing(dir);
     }
 
     /** The folder for a client, given either that folder or a set: the administrator's if the set has it. */

@@ -21,8 +21,10 @@ import java.util.concurrent.TimeUnit;
 /** A gRPC server on loopback that answers every call with who it takes the caller to be. */
 final class EchoServer implements AutoCloseable, ServerInterceptor {
     private final Server server;
+    private final TlsFiles files;
 
     EchoServer(TlsFiles files) throws IOException {
+        this.files = files;
         server = NettyServerBuilder.forAddress(
                         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), files.serverCredentials())
                 .addService(new LeaderServiceGrpc.LeaderServiceImplBase() {})
@@ -35,8 +37,9 @@ final class EchoServer implements AutoCloseable, ServerInterceptor {
         return server.getPort();
     }
 
-    /** Over a new connection: the caller as the server saw it, or "refused" and the cause. */
+    /** Over a new connection, once the server has read its files again: the caller as the server saw it, or "refused" and the cause. */
     String call(ChannelCredentials credentials) {
+        files.reload();
         ManagedChannel channel = Grpc.newChannelBuilderForAddress("127.0.0.1", port(), credentials)
                 .build();
         try {

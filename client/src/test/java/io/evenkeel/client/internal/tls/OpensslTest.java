@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,10 +66,14 @@ class OpensslTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> TlsFiles.forNode(dir, "n1"))
                 .withMessageContaining("lacks the extended key usage clientAuth");
-        openssl("genpkey -algorithm ED25519 -aes128 -pass pass:secret -out tls.key");
-        assertThatIllegalArgumentException()
-                .isThrownBy(() -> TlsFiles.forNode(dir, "n1"))
-                .withMessageContaining("has a passphrase");
+        for (String locked : List.of(
+                "genpkey -algorithm ED25519 -aes128 -pass pass:secret",
+                "genrsa -traditional -aes128 -passout pass:secret")) {
+            openssl(locked + " -out tls.key");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> TlsFiles.forNode(dir, "n1"))
+                    .withMessageContaining("has a passphrase");
+        }
     }
 
     private void certify(String issuer, String options) throws Exception {

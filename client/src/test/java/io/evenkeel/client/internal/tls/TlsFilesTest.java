@@ -48,6 +48,18 @@ class TlsFilesTest {
     }
 
     @Test
+    void onlyANodesCertificateCanStandForEveryNode() throws IOException {
+        writeFolder(dir.resolve("any-node"), ours.issue("node", "*", CURRENT), pemOf(ours));
+        writeFolder(dir.resolve("admin"), ours.issue("admin", "*", CURRENT), pemOf(ours));
+
+        try (EchoServer server = new EchoServer(TlsFiles.forNode(dir, "n1"))) {
+            assertThat(server.call(TlsFiles.forNode(dir, "n2").channelCredentials("n1")))
+                    .isEqualTo("node '*'");
+        }
+        assertRefused(dir.resolve("admin"), "belongs to administrator '*'");
+    }
+
+    @Test
     void aClientThatChecksHostNamesConnectsToo() throws IOException {
         try (EchoServer server = serve(ours)) {
             assertThat(server.call(stock(write(ADMIN, ours, CURRENT, ours)))).isEqualTo("administrator 'ops'");
@@ -108,7 +120,7 @@ class TlsFilesTest {
     void filesFromWindowsOrWithNotesAroundTheBlocksWork() throws IOException {
         TlsFolder folder = write(N1, ours, CURRENT, other, ours);
         for (Path file : List.of(folder.authorities(), folder.certificate(), folder.key())) {
-            String noted = Files.readString(file).replace("-----BEGIN", "subject=someone\n-----BEGIN");
+            String noted = Files.readString(file).replace("-----\n-----BEGIN", "-----\nsubject=someone\n-----BEGIN");
             Files.writeString(file, "\uFEFF" + noted.replace("\n", "\r\n").strip());
         }
         try (EchoServer server = new EchoServer(TlsFiles.forNode(folder.dir(), "n1"))) {
@@ -120,12 +132,14 @@ class TlsFilesTest {
     @Test
     void bothEndsUseNewFilesForTheNextConnection() throws IOException {
         TlsFolder client = write(ADMIN, ours, CURRENT, ours);
-        ChannelCredentials credentials = TlsFiles.forClient(client.dir()).channelCredentials();
+        TlsFiles files = TlsFiles.forClient(client.dir());
+        ChannelCredentials credentials = files.channelCredentials();
         try (EchoServer server = serve(ours)) {
             assertThat(server.call(credentials)).isEqualTo("administrator 'ops'");
             write(N1, other, CURRENT, other);
             assertThat(server.call(credentials)).startsWith("refused");
             writeFolder(client.dir(), other.issue("reader", "web", CURRENT), pemOf(other));
+            files.reload();
             assertThat(server.call(credentials)).isEqualTo("reader 'web'");
         }
     }
