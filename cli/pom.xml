@@ -46,7 +46,6 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
-      <version>1.84</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -103,6 +102,10 @@
                     <include>META-INF/LICENSE*</include>
                     <include>META-INF/NOTICE*</include>
                   </includes>
+                  <!-- Without this class its protobuf does without sun.misc.Unsafe, of which JDK 24 and later warn. -->
+                  <excludes>
+                    <exclude>org/apache/ratis/thirdparty/com/google/protobuf/UnsafeUtil$1.class</exclude>
+                  </excludes>
                 </filter>
                 <!-- Only its encodings are used, and none of its 8 MB of ciphers. -->
                 <filter>
@@ -112,7 +115,6 @@
                     <include>org/bouncycastle/crypto/*.class</include>
                     <include>org/bouncycastle/internal/asn1/**</include>
                     <include>org/bouncycastle/util/**</include>
-                    <include>org/bouncycastle/LICENSE*</include>
                   </includes>
                 </filter>
               </filters>
@@ -120,6 +122,16 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.evenkeel.cli.Main</mainClass>
+                  <manifestEntries>
+                    <!-- For JNA, which reads the load on systems other than Linux. -->
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
                 </transformer>
               </transformers>
             </configuration>

@@ -62,6 +62,7 @@
                   <exclude>com.google.*:*</exclude>
                   <exclude>io.netty:*</exclude>
                   <exclude>io.perfmark:*</exclude>
+                  <exclude>org.bouncycastle:*</exclude>
                   <exclude>io.grpc:grpc-api</exclude>
                   <exclude>io.grpc:grpc-context</exclude>
                   <exclude>io.grpc:grpc-core</exclude>
@@ -85,6 +86,10 @@
                     <include>META-INF/LICENSE*</include>
                     <include>META-INF/NOTICE*</include>
                   </includes>
+                  <!-- Without this class its protobuf does without sun.misc.Unsafe, of which JDK 24 and later warn. -->
+                  <excludes>
+                    <exclude>org/apache/ratis/thirdparty/com/google/protobuf/UnsafeUtil$1.class</exclude>
+                  </excludes>
                 </filter>
                 <filter>
                   <artifact>io.grpc:grpc-services</artifact>

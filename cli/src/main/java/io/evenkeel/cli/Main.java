@@ -1,11 +1,13 @@
 package io.evenkeel.cli;
 
+import io.evenkeel.cli.terminal.HangUp;
 import io.evenkeel.cli.terminal.QueuedOutput;
 import io.evenkeel.cli.terminal.StopSignal;
 import io.evenkeel.cli.terminal.Terminal;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 
 /** The process around a command: its streams, its signals and its exit. */
 public final class Main {
@@ -15,12 +17,15 @@ public final class Main {
 
     @SuppressWarnings("DefaultCharset") // A terminal speaks its locale's charset.
     public static void main(String[] args) {
+        // Scripts read the output, and the log's times would otherwise be in the locale's digits and calendar.
+        Locale.setDefault(Locale.ROOT);
         slimNetty();
         StopSignal signal = new StopSignal();
         int code = 1;
         QueuedOutput log = new QueuedOutput(System.err);
         if (args.length > 0 && DAEMONS.contains(args[0])) {
             System.setErr(new PrintStream(log));
+            HangUp.surviveUnlessInTerminal();
         }
         try {
             Terminal terminal = new Terminal(new PrintWriter(System.out), new PrintWriter(System.err), signal::listen);

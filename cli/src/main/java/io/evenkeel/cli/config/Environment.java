@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -21,6 +22,10 @@ final class Environment {
     /** Ours, but not settings of a node. */
     private static final Set<String> OTHERS = Set.of(CONFIG, "EVENKEEL_TOKEN");
 
+    /** What packages, images and start scripts call the things that they install. */
+    private static final Pattern INSTALLATION =
+            Pattern.compile(".*_(HOME|VERSION|OPTS|OPTIONS|ARGS|JAR|BIN|IMAGE|TAG|URL|SHA\\d+|USER|GROUP|UID|GID)");
+
     /** What Kubernetes sets in every pod, for each Service whose name begins with "evenkeel". */
     private static final Pattern SERVICE_LINK =
             Pattern.compile(".*_(SERVICE_HOST|SERVICE_PORT(_.+)?|PORT_\\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?)");
@@ -32,9 +37,13 @@ final class Environment {
     static List<SourcedSetting> read(Map<String, String> variables) {
         List<SourcedSetting> settings = new ArrayList<>();
         new TreeMap<>(variables).forEach((name, value) -> {
-            if (name.startsWith(PREFIX) && !value.isBlank() && !isForeign(name, value)) {
-                String key = Keys.find(name.substring(PREFIX.length())).orElseThrow(() -> unknown(name));
-                settings.add(SourcedSetting.checked(key, value, name));
+            if (name.startsWith(PREFIX) && !value.isBlank()) {
+                Optional<String> key = Keys.find(name.substring(PREFIX.length()));
+                if (key.isPresent()) {
+                    settings.add(SourcedSetting.checked(key.get(), value, name));
+                } else if (!isForeign(name, value)) {
+                    throw unknown(name);
+                }
             }
         });
         return settings;
@@ -42,6 +51,7 @@ final class Environment {
 
     private static boolean isForeign(String name, String value) {
         return OTHERS.contains(name)
+                || INSTALLATION.matcher(name).matches()
                 || SERVICE_LINK.matcher(name).matches()
                 || (name.endsWith("_PORT") && SERVICE_URL.matcher(value).matches());
     }

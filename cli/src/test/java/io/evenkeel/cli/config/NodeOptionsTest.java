@@ -166,6 +166,13 @@ class NodeOptionsTest {
         assertThat(resolve(CLEAN)).isEqualTo(MEANING);
     }
 
+    @Test
+    void variablesThatDescribeTheInstallationAreNotSettings() throws IOException {
+        environment.putAll(
+                Map.of("EVENKEEL_HOME", "/opt/evenkeel", "EVENKEEL_VERSION", "0.1.0", "EVENKEEL_JAVA_OPTS", "-Xmx64m"));
+        assertThat(resolve(CLEAN)).isEqualTo(MEANING);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             EVENKEEL_POLICY_CYCEL | 1s   | EVENKEEL_POLICY_CYCEL: unknown variable; did you mean EVENKEEL_POLICY_CYCLE?

@@ -52,7 +52,7 @@ final class MemberChanges {
         if (2 * (rest.size() - down.size()) <= rest.size()) {
             throw Replies.refusal(
                     Status.FAILED_PRECONDITION,
-                    "without %s only %d of %d members would be up, which is no majority; bring back or remove %s first"
+                    "without %s only %s of %s members would be up, which is no majority; bring back or remove %s first"
                             .formatted(id, rest.size() - down.size(), rest.size(), String.join(", ", down)));
         }
         return rest;

@@ -121,7 +121,7 @@ public final class DataDirectory implements AutoCloseable {
     private static void refuseNewer(Path root) throws IOException {
         int format = formatOf(root);
         if (format > RecordFile.FORMAT) {
-            String problem = "has format %d, from a newer release; this one reads up to %d";
+            String problem = "has format %s, from a newer release; this one reads up to %s";
             throw problem(root, problem.formatted(format, RecordFile.FORMAT), null);
         }
     }

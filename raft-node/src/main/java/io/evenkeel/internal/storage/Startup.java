@@ -63,7 +63,7 @@ public final class Startup {
         SetAside aside = new SetAside(directory);
         try {
             Path place = aside.moveDamaged()
-                    .orElseThrow(() -> refusal("%d damaged copies lie in %s already; check the disk, then remove them"
+                    .orElseThrow(() -> refusal("%s damaged copies lie in %s already; check the disk, then remove them"
                             .formatted(SetAside.MAX_DAMAGED, aside.root())));
             LOG.warn("{}: {}; moved the old files to {}, and rejoining as a replacement", id, damageText(), place);
         } catch (IOException e) {
