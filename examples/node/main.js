@@ -19,11 +19,11 @@ const describe = (info) => (info.leader ? `${info.leader} leads, token ${info.to
 
 /** Stands for the leader's job. A real one sends the token with each write. */
 async function work(turn) {
-  say(`working with token ${turn.token}`);
+  say(`working on ${turn.job} with token ${turn.token}`);
   while (turn.isValid() && !turn.signal.aborted) {
     await sleep(20);
   }
-  say(`stopped with token ${turn.token}, ${turn.isValid() ? 'drained' : 'lease lost'}`);
+  say(`stopped ${turn.job} with token ${turn.token}, ${turn.isValid() ? 'drained' : 'lease lost'}`);
 }
 
 const commands = {

@@ -10,7 +10,8 @@ class Turn {
   #ended = false;
   #stop = new AbortController();
 
-  constructor(token) {
+  constructor({ job, token }) {
+    this.job = job;
     this.token = token;
     this.signal = this.#stop.signal;
   }
@@ -36,24 +37,34 @@ class Turn {
 }
 
 /**
- * Calls `await work(turn)` for each of the node's turns, over one stream. Resolves after a goodbye, which aborting
+ * Calls `await work(turn)` for each turn at each job, over one stream. Resolves after a goodbye, which aborting
  * `leaving` asks for. Rejects if the stream breaks. Either way, no work runs by then.
  */
 async function participate(client, work, leaving) {
   const stream = client.participate();
   const ask = () => stream.write({ ask: { echo: now() } });
   const leave = () => stream.write({ leave: {} });
-  let turn, working, askEvery, asking, askingSoon;
+  const turns = new Map(); // The latest at each job, until it is revoked.
+  const working = new Set();
+  let askEvery, asking, askingSoon;
 
   // The work begins with the first answer, which may already be too late for it.
+  function start(turn) {
+    if (turn.started) return;
+    turn.started = true;
+    const running = run(turn).finally(() => working.delete(running));
+    working.add(running);
+  }
+
   async function run(own) {
+    const { job, token } = own;
     try {
       if (own.isValid() && !own.signal.aborted) await work(own);
     } catch (error) {
-      if (!own.signal.aborted) stream.write({ resign: { token: own.token, failure: String(error) } });
+      if (!own.signal.aborted) stream.write({ resign: { job, token, failure: String(error) } });
     }
     own.end();
-    stream.write({ stopped: { token: own.token } });
+    stream.write({ stopped: { job, token } });
   }
 
   leaving.addEventListener('abort', leave);
@@ -62,31 +73,35 @@ async function participate(client, work, leaving) {
       if (attached) {
         askEvery = attached.askEveryMillis;
         asking = setInterval(() => {
-          turn?.isValid(); // Aborts the signal at the deadline, if the node has fallen silent.
+          turns.forEach((turn) => turn.isValid()); // Aborts the signal at the deadline, if the node has fallen silent.
           ask();
         }, askEvery);
       } else if (elected) {
-        turn = new Turn(elected.token);
-        working = undefined;
-        ask();
-      } else if (remaining && remaining.token === turn?.token) {
-        turn.extend(remaining.echo, remaining.millis);
+        turns.set(elected.job, new Turn(elected));
+        clearTimeout(askingSoon); // Many turns may begin at once, and one answer serves them all.
+        askingSoon = setTimeout(ask, 0);
+      } else if (remaining?.millis > 0) {
+        for (const turn of turns.values()) {
+          turn.extend(remaining.echo, remaining.millis);
+          start(turn);
+        }
         // A renewal is overdue. Hear of it as soon as it comes.
         clearTimeout(askingSoon);
         if (remaining.millis < 3 * askEvery) askingSoon = setTimeout(ask, 10);
-        working ??= run(turn);
       } else if (draining || revoked) {
+        const turn = turns.get((draining ?? revoked).job);
         if (draining) turn.drain();
         else turn.end();
-        working ??= run(turn);
+        if (revoked) turns.delete(turn.job);
+        start(turn);
       }
     }
   } finally {
     leaving.removeEventListener('abort', leave);
     clearInterval(asking);
     clearTimeout(askingSoon);
-    turn?.end();
-    await working;
+    turns.forEach((turn) => turn.end());
+    await Promise.all(working);
   }
 }
 

@@ -3,6 +3,7 @@ package io.evenkeel;
 import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.internal.runtime.Node;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
@@ -33,6 +34,11 @@ public final class Clusters {
 
     public static List<HistoryRecord> history(TestCluster cluster, String id) {
         return ((Node) cluster.node(id)).history().getRecordsList();
+    }
+
+    /** A job as that node's replica has it; empty of everything if there is no such job. */
+    public static JobState job(Evenkeel node, String name) {
+        return ((Node) node).cluster().jobs().getOrDefault(name, JobState.getDefaultInstance());
     }
 
     /** The record that began that turn. */

@@ -41,12 +41,17 @@ final class Environment {
                 Optional<String> key = Keys.find(name.substring(PREFIX.length()));
                 if (key.isPresent()) {
                     settings.add(SourcedSetting.checked(key.get(), value, name));
-                } else if (!isForeign(name, value)) {
+                } else if (!isForeign(name, value) && !isFromRun(name, variables)) {
                     throw unknown(name);
                 }
             }
         });
         return settings;
+    }
+
+    /** Anywhere but in a command of {@code run}, this is a misspelt {@code EVENKEEL_JOBS}. */
+    private static boolean isFromRun(String name, Map<String, String> variables) {
+        return name.equals("EVENKEEL_JOB") && variables.containsKey("EVENKEEL_TOKEN");
     }
 
     private static boolean isForeign(String name, String value) {

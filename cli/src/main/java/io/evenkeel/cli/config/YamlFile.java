@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -24,6 +25,7 @@ import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -117,6 +119,8 @@ final class YamlFile {
         String key = Keys.find(spelling).orElse(null);
         if (key != null && key.equals(NodeSettings.MEMBERS.key())) {
             add(SourcedSetting.checked(key, YamlMembers.read(value, this::origin), origin));
+        } else if (NodeSettings.JOBS.key().equals(key) && value instanceof SequenceNode list) {
+            add(SourcedSetting.checked(spelling, joined(list), origin));
         } else if (key == null && value instanceof MappingNode section) {
             readSection(spelling + ".", section, depth + 1);
         } else if (key == null && Keys.isSection(spelling)) {
@@ -130,6 +134,17 @@ final class YamlFile {
         } else {
             throw new SettingException(origin, key + ": takes one value, not a list or a section");
         }
+    }
+
+    private String joined(SequenceNode list) {
+        StringJoiner items = new StringJoiner(",");
+        for (Node item : list.getValue()) {
+            if (!(item instanceof ScalarNode scalar)) {
+                throw new SettingException(origin(item), "jobs: write each as name, or name=priority");
+            }
+            items.add(scalar.getValue());
+        }
+        return items.toString();
     }
 
     private void add(SourcedSetting setting) {

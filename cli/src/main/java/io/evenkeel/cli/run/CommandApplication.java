@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A command as a node's application. It keeps a watchdog ready, and forbids the node to lead without one, or while
+ * A command as one job's application. It keeps a watchdog ready, and keeps the node from that job without one, or while
  * anything still runs that the command started before the node last stopped.
  */
 final class CommandApplication implements Application {
@@ -30,6 +30,8 @@ final class CommandApplication implements Application {
     private static final Duration EXIT_WAIT = Duration.ofSeconds(2);
 
     private final ApplicationContext node;
+    private final String job;
+    private final String label;
     private final List<String> command;
     private final ScheduledExecutorService timer;
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -37,24 +39,23 @@ final class CommandApplication implements Application {
     private volatile String veto = "";
     private volatile @Nullable CommandTurn turn;
 
-    /** The name tells this command from the node's others, and stays the same when the node is restarted. */
-    CommandApplication(ApplicationContext node, String name, List<String> command) {
+    CommandApplication(ApplicationContext node, String job, List<String> command) {
         this.node = node;
+        this.job = job;
+        this.label = node.label(job);
         this.command = List.copyOf(command);
         ProcessMark mark;
         ProcessTree strays;
         try {
-            mark = ProcessMark.create(node.config().dataDir(), name);
+            mark = ProcessMark.create(node.config().dataDir(), job);
             strays = ProcessTree.before(mark);
             killStrays(strays);
         } catch (IOException e) {
             throw new Failure("cannot end what an earlier run left: " + Failure.describe(e), e);
         }
-        WatchdogProcess first = WatchdogProcess.launch(node.config(), command, mark);
+        WatchdogProcess first = WatchdogProcess.launch(node.config(), job, command, mark);
         if (!first.marked()) {
-            LOG.warn(
-                    "{}: cannot mark processes on this system, so one that the command detaches may escape",
-                    node.config().id());
+            LOG.warn("{}: cannot mark processes on this system, so one that the command detaches may escape", label);
         }
         this.watchdog = first;
         this.timer = Executors.newSingleThreadScheduledExecutor(node.threads().factory("watchdog-timer"));
@@ -74,11 +75,6 @@ final class CommandApplication implements Application {
     }
 
     @Override
-    public String veto() {
-        return veto;
-    }
-
-    @Override
     public void close() {
         WatchdogProcess last;
         synchronized (this) {
@@ -94,14 +90,16 @@ final class CommandApplication implements Application {
         }
     }
 
+    private void setVeto(String why) {
+        veto = why;
+        node.veto(job, why);
+    }
+
     private void killStrays(ProcessTree strays) throws IOException {
         List<Long> pids = strays.pids();
         if (!pids.isEmpty()) {
-            LOG.warn(
-                    "{}: killing what an earlier run of this node left: pids {}",
-                    node.config().id(),
-                    pids);
-            veto = "processes of its earlier run have not ended";
+            LOG.warn("{}: killing what an earlier run of this node left: pids {}", label, pids);
+            setVeto("processes of its earlier run have not ended");
             strays.kill();
         }
     }
@@ -110,8 +108,7 @@ final class CommandApplication implements Application {
         while (!veto.isEmpty() && !closed.await(STRAY_POLL.toMillis(), TimeUnit.MILLISECONDS)) {
             try {
                 if (strays.isGone()) {
-                    veto = "";
-                    node.vetoChanged().run();
+                    setVeto("");
                 }
             } catch (IOException e) {
                 LOG.debug("cannot look for the processes of an earlier run", e);
@@ -144,11 +141,9 @@ final class CommandApplication implements Application {
             if (current != null && current.token() == message.token()) {
                 current.hear(message);
             } else if (message.kind() == Kind.FAILED) {
-                LOG.warn("{}: the watchdog has failed: {}", node.config().id(), message.detail());
+                LOG.warn("{}: the watchdog has failed: {}", label, message.detail());
             } else if (message.kind() == Kind.SHELL_REPLACED) {
-                LOG.warn(
-                        "{}: the watchdog has replaced its guard shell, which was dead or stopped",
-                        node.config().id());
+                LOG.warn("{}: the watchdog has replaced its guard shell, which was dead or stopped", label);
             }
         }
         present.socket().close();
@@ -157,8 +152,7 @@ final class CommandApplication implements Application {
     private synchronized @Nullable CommandTurn markLost() {
         CommandTurn last = turn;
         turn = null;
-        veto = "its watchdog is not running";
-        node.vetoChanged().run();
+        setVeto("its watchdog is not running");
         return last;
     }
 
@@ -168,12 +162,10 @@ final class CommandApplication implements Application {
                 !closed.await(waitMillis, TimeUnit.MILLISECONDS);
                 waitMillis = Math.min(2 * waitMillis, MAX_RELAUNCH_WAIT.toMillis())) {
             try {
-                LOG.warn(
-                        "{}: the watchdog has gone; starting another",
-                        node.config().id());
-                return adopt(WatchdogProcess.launch(node.config(), command, mark));
+                LOG.warn("{}: the watchdog has gone; starting another", label);
+                return adopt(WatchdogProcess.launch(node.config(), job, command, mark));
             } catch (Failure e) {
-                LOG.warn("{}: {}", node.config().id(), e.getMessage());
+                LOG.warn("{}: {}", label, e.getMessage());
             }
         }
         return null;
@@ -184,8 +176,7 @@ final class CommandApplication implements Application {
             launched.socket().close();
         }
         watchdog = launched;
-        veto = "";
-        node.vetoChanged().run();
+        setVeto("");
         return launched;
     }
 }

@@ -37,7 +37,7 @@ final class CommandTurn implements Application.Work {
 
     CommandTurn(ApplicationContext node, LeaseHandle handle, WatchdogProcess watchdog) {
         this.node = node;
-        this.id = node.config().id();
+        this.id = node.label(handle.job());
         this.handle = handle;
         this.watchdog = watchdog;
     }
@@ -76,7 +76,7 @@ final class CommandTurn implements Application.Work {
             case STARTED -> {
                 long pid = message.number();
                 processes = ProcessTree.of(watchdog.mark(), pid);
-                node.sampler().leaderCost(node.sampler().costOf(pid));
+                node.sampler().costIsProcess(handle.job(), pid);
                 LOG.info("{}: started the command as pid {}, with token {}", id, pid, token());
             }
             case EXITED -> exited(message.number());
@@ -149,7 +149,7 @@ final class CommandTurn implements Application.Work {
     }
 
     private void finish() {
-        node.sampler().leaderCost(null);
+        node.sampler().forgetCost(handle.job());
         gone.complete(true);
     }
 

@@ -1,10 +1,13 @@
 package io.evenkeel.cli.run;
 
 import io.evenkeel.cli.config.NodeOptions;
+import io.evenkeel.cli.run.JobCommands.JobCommand;
 import io.evenkeel.cli.serve.Daemon;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.watchdog.Programs;
+import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.runtime.NodeBuilder;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -22,13 +26,15 @@ import picocli.CommandLine.Spec;
         showEndOfOptionsDelimiterInUsageHelp = true,
         description = {
             "Run one node, and COMMAND only while it leads.",
-            "COMMAND finds EVENKEEL_TOKEN and EVENKEEL_ID in its environment. It and all that it starts get SIGTERM"
-                    + " before a hand-over, and SIGKILL after drain-timeout or when the lease is about to run out, even if this"
+            "COMMAND finds EVENKEEL_TOKEN, EVENKEEL_JOB and EVENKEEL_ID in its environment. It and all that it starts"
+                    + " get SIGTERM before a hand-over, and SIGKILL after drain-timeout or when the lease is about to run out, even if this"
                     + " node is dead or frozen. When COMMAND exits, the node resigns and stays in the cluster."
         },
         footer = {
             "%nExamples:",
             "  evenkeel run --config evenkeel.yaml -- python3 scheduler.py",
+            "  evenkeel run --config evenkeel.yaml --job shard-0,shard-1 -- ./consume \\",
+            "      --job report -- python3 report.py",
             "  evenkeel run --id n1 --data-dir data/n1 --members n1=127.0.0.1:7400 \\",
             "      -- sh -c 'echo leading with $EVENKEEL_TOKEN; sleep 60'"
         })
@@ -39,6 +45,14 @@ public final class RunCommand implements Callable<Integer> {
 
     @Mixin
     private NodeOptions options = new NodeOptions();
+
+    @Option(
+            names = "--job",
+            paramLabel = "NAME",
+            description =
+                    "The job that COMMAND does, or a list: it runs once for each that this node leads. After COMMAND,"
+                            + " another --job NAME -- begins another command. Default: the setting jobs, else the default job.")
+    private List<String> jobs = new ArrayList<>();
 
     @Parameters(
             paramLabel = "COMMAND",
@@ -62,16 +76,21 @@ public final class RunCommand implements Callable<Integer> {
             throw new Failure("run needs process groups and signals, which Windows lacks; use serve and Participate");
         }
         Map<String, String> settings = options.resolve(System.getenv());
-        checkCommand();
+        Map<String, JobCommand> commands =
+                JobCommands.read(jobs, command, NodeConfig.of(settings).jobs());
+        NodeBuilder builder = Daemon.builder(settings);
+        commands.forEach((job, its) -> {
+            check(its.words());
+            builder.application(job, node -> new CommandApplication(node, job, its.words()))
+                    .offer(job, offer -> its.priority().ifPresent(offer::priority));
+        });
         CompletableFuture<Void> stop = terminal.stop().get();
-        Daemon.run(
-                Daemon.builder(settings)
-                        .application("default", node -> new CommandApplication(node, "default", command)),
-                stop);
+        OrphanReaper.startIfFirstProcess();
+        Daemon.run(builder, stop);
         return 0;
     }
 
-    private void checkCommand() {
+    private static void check(List<String> command) {
         if (command.stream().anyMatch(word -> word.indexOf(UNDECODED) >= 0)) {
             throw new IllegalArgumentException(
                     "the command has characters that this locale lacks, and would not get them; set LC_ALL=C.UTF-8");

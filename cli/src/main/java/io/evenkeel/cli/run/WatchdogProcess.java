@@ -33,14 +33,14 @@ record WatchdogProcess(Process process, MessageSocket socket, ProcessMark mark, 
     private static final int MAX_POLLS = 600;
 
     /** Throws a {@link Failure} that says why a watchdog cannot work here. */
-    static WatchdogProcess launch(NodeConfig config, List<String> command, ProcessMark mark) {
+    static WatchdogProcess launch(NodeConfig config, String job, List<String> command, ProcessMark mark) {
         try {
             // Only this user can enter the directory, and it is gone again before any command runs.
             Path directory = Files.createTempDirectory("evenkeel-");
             Path socket = directory.resolve("watchdog");
             try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
                 server.bind(UnixDomainSocketAddress.of(socket));
-                return meet(start(socket, config, command, mark), server, mark);
+                return meet(start(socket, config, job, command, mark), server, mark);
             } finally {
                 Files.deleteIfExists(socket);
                 Files.delete(directory);
@@ -50,7 +50,7 @@ record WatchdogProcess(Process process, MessageSocket socket, ProcessMark mark, 
         }
     }
 
-    private static Process start(Path socket, NodeConfig config, List<String> command, ProcessMark mark)
+    private static Process start(Path socket, NodeConfig config, String job, List<String> command, ProcessMark mark)
             throws IOException {
         List<String> words = new ArrayList<>();
         words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -62,6 +62,7 @@ record WatchdogProcess(Process process, MessageSocket socket, ProcessMark mark, 
         ProcessBuilder builder = Programs.inOwnSession(mark.applyTo(words)).inheritIO();
         HiddenVariables.hide(builder.environment());
         builder.environment().put("EVENKEEL_ID", config.id());
+        builder.environment().put("EVENKEEL_JOB", job);
         return builder.start();
     }
 

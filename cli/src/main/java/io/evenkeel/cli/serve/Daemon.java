@@ -1,8 +1,7 @@
 package io.evenkeel.cli.serve;
 
-import io.evenkeel.Evenkeel;
 import io.evenkeel.EvenkeelException;
-import io.evenkeel.LeadershipListener;
+import io.evenkeel.internal.runtime.Node;
 import io.evenkeel.internal.runtime.NodeBuilder;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,15 +21,9 @@ public final class Daemon {
      *
      * @throws EvenkeelException if the node cannot start, or fails for good
      */
-    public static void run(Evenkeel.Builder builder, CompletableFuture<?> stop) {
-        CompletableFuture<EvenkeelException> failure = new CompletableFuture<>();
-        builder.listener(new LeadershipListener() {
-            @Override
-            public void onFailed(EvenkeelException cause) {
-                failure.complete(cause);
-            }
-        });
-        try (Evenkeel ignored = builder.start()) {
+    public static void run(NodeBuilder builder, CompletableFuture<?> stop) {
+        try (Node node = builder.start()) {
+            CompletableFuture<EvenkeelException> failure = node.failure();
             CompletableFuture.anyOf(stop, failure).join();
             if (failure.isDone()) {
                 throw failure.join();

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Linux's list of processes. Unlike a signal, it tells a live process from a dead one that nobody has reaped, as is
  * usual in a container, and it finds those that have left their group.
  */
-final class ProcessTable {
+public final class ProcessTable {
     // Fields of /proc/PID/stat, counted from the one after the name.
     private static final int STATE = 0;
     private static final int PARENT = 1;
@@ -69,13 +70,28 @@ final class ProcessTable {
         return entries;
     }
 
+    /** This process's dead children, less those in its own session: it started them, and wants their exit codes. */
+    public static List<Long> deadChildrenOfOtherSessions() {
+        Entry self = find(ProcessHandle.current().pid());
+        List<Long> dead = new ArrayList<>();
+        for (String name : Objects.requireNonNullElse(PROC.list(), new String[0])) {
+            String[] fields = Character.isDigit(name.charAt(0)) ? stat(Long.parseLong(name)) : new String[0];
+            if (self != null
+                    && fields.length > 0
+                    && fields[STATE].equals("Z")
+                    && Long.parseLong(fields[PARENT]) == self.pid()
+                    && Long.parseLong(fields[SESSION]) != self.session()) {
+                dead.add(Long.parseLong(name));
+            }
+        }
+        return dead;
+    }
+
     static @Nullable Entry find(long pid) {
-        String stat = read(pid, "stat");
-        if (stat.isEmpty()) {
+        String[] fields = stat(pid);
+        if (fields.length == 0) {
             return null;
         }
-        // The name comes before the fields, in brackets, and may hold anything.
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", START + 2);
         // A process whose first thread has ended shows as a zombie while its others run on.
         if ("ZX".contains(fields[STATE]) && Long.parseLong(fields[THREADS]) <= 1) {
             return null;
@@ -88,6 +104,14 @@ final class ProcessTable {
                 Long.parseLong(fields[START]),
                 fields[STATE].equals("T"),
                 lockLimit(pid));
+    }
+
+    /** None if the process has gone. The name comes before the fields, in brackets, and may hold anything. */
+    private static String[] stat(long pid) {
+        String stat = read(pid, "stat");
+        return stat.isEmpty()
+                ? new String[0]
+                : stat.substring(stat.lastIndexOf(')') + 2).split(" ", START + 2);
     }
 
     private static long lockLimit(long pid) {

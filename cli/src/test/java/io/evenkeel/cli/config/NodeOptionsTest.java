@@ -196,6 +196,21 @@ class NodeOptionsTest {
                 .withMessageContaining(message);
     }
 
+    @Test
+    void jobsMayBeAList() throws IOException {
+        assertThat(resolve(REQUIRED + "jobs: [relay, report=0.9]")).containsEntry("jobs", "relay,report=0.9");
+        assertRefused(REQUIRED + "jobs:\n- relay: 1", "line 5", "name=priority");
+    }
+
+    @Test
+    void variableThatRunSetsIsAMistakeAnywhereElse() throws IOException {
+        environment.put("EVENKEEL_JOB", "relay");
+        assertRefused(CLEAN, "did you mean EVENKEEL_JOBS");
+
+        environment.put("EVENKEEL_TOKEN", "7");
+        assertThat(resolve(CLEAN)).isEqualTo(MEANING);
+    }
+
     private void assertRefused(String yaml, String... parts) {
         assertThatExceptionOfType(SettingException.class)
                 .isThrownBy(() -> resolve(yaml))

@@ -2,15 +2,22 @@ package io.evenkeel.internal.application;
 
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.load.Sampler;
+import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.state.job.Jobs;
+import java.util.function.Consumer;
 
 /**
  * What a node lends to an {@link Application}.
  *
- * @param vetoChanged has the node look at {@link Application#veto()} again
+ * @param core runs an action on the protocol's thread, and then a step
  */
-public record ApplicationContext(NodeConfig config, Sampler sampler, Threads threads, Runnable vetoChanged) {
+public record ApplicationContext(NodeConfig config, Sampler sampler, Threads threads, Consumer<Consumer<Core>> core) {
+    /** While there is a reason, this node hands that job over and does not lead it. Its other jobs go on. */
+    public void veto(String job, String why) {
+        core.accept(rules -> rules.jobs().veto(job, why));
+    }
+
     /** How a log line names this node's part in a job. */
     public String label(String job) {
         return job.equals(Jobs.DEFAULT) ? config.id() : config.id() + ": job " + job;

@@ -4,16 +4,19 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.evenkeel.JobHandle;
 import io.evenkeel.Leadership;
+import io.evenkeel.LoadSource;
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.threads.ElasticPool;
+import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +44,7 @@ public final class OfferedJobs implements AutoCloseable {
     private final Consumer<Consumer<Core>> core;
     private final Duration closePatience;
     private final ElasticPool pool;
-    private final Applications made = new Applications();
+    private final Set<Application> made = ConcurrentHashMap.newKeySet();
     private final Set<String> names = new HashSet<>();
     private final Map<String, Turn> turns = new ConcurrentHashMap<>();
     private final Set<Offer> closing = ConcurrentHashMap.newKeySet();
@@ -51,17 +54,27 @@ public final class OfferedJobs implements AutoCloseable {
 
     // These belong to the core's thread.
     private final Map<String, Offer> offers = new HashMap<>();
+    private final StandIn standIn = new StandIn();
     private @Nullable Map<String, Lease> leases;
 
-    public OfferedJobs(ApplicationContext node, Consumer<Consumer<Core>> core, Duration closePatience) {
+    public OfferedJobs(ApplicationContext node, Duration closePatience) {
         this.node = node;
-        this.core = core;
+        this.core = node.core();
         this.closePatience = closePatience;
         this.pool = new ElasticPool(node.threads().factory("jobs"));
         // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
         this.defaultCallbacks = node.threads().serial("callbacks", 16);
         this.defaultListeners = new Listeners(node, Jobs.DEFAULT, List.of(), defaultCallbacks);
-        core.accept(rules -> rules.jobs().offer(Jobs.DEFAULT, node.config().priority()));
+    }
+
+    /** Offers the jobs that the node starts with. One that names none offers the default job, with no work. */
+    public void start(Collection<JobSpec> jobs) {
+        if (jobs.isEmpty()) {
+            core.accept(rules -> rules.jobs().offer(Jobs.DEFAULT, node.config().priority()));
+        } else {
+            core.accept(rules -> standIn.set(rules, true));
+            jobs.forEach(this::offer);
+        }
     }
 
     /** Throws if this node offers the name already, offers too many, or has stopped. */
@@ -74,12 +87,15 @@ public final class OfferedJobs implements AutoCloseable {
             throw new IllegalStateException("this node already offers the job '" + job.name
                     + "'; close that offer first, or give this one a name of its own");
         }
-        Offer offer = new Offer(job.name, assemble(job));
+        Offer offer = assemble(job);
         double priority = Objects.requireNonNullElse(job.priority, node.config().priority());
         core.accept(rules -> {
             // The default job may have a turn with no work, which has to end before this work can begin.
             endTurn(rules, offer.name);
             offers.put(offer.name, offer);
+            if (offer.name.equals(Jobs.DEFAULT)) {
+                standIn.set(rules, false);
+            }
             rules.jobs().offer(offer.name, priority);
         });
         return offer;
@@ -96,9 +112,8 @@ public final class OfferedJobs implements AutoCloseable {
         return defaultListeners;
     }
 
-    /** Why the node may not lead just now; empty if it may. */
-    public String veto() {
-        return made.veto();
+    public void step(Core rules, ClusterView view) {
+        standIn.step(rules, view, node.config());
     }
 
     /** The turns under way, as the same object until one begins or ends. */
@@ -111,14 +126,16 @@ public final class OfferedJobs implements AutoCloseable {
     }
 
     public void begin(Lease lease) {
-        Offer offer = Objects.requireNonNullElseGet(offers.get(lease.job()), () -> new Offer(lease.job(), List.of()));
+        Offer offer = Objects.requireNonNullElseGet(
+                offers.get(lease.job()), () -> new Offer(lease.job(), List.of(), () -> {}));
         LeaseHandle handle = new LeaseHandle(lease, core);
 
         offer.stopped = new CompletableFuture<>();
         leases = null;
         // The work may ask the node for its turn before it has been begun in full.
         List<Application.Work> works = new ArrayList<>();
-        turns.put(lease.job(), new Turn(lease, handle, Applications.all(works), offer));
+        turns.put(lease.job(), new Turn(lease, handle, Application.Work.all(works), offer));
+        offer.measure.run();
         offer.parts.forEach(part -> works.add(part.begin(handle)));
     }
 
@@ -130,7 +147,9 @@ public final class OfferedJobs implements AutoCloseable {
         Turn turn = Objects.requireNonNull(turns.remove(lease.job()));
         CompletableFuture<Boolean> stopped = turn.offer().stopped;
         leases = null;
-        return turn.work().revoke().thenRun(() -> stopped.complete(true));
+        CompletableFuture<?> revoked = turn.work().revoke();
+        node.sampler().forgetCost(lease.job());
+        return revoked.thenRun(() -> stopped.complete(true));
     }
 
     /** Ends every turn without the core, which has stopped. */
@@ -148,7 +167,7 @@ public final class OfferedJobs implements AutoCloseable {
     /** Callbacks that are waiting are still made. */
     @Override
     public void close() {
-        made.close();
+        made.forEach(Application::close);
         defaultCallbacks.shutdown();
         pool.close();
     }
@@ -158,10 +177,9 @@ public final class OfferedJobs implements AutoCloseable {
         pool.interrupt();
     }
 
-    private List<Application> assemble(JobSpec job) {
+    private Offer assemble(JobSpec job) {
         List<Application> parts = new ArrayList<>();
-        boolean isDefault = job.name.equals(Jobs.DEFAULT);
-        if (isDefault) {
+        if (job.name.equals(Jobs.DEFAULT)) {
             defaultListeners = new Listeners(node, job.name, job.listeners, defaultCallbacks);
             parts.add(defaultListeners);
         } else if (!job.listeners.isEmpty()) {
@@ -172,19 +190,18 @@ public final class OfferedJobs implements AutoCloseable {
             made.add(part);
             parts.add(part);
         }
-        if (job.work != null || job.meter != null) {
-            WorkMeter meter = Objects.requireNonNullElseGet(job.meter, WorkMeter::new);
-            if (isDefault) {
-                node.sampler().meterLeaderCost(meter);
-            }
-            if (job.work != null) {
-                parts.add(new Worker(node, job.name, job.work, meter, pool));
-            }
+        WorkMeter meter = job.meter == null && job.work != null ? new WorkMeter() : job.meter;
+        if (job.work != null) {
+            parts.add(new Worker(node, job.name, job.work, Objects.requireNonNull(meter), pool));
         }
-        if (isDefault && job.figure != null) {
-            node.sampler().leaderCost(job.figure);
-        }
-        return parts;
+        LoadSource figure = job.figure;
+        return new Offer(job.name, parts, () -> {
+            if (figure != null) {
+                node.sampler().costIs(job.name, figure);
+            } else if (meter != null) {
+                node.sampler().costIsThreads(job.name, meter);
+            }
+        });
     }
 
     private void endTurn(Core rules, String name) {
@@ -198,6 +215,9 @@ public final class OfferedJobs implements AutoCloseable {
         final String name;
         final List<Application> parts;
 
+        /** Has the sampler measure a turn's cost, until it ends. */
+        final Runnable measure;
+
         /** Completes when no turn can begin any more. */
         final CompletableFuture<Boolean> withdrawn = new CompletableFuture<>();
 
@@ -206,7 +226,8 @@ public final class OfferedJobs implements AutoCloseable {
 
         private boolean asked;
 
-        Offer(String name, List<Application> parts) {
+        Offer(String name, List<Application> parts, Runnable measure) {
+            this.measure = measure;
             this.name = name;
             this.parts = parts;
         }
@@ -230,6 +251,9 @@ public final class OfferedJobs implements AutoCloseable {
                     asked = true;
                     closing.add(this);
                     names.remove(name);
+                    if (name.equals(Jobs.DEFAULT)) {
+                        defaultListeners = new Listeners(node, name, List.of(), defaultCallbacks);
+                    }
                     core.accept(this::withdrawFrom);
                 }
             }
@@ -238,7 +262,11 @@ public final class OfferedJobs implements AutoCloseable {
         private void withdrawFrom(Core rules) {
             offers.remove(name);
             endTurn(rules, name);
-            rules.jobs().withdraw(name);
+            if (name.equals(Jobs.DEFAULT)) {
+                standIn.set(rules, true);
+            } else {
+                rules.jobs().withdraw(name);
+            }
             withdrawn.complete(true);
             closing.remove(this);
         }

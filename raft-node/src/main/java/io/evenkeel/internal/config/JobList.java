@@ -22,6 +22,9 @@ public final class JobList {
     }
 
     public static double checkPriority(String name, double priority) {
+        if (name.equals(Jobs.DEFAULT)) {
+            throw new IllegalArgumentException("the default job takes its priority from the setting priority");
+        }
         if (!(priority >= 0 && priority <= 1)) {
             throw new IllegalArgumentException("the priority of the job '" + name + "' is 0 to 1, not " + priority);
         }
@@ -38,7 +41,7 @@ public final class JobList {
     }
 
     /** Each name, with its priority if it has one. */
-    static SortedMap<String, OptionalDouble> parse(String text) {
+    public static SortedMap<String, OptionalDouble> parse(String text) {
         SortedMap<String, OptionalDouble> jobs = new TreeMap<>();
         for (String entry : text.split(",", -1)) {
             String[] parts = entry.split("=", 2);

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 
 /** Load from /proc and the cgroup file system, both found under {@code root}. */
@@ -39,14 +38,13 @@ final class LinuxMachine implements Machine {
                 throw new UnknownLoad("cannot read the CPU time of process " + pid);
             }
             double used = rates.of("used", times.add(now), clock.getAsLong());
-            return used / allowance.cores(Cores.allowedCount(root));
+            return used / cores();
         });
     }
 
     @Override
-    public LoadSource cpuOf(DoubleSupplier seconds) {
-        return Rates.source(rates ->
-                rates.of("used", seconds.getAsDouble(), clock.getAsLong()) / allowance.cores(Cores.allowedCount(root)));
+    public double cores() throws UnknownLoad {
+        return allowance.cores(Cores.allowedCount(root));
     }
 
     @Override

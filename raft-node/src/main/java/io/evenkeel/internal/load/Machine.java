@@ -6,7 +6,6 @@ import io.evenkeel.internal.config.NodeSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 
 /**
@@ -28,8 +27,8 @@ interface Machine {
     /** The CPU use of one process and its descendants, against the same allowance. */
     LoadSource processCpu(long pid);
 
-    /** The growth of a count of CPU seconds, against the same allowance. */
-    LoadSource cpuOf(DoubleSupplier seconds);
+    /** This node's allowance of CPU. */
+    double cores() throws UnknownLoad;
 
     /** For how long a CPU quota has starved this process, in milliseconds; 0 on a system that has none. */
     LongSupplier starvation();

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.DoubleSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import oshi.SystemInfo;
@@ -37,20 +36,19 @@ final class OshiMachine implements Machine {
             }
             long busy = all - millis[TickType.IDLE.getIndex()] - millis[TickType.IOWAIT.getIndex()];
             double share = rates.of("busy", busy / 1e3, nowNanos) / rates.of("all", all / 1e3, nowNanos);
-            return share * offeredCores() / allowedCores();
+            return share * offeredCores() / cores();
         });
     }
 
     @Override
     public LoadSource processCpu(long pid) {
         ProcessTimes times = new ProcessTimes();
-        return Rates.source(
-                rates -> rates.of("used", times.add(family((int) pid)), System.nanoTime()) / allowedCores());
+        return Rates.source(rates -> rates.of("used", times.add(family((int) pid)), System.nanoTime()) / cores());
     }
 
     @Override
-    public LoadSource cpuOf(DoubleSupplier seconds) {
-        return Rates.source(rates -> rates.of("used", seconds.getAsDouble(), System.nanoTime()) / allowedCores());
+    public double cores() {
+        return statedCores.orElse(offeredCores());
     }
 
     @Override
@@ -111,10 +109,6 @@ final class OshiMachine implements Machine {
 
     private double offeredCores() {
         return Runtime.getRuntime().availableProcessors();
-    }
-
-    private double allowedCores() {
-        return statedCores.orElse(offeredCores());
     }
 
     private SystemInfo system() {

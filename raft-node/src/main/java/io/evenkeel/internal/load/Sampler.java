@@ -6,8 +6,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.evenkeel.LoadSource;
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.threads.ElasticPool;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
@@ -41,10 +43,15 @@ public final class Sampler implements AutoCloseable {
     private final ExecutorService reader;
     private final ScheduledThreadPoolExecutor timer;
 
+    private final JobCosts jobCosts = new JobCosts();
+    private final ElasticPool figures;
     private volatile @Nullable Cost leaderCost;
     private volatile Supplier<OptionalDouble> reported = OptionalDouble::empty;
     private @Nullable Question pending;
     private boolean closed;
+
+    /** The allowance of CPU, which the reader looks up at most once for each sample; 0 until it has. */
+    private double cores;
 
     /**
      * Starts measuring.
@@ -61,6 +68,7 @@ public final class Sampler implements AutoCloseable {
         this.starvedMillis = cpuWeight > 0 ? machine.starvation() : () -> 0;
         this.reader = Executors.newSingleThreadExecutor(threads.factory("load"));
         this.timer = new ScheduledThreadPoolExecutor(1, threads.factory("load-timer"));
+        this.figures = new ElasticPool(threads.factory("cost"));
         timer.setRemoveOnCancelPolicy(true);
         reader.execute(signals::prime);
     }
@@ -82,27 +90,42 @@ public final class Sampler implements AutoCloseable {
         result.accept(missing(refusal));
     }
 
-    /** While one is set, each sample also says how much of the load is the leader's own work. */
-    public void leaderCost(@Nullable LoadSource cost) {
-        leaderCost = cost == null ? null : new Cost(cost, false);
+    /** From now on each sample says how much of the load is that job's, by the application's own figure. */
+    public void costIs(String job, LoadSource figure) {
+        if (job.equals(Jobs.DEFAULT)) {
+            leaderCost = new Cost(figure, false);
+        } else {
+            jobCosts.addFigure(job, figure, figures);
+        }
     }
 
-    /** Likewise, from the CPU time of the work's threads, if the load is of a kind that this is a part of. */
-    public void meterLeaderCost(WorkMeter meter) {
-        if (cpuWeight > 0) {
-            LoadSource cpu = machine.cpuOf(() -> meter.cpuTime().toNanos() / 1e9);
-            leaderCost = new Cost(() -> cpuWeight * cpu.load(), true);
+    /** Likewise, by the CPU time of the work's threads, if the load is of a kind that this is a part of. */
+    public void costIsThreads(String job, WorkMeter meter) {
+        addCpu(
+                job,
+                Rates.source(rates -> rates.of("used", meter.cpuTime().toNanos() / 1e9, System.nanoTime()) / cores()));
+    }
+
+    /** Likewise, by the CPU time of a process and its descendants. */
+    public void costIsProcess(String job, long pid) {
+        if (job.equals(Jobs.DEFAULT)) {
+            costIs(job, signals.processCpu(pid));
+        } else {
+            addCpu(job, signals.processCpu(pid));
+        }
+    }
+
+    public void forgetCost(String job) {
+        if (job.equals(Jobs.DEFAULT)) {
+            leaderCost = null;
+        } else {
+            jobCosts.remove(job);
         }
     }
 
     /** Whenever a participant's figure is present, it is the load. */
     public void prefer(Supplier<OptionalDouble> participant) {
         reported = participant;
-    }
-
-    /** The CPU use of a process and its descendants on the scale of this node's load, for {@link #leaderCost}. */
-    public LoadSource costOf(long pid) {
-        return signals.processCpu(pid);
     }
 
     @Override
@@ -115,6 +138,8 @@ public final class Sampler implements AutoCloseable {
         if (unanswered != null) {
             unanswered.answer(missing("the node is closing"));
         }
+        figures.close();
+        figures.interrupt();
         reader.shutdownNow();
         timer.shutdownNow();
         try {
@@ -123,6 +148,31 @@ public final class Sampler implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void addCpu(String job, LoadSource cpu) {
+        if (cpuWeight == 0) {
+            return;
+        }
+        LoadSource weighted = () -> cpuWeight * cpu.load();
+        if (job.equals(Jobs.DEFAULT)) {
+            leaderCost = new Cost(weighted, true);
+        } else {
+            jobCosts.addCpu(job, weighted);
+        }
+        synchronized (this) {
+            // A rate needs two readings. With one taken now, the turn's first sample has its cost.
+            if (!closed && pending == null) {
+                reader.execute(() -> JobCosts.ask(cpu));
+            }
+        }
+    }
+
+    private double cores() throws UnknownLoad {
+        if (cores == 0) {
+            cores = machine.cores();
+        }
+        return cores;
     }
 
     private void ask(Question question, Duration patience) {
@@ -151,6 +201,8 @@ public final class Sampler implements AutoCloseable {
         } catch (Throwable e) {
             return missing(e instanceof UnknownLoad ? String.valueOf(e.getMessage()) : e.toString());
         }
+        cores = 0;
+        jobCosts.addTo(sample, told.isEmpty());
         Cost cost = leaderCost;
         try {
             // A participant's figure is on a scale of its own, which CPU time is no part of.

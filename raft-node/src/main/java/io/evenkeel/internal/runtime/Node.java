@@ -18,6 +18,7 @@ import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.LeaderInfo;
+import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.log.Reasons;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +47,7 @@ public final class Node implements Evenkeel {
     private final Thread coreThread;
     private final CountDownLatch loopEnded = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final CompletableFuture<EvenkeelException> failed = new CompletableFuture<>();
     private final AtomicBoolean closing = new AtomicBoolean();
 
     /** Starts on a thread of its own: Ratis's threads are daemons only if their maker is, and an interrupt would close files. */
@@ -85,7 +87,7 @@ public final class Node implements Evenkeel {
     private Node(NodeBuilder spec, NodeParts parts, Closers closers) {
         this.parts = parts;
         this.closers = closers;
-        spec.jobsWith(parts.config, parts.participation).forEach(parts.jobs::offer);
+        parts.jobs.start(spec.jobsWith(parts.config, parts.participation));
         closers.add(new CycleReports(parts.view, parts.metrics, parts.jobs::nodeListeners, parts.threads));
         this.loop = new CoreLoop(parts);
         this.admissionThread = parts.threads.factory("admission").newThread(this::runAdmission);
@@ -115,6 +117,7 @@ public final class Node implements Evenkeel {
             parts.threads.log().error(LOG, "{}", String.valueOf(failure.getMessage()));
             parts.threads.log().debug(LOG, "the cause", failure);
             parts.jobs.nodeListeners().failed(failure);
+            failed.complete(failure);
             admissionThread.interrupt();
             parts.links.close();
             parts.closeRaft();
@@ -162,12 +165,21 @@ public final class Node implements Evenkeel {
         return parts.view.state().problem(System.nanoTime());
     }
 
+    /** Completes if the node stops for good by itself. What depends on it must not block. */
+    public CompletableFuture<EvenkeelException> failure() {
+        return failed.copy();
+    }
+
     public boolean hasFailed() {
         return parts.mailbox.failure().isPresent();
     }
 
     public ClusterStatus status() {
         return parts.view.status();
+    }
+
+    public ClusterView cluster() {
+        return parts.view.cluster();
     }
 
     public History history() {

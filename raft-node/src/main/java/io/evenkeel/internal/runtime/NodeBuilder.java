@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -118,11 +119,18 @@ public final class NodeBuilder implements Evenkeel.Builder {
     Collection<JobSpec> jobsWith(NodeConfig config, Application participation) {
         Map<String, JobSpec> all = new LinkedHashMap<>();
         jobs.forEach((name, job) -> all.put(name, job.copy()));
-        config.jobs()
-                .forEach((name, priority) -> priority.ifPresent(all.computeIfAbsent(name, JobSpec::new)::priority));
-        if (!config.settings().get(NodeSettings.PARTICIPANT).equals("off")) {
-            all.computeIfAbsent(Jobs.DEFAULT, JobSpec::new).application(node -> participation);
-        }
+        boolean hasParticipant =
+                !config.settings().get(NodeSettings.PARTICIPANT).equals("off");
+        Map<String, OptionalDouble> listed = hasParticipant && config.jobs().isEmpty()
+                ? Map.of(Jobs.DEFAULT, OptionalDouble.empty())
+                : config.jobs();
+        listed.forEach((name, priority) -> {
+            JobSpec job = all.computeIfAbsent(name, JobSpec::new);
+            priority.ifPresent(job::priority);
+            if (hasParticipant) {
+                job.application(node -> participation);
+            }
+        });
         return all.values();
     }
 

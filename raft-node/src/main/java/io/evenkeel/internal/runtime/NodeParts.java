@@ -89,7 +89,7 @@ final class NodeParts {
         this.self = record.peer();
 
         this.mailbox = new Mailbox(id);
-        this.context = new ApplicationContext(config, sampler, threads, mailbox::changed);
+        this.context = new ApplicationContext(config, sampler, threads, mailbox::post);
         this.participation = new Participation(context);
         this.raftLoop = closers.addLoop(threads.eventLoop("raft-io"));
         this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
@@ -118,7 +118,7 @@ final class NodeParts {
                 threads.log());
         this.metrics = closers.add(
                 new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
-        this.jobs = closers.add(new OfferedJobs(context, mailbox::post, Duration.ofNanos(timing.closeNanos())));
+        this.jobs = closers.add(new OfferedJobs(context, Duration.ofNanos(timing.closeNanos())));
         closers.add(participation);
         Duration beat = Duration.ofNanos(timing.heartbeatNanos());
         this.eligibility = spec.eligibleWhen == null
@@ -128,7 +128,7 @@ final class NodeParts {
 
     /** Why this node may lead nothing just now; empty if it may. */
     String veto() {
-        String why = participation.veto().isEmpty() ? jobs.veto() : participation.veto();
+        String why = participation.veto();
         return why.isEmpty() && eligibility != null ? eligibility.veto() : why;
     }
 

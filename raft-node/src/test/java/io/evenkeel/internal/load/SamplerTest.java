@@ -106,11 +106,11 @@ class SamplerTest {
     @Test
     void theCostOfLeadingRidesAlongWhileItIsSetAndSound() throws Exception {
         try (Sampler sampler = new Sampler(config(Map.of()), () -> 60, Map.of(), new Threads("sampled"))) {
-            sampler.leaderCost(() -> 25);
+            sampler.costIs("default", () -> 25);
             assertThat(read(sampler, AMPLE).getLeaderCost()).isEqualTo(25);
-            sampler.leaderCost(() -> Double.NaN);
+            sampler.costIs("default", () -> Double.NaN);
             assertThat(read(sampler, AMPLE)).matches(sample -> sample.getLoad() == 60 && !sample.hasLeaderCost());
-            sampler.leaderCost(null);
+            sampler.forgetCost("default");
             assertThat(read(sampler, AMPLE).hasLeaderCost()).isFalse();
         }
     }

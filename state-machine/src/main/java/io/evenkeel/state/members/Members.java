@@ -187,6 +187,7 @@ public final class Members {
                 .setNewestVersion(profile.getNewestVersion())
                 .setPriority(Limits.priority(profile.getPriority()))
                 .setNeverLead(profile.getNeverLead())
+                .setStandsIn(profile.getStandsIn())
                 .setIneligible(Limits.clip(profile.getIneligible()))
                 .setReluctant(Limits.clip(profile.getReluctant()))
                 .setAppAddress(profile.getAppAddress())

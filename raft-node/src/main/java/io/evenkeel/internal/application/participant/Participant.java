@@ -19,7 +19,10 @@ final class Participant implements StreamObserver<ParticipateRequest> {
     private static final int ASKS_PER_LEASE = 8;
     // Counted in beats rather than by the clock, so that a pause of this JVM does not look like the other's silence.
     private static final int MAX_SILENT_BEATS = ASKS_PER_LEASE / 2;
-    private static final int MAX_MESSAGES_PER_SECOND = 1_000;
+    private static final int MESSAGES_PER_SECOND = 1_000;
+    private static final int MESSAGES_PER_SECOND_AND_JOB = 4;
+    // The news of a thousand jobs fills the stream for a moment, even if it is being read.
+    private static final int MAX_UNREAD_ANSWERS = 100;
     private static final long LOAD_FRESH_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private record Load(double percent, long heardNanos) {}
@@ -29,6 +32,8 @@ final class Participant implements StreamObserver<ParticipateRequest> {
     private volatile @Nullable Load load;
     private @Nullable Future<?> beats;
     private int silentBeats;
+    private int unreadAnswers;
+    private int maxMessagesPerSecond = MESSAGES_PER_SECOND;
     private long secondBeganNanos = System.nanoTime();
     private int messagesThisSecond;
     private boolean ended;
@@ -41,6 +46,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
     }
 
     void welcome(NodeConfig config, ScheduledExecutorService loop) {
+        maxMessagesPerSecond += MESSAGES_PER_SECOND_AND_JOB * config.jobs().size();
         long beatMillis = config.failoverTimeout().toMillis() / ASKS_PER_LEASE;
         beats = loop.scheduleWithFixedDelay(this::beat, beatMillis, beatMillis, TimeUnit.MILLISECONDS);
         send(ParticipateResponse.newBuilder()
@@ -90,9 +96,9 @@ final class Participant implements StreamObserver<ParticipateRequest> {
             }
             if (isFlooding(System.nanoTime())) {
                 end(Status.RESOURCE_EXHAUSTED.withDescription(
-                        "more than " + MAX_MESSAGES_PER_SECOND + " messages came in a second"));
+                        "more than " + maxMessagesPerSecond + " messages came in a second"));
             } else {
-                obey(request, place.turnOf(this));
+                obey(request);
             }
         }
     }
@@ -108,37 +114,37 @@ final class Participant implements StreamObserver<ParticipateRequest> {
         end(Status.OK.withDescription("it closed the stream"));
     }
 
-    private void obey(ParticipateRequest request, @Nullable ParticipantTurn turn) {
+    private void obey(ParticipateRequest request) {
         switch (request.getKindCase()) {
-            case ASK -> answer(request.getAsk().getEcho(), turn);
-            case STOPPED -> {
-                if (turn != null) {
-                    turn.stopped(request.getStopped().getToken());
-                }
-            }
+            case ASK -> answer(request.getAsk().getEcho());
+            case STOPPED ->
+                place.turnOf(this, request.getStopped().getJob())
+                        .ifPresent(turn -> turn.stopped(request.getStopped().getToken()));
             case RESIGN -> {
-                if (turn != null) {
-                    turn.resign(
-                            request.getResign().getToken(), request.getResign().getFailure());
-                }
+                ParticipateRequest.Resign resign = request.getResign();
+                place.turnOf(this, resign.getJob())
+                        .ifPresent(turn -> turn.resign(resign.getToken(), resign.getFailure()));
             }
+            case COST ->
+                place.turnOf(this, request.getCost().getJob())
+                        .ifPresent(turn -> turn.costs(request.getCost().getPercent()));
             case LOAD -> load = new Load(request.getLoad().getPercent(), System.nanoTime());
             case LEAVE -> place.leave();
             case KIND_NOT_SET ->
-                end(Status.INVALID_ARGUMENT.withDescription("a message must be ask, stopped, resign, load or leave"));
+                end(Status.INVALID_ARGUMENT.withDescription(
+                        "a message must be ask, stopped, resign, load, cost or leave"));
         }
     }
 
-    private void answer(long echo, @Nullable ParticipantTurn turn) {
-        if (!stream.isReady()) {
+    private void answer(long echo) {
+        unreadAnswers = stream.isReady() ? 0 : unreadAnswers + 1;
+        if (unreadAnswers > MAX_UNREAD_ANSWERS) {
             end(Status.RESOURCE_EXHAUSTED.withDescription("the answers are not being read"));
             return;
         }
         silentBeats = 0;
         Remaining.Builder answer = Remaining.newBuilder().setEcho(echo);
-        if (turn != null) {
-            turn.fill(answer);
-        }
+        ParticipantTurn.fill(answer, place.turnsOf(this));
         send(ParticipateResponse.newBuilder().setRemaining(answer));
     }
 
@@ -147,7 +153,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
             secondBeganNanos = nowNanos;
             messagesThisSecond = 0;
         }
-        return ++messagesThisSecond > MAX_MESSAGES_PER_SECOND;
+        return ++messagesThisSecond > maxMessagesPerSecond;
     }
 
     private void beat() {

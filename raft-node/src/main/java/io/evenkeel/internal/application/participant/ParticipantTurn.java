@@ -2,11 +2,14 @@ package io.evenkeel.internal.application.participant;
 
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.application.LeaseHandle;
+import io.evenkeel.internal.load.Sampler;
 import io.evenkeel.proto.v1.ParticipateResponse;
 import io.evenkeel.proto.v1.ParticipateResponse.Draining;
 import io.evenkeel.proto.v1.ParticipateResponse.Elected;
 import io.evenkeel.proto.v1.ParticipateResponse.Remaining;
 import io.evenkeel.proto.v1.ParticipateResponse.Revoked;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,13 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class ParticipantTurn implements Application.Work {
     private final LeaseHandle handle;
     private final Participation place;
+    private final Sampler sampler;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private @Nullable Participant holder;
     private boolean ending;
     private boolean revoked;
     private boolean abandoned;
+    private volatile @Nullable Double cost;
 
-    ParticipantTurn(LeaseHandle handle, Participation place) {
+    ParticipantTurn(LeaseHandle handle, Participation place, Sampler sampler) {
+        this.sampler = sampler;
         this.handle = handle;
         this.place = place;
     }
@@ -30,7 +36,7 @@ final class ParticipantTurn implements Application.Work {
         if (holder == null && !ending && handle.isValid()) {
             holder = caller;
             caller.send(ParticipateResponse.newBuilder()
-                    .setElected(Elected.newBuilder().setToken(handle.token())));
+                    .setElected(Elected.newBuilder().setJob(job()).setToken(handle.token())));
         }
     }
 
@@ -38,16 +44,39 @@ final class ParticipantTurn implements Application.Work {
         return caller.equals(holder);
     }
 
-    boolean isOver() {
-        return revoked && stopped.isDone();
+    String job() {
+        return handle.job();
     }
 
-    /** A release may follow {@code stopped} at any moment, so no time is given out after it. */
-    void fill(Remaining.Builder answer) {
-        long millis = stopped.isDone() ? 0 : handle.remaining().toMillis();
+    boolean hasStopped() {
+        return stopped.isDone();
+    }
+
+    /**
+     * The time that all those turns have left. One that has stopped is left out, since its release may follow at any moment.
+     * So is one that is revoked, which the stream has been told before it gets this answer.
+     */
+    static void fill(Remaining.Builder answer, List<ParticipantTurn> turns) {
+        List<LeaseHandle> running = turns.stream()
+                .filter(turn -> !turn.revoked && !turn.hasStopped())
+                .map(turn -> turn.handle)
+                .toList();
+        long millis = running.stream()
+                .mapToLong(each -> each.remaining().toMillis())
+                .min()
+                .orElse(0);
         if (millis > 0) {
-            answer.setToken(handle.token()).setMillis(Math.toIntExact(millis));
+            answer.setMillis(Math.toIntExact(millis))
+                    .setToken(
+                            running.stream().mapToLong(LeaseHandle::token).max().orElseThrow());
         }
+    }
+
+    void costs(double percent) {
+        if (cost == null && !revoked) {
+            sampler.costIs(job(), () -> Objects.requireNonNullElse(cost, Double.NaN));
+        }
+        cost = percent;
     }
 
     void resign(long token, String failure) {
@@ -65,19 +94,15 @@ final class ParticipantTurn implements Application.Work {
         if (token == handle.token()) {
             resign(token, "");
             stopped.complete(true);
-            place.dismissIfDone();
+            settle();
         }
     }
 
-    /** The stream has ended. Returns whether its work may still run. */
-    boolean abandonUnlessStopped() {
-        if (stopped.isDone()) {
-            return false;
-        }
+    /** The stream has ended, and its work may still run. */
+    void abandon() {
         abandoned = true;
         handle.abandon();
         settle();
-        return true;
     }
 
     @Override
@@ -86,7 +111,7 @@ final class ParticipantTurn implements Application.Work {
             ending = true;
             if (holder != null && !stopped.isDone()) {
                 holder.send(ParticipateResponse.newBuilder()
-                        .setDraining(Draining.newBuilder().setToken(handle.token())));
+                        .setDraining(Draining.newBuilder().setJob(job()).setToken(handle.token())));
             }
             settle();
             return stopped;
@@ -100,10 +125,9 @@ final class ParticipantTurn implements Application.Work {
             revoked = true;
             if (holder != null) {
                 holder.send(ParticipateResponse.newBuilder()
-                        .setRevoked(Revoked.newBuilder().setToken(handle.token())));
+                        .setRevoked(Revoked.newBuilder().setJob(job()).setToken(handle.token())));
             }
             settle();
-            place.dismissIfDone();
             return stopped;
         }
     }
@@ -112,6 +136,9 @@ final class ParticipantTurn implements Application.Work {
     private void settle() {
         if (holder == null || (abandoned && revoked)) {
             stopped.complete(true);
+        }
+        if (revoked && hasStopped()) {
+            place.forget(this);
         }
     }
 }

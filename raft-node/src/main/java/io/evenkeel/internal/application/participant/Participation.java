@@ -8,8 +8,13 @@ import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.proto.v1.ParticipateRequest;
 import io.evenkeel.proto.v1.ParticipateResponse;
+import io.evenkeel.state.job.Jobs;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
@@ -26,18 +31,20 @@ public final class Participation implements Application {
 
     private final NodeConfig config;
     private final Log log;
-    private final Runnable vetoChanged;
+    private final ApplicationContext node;
     private final String mode;
     private volatile @Nullable Participant participant;
     private volatile String veto;
-    private @Nullable ParticipantTurn turn;
+    /** The latest turn at each job, until it is over. */
+    private final Map<String, ParticipantTurn> turns = new HashMap<>();
+
     private boolean leaving;
     private boolean closed;
 
     public Participation(ApplicationContext node) {
         this.config = node.config();
         this.log = node.threads().log();
-        this.vetoChanged = node.vetoChanged();
+        this.node = node;
         this.mode = config.settings().get(NodeSettings.PARTICIPANT);
         this.veto = mode.equals("required") ? ABSENT : "";
         node.sampler().prefer(this::reportedLoad);
@@ -60,24 +67,22 @@ public final class Participation implements Application {
             caller.welcome(config, loop);
             log.info(LOG, "{}: a participant has attached", config.id());
             setVeto("");
-            if (turn != null) {
-                turn.offerTo(caller);
-            }
+            turns.values().forEach(turn -> turn.offerTo(caller));
         }
         return caller;
     }
 
     @Override
     public synchronized Work begin(LeaseHandle handle) {
-        ParticipantTurn begun = new ParticipantTurn(handle, this);
-        turn = begun;
+        ParticipantTurn begun = new ParticipantTurn(handle, this, node.sampler());
+        turns.put(handle.job(), begun);
         if (participant != null && !leaving) {
             begun.offerTo(participant);
         }
         return begun;
     }
 
-    @Override
+    /** Why the node may lead nothing; empty if it may. */
     public String veto() {
         return veto;
     }
@@ -90,10 +95,21 @@ public final class Participation implements Application {
         }
     }
 
-    /** The latest turn, if it was given to that participant. */
-    @Nullable
-    ParticipantTurn turnOf(Participant caller) {
-        return turn != null && turn.belongsTo(caller) ? turn : null;
+    /** The latest turn at that job, if it was given to that participant. With only one job, it needs no name. */
+    Optional<ParticipantTurn> turnOf(Participant caller, String job) {
+        String only =
+                config.jobs().size() == 1 ? config.jobs().keySet().iterator().next() : Jobs.DEFAULT;
+        return Optional.ofNullable(turns.get(job.isEmpty() ? only : job)).filter(turn -> turn.belongsTo(caller));
+    }
+
+    List<ParticipantTurn> turnsOf(Participant caller) {
+        return turns.values().stream().filter(turn -> turn.belongsTo(caller)).toList();
+    }
+
+    /** The turn is revoked, and none of its work runs. */
+    void forget(ParticipantTurn turn) {
+        turns.remove(turn.job(), turn);
+        dismissIfDone();
     }
 
     void leave() {
@@ -103,13 +119,10 @@ public final class Participation implements Application {
     }
 
     /** Lets a participant that is leaving go, once it has nothing more to hear or confirm. */
-    void dismissIfDone() {
+    private void dismissIfDone() {
         Participant present = participant;
-        if (leaving && present != null) {
-            ParticipantTurn held = turnOf(present);
-            if (held == null || held.isOver()) {
-                present.end(Status.OK);
-            }
+        if (leaving && present != null && turns.values().stream().noneMatch(turn -> turn.belongsTo(present))) {
+            present.end(Status.OK);
         }
     }
 
@@ -118,8 +131,10 @@ public final class Participation implements Application {
             return;
         }
         participant = null;
-        ParticipantTurn held = turnOf(caller);
-        if (held != null && held.abandonUnlessStopped()) {
+        List<ParticipantTurn> running =
+                turnsOf(caller).stream().filter(turn -> !turn.hasStopped()).toList();
+        running.forEach(ParticipantTurn::abandon);
+        if (!running.isEmpty()) {
             log.warn(LOG, "{}: lost its participant ({}); the lease is left to run out", config.id(), describe(why));
         } else if (!closed) {
             log.info(LOG, "{}: its participant has gone ({})", config.id(), describe(why));
@@ -134,7 +149,8 @@ public final class Participation implements Application {
 
     private void setVeto(String why) {
         veto = why;
-        vetoChanged.run();
+        // The next step reads it.
+        node.core().accept(rules -> {});
     }
 
     private static String describe(Status why) {

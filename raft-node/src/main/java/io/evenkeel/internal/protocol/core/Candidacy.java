@@ -21,9 +21,14 @@ final class Candidacy {
     private @Nullable Profile wanted;
     private @Nullable Profile sent;
     private boolean declared;
+    private boolean standsIn;
 
     void veto(String why) {
         veto = why.isEmpty() ? why : Limits.clip(why);
+    }
+
+    void standIn(boolean value) {
+        standsIn = value;
     }
 
     /** The first reason stands. */
@@ -75,11 +80,13 @@ final class Candidacy {
         }
         String reluctant = step.lag.isSuspect() ? ReplicaLag.CAUSE : "";
         if (wanted == null
+                || wanted.getStandsIn() != standsIn
                 || !wanted.getIneligible().equals(ineligible)
                 || !wanted.getReluctant().equals(reluctant)) {
             wanted = step.self.profile().toBuilder()
                     .setIneligible(ineligible)
                     .setReluctant(reluctant)
+                    .setStandsIn(standsIn)
                     .build();
         }
         return wanted;

@@ -132,6 +132,11 @@ public final class Core {
         candidacy.veto(why);
     }
 
+    /** Tells the others whether this node has no work of its own for the default job. */
+    public void standIn(boolean standsIn) {
+        candidacy.standIn(standsIn);
+    }
+
     /** This process may soon be paused for that long. */
     public void expectPause(long nanos) {
         expectedPauseNanos = nanos;

@@ -36,6 +36,7 @@ final class LocalJob {
     private String restReason = "";
     private long restUntilNanos;
     private @Nullable Long endedNanos;
+    private String veto = "";
     private String unavailable = "";
 
     LocalJob(String name, Turn.Shared shared) {
@@ -45,6 +46,10 @@ final class LocalJob {
 
     void offer(@Nullable Double newPriority) {
         priority = newPriority;
+    }
+
+    void veto(String why) {
+        veto = why;
     }
 
     Optional<JobOffer> offer() {
@@ -136,8 +141,8 @@ final class LocalJob {
         if (priority == null) {
             return Optional.of(Departure.because(Reasons.WITHDRAWN, ""));
         }
-        if (!unavailable.isEmpty()) {
-            return Optional.of(Departure.because(Reasons.INELIGIBLE, unavailable));
+        if (!unavailable.isEmpty() || !veto.isEmpty()) {
+            return Optional.of(Departure.because(Reasons.INELIGIBLE, veto.isEmpty() ? unavailable : veto));
         }
         if (job.getToken() <= step.view.tokens().getFloor()) {
             return Optional.of(Departure.because(Reasons.TOKENS_RAISED, ""));
@@ -176,7 +181,7 @@ final class LocalJob {
         }
         boolean stillRuns = lingering != null || (turn != null && turn.hasEnded() && turn.workMayRun());
         if (!stillRuns || endedNanos == null) {
-            return restReason;
+            return veto.isEmpty() ? restReason : veto;
         }
         // Work as a rule stops at once, and that is not worth an entry.
         long outstaysNanos = endedNanos + step.timing.retryNanos();

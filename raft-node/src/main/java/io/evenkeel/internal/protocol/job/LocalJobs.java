@@ -53,6 +53,12 @@ public final class LocalJobs {
         offers.changed(name);
     }
 
+    /** Why the application forbids this node to lead that one job; empty if it does not. */
+    public void veto(String name, String why) {
+        job(name).veto(why);
+        wake(job(name));
+    }
+
     public void resign(Lease lease, Departure why) {
         wakeTurnOf(lease).ifPresent(turn -> job(lease.job()).resign(why));
     }

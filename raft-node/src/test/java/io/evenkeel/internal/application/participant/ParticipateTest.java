@@ -148,6 +148,49 @@ class ParticipateTest {
     }
 
     @Test
+    void participantGetsEachListedJobAndEndsThemOneByOne() {
+        cluster = TestCluster.start(
+                1,
+                (id, node) ->
+                        node.set("participant", "required").set("jobs", "a,b").set("failover-timeout", "2s"));
+        Program program = leading("n1");
+        program.await("elected a");
+        program.await("elected b");
+        Leader ofA = cluster.awaitLeader("a");
+        Leader ofB = cluster.awaitLeader("b");
+
+        program.confirm("a");
+        program.await("revoked a");
+        program.awaitAnswers(2);
+        assertThat(program.lastMillis).isPositive();
+        Leader again = cluster.awaitLeaderAfter("a", ofA);
+        assertThat(cluster.awaitLeader("b")).isEqualTo(ofB);
+
+        eventually().until(() -> program.tokens.containsValue(again.token()));
+        program.send(ParticipateRequest.newBuilder().setLeave(ParticipateRequest.Leave.getDefaultInstance()));
+        program.await("draining b");
+        program.confirm("b");
+        program.await("revoked b");
+        program.awaitAnswers(2);
+        program.confirm("a");
+        assertThat(program.awaitEnd().isOk()).isTrue();
+        assertThat(program.heard).doesNotContain("elected");
+    }
+
+    @Test
+    void participantOfOneJobNeedNotNameIt() {
+        cluster = TestCluster.start(
+                1,
+                (id, node) ->
+                        node.set("participant", "required").set("jobs", "a").set("failover-timeout", "2s"));
+        Program program = leading("n1");
+
+        program.confirm(program.token);
+
+        program.await("revoked a");
+    }
+
+    @Test
     void secondParticipantEmptyMessageAndFloodAreRefused() {
         start(1, "optional");
         Program first = attached("n1");

@@ -10,7 +10,9 @@ import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 /** A participant that asks by itself, and confirms only when a test says so. */
 final class Program implements StreamObserver<ParticipateResponse>, AutoCloseable {
     final List<String> heard = new CopyOnWriteArrayList<>();
+    final Map<String, Long> tokens = new ConcurrentHashMap<>();
     volatile long token;
     volatile long deadlineNanos = System.nanoTime();
     volatile long electedNanos;
@@ -52,6 +55,12 @@ final class Program implements StreamObserver<ParticipateResponse>, AutoCloseabl
     void confirm(long turn) {
         send(ParticipateRequest.newBuilder()
                 .setStopped(ParticipateRequest.Stopped.newBuilder().setToken(turn)));
+    }
+
+    void confirm(String job) {
+        send(ParticipateRequest.newBuilder()
+                .setStopped(
+                        ParticipateRequest.Stopped.newBuilder().setJob(job).setToken(tokens.getOrDefault(job, 0L))));
     }
 
     synchronized void closeItsSide() {
@@ -96,7 +105,14 @@ final class Program implements StreamObserver<ParticipateResponse>, AutoCloseabl
             electedNanos = System.nanoTime();
             token = message.getElected().getToken();
         }
-        heard.add(message.getKindCase().name().toLowerCase(Locale.ROOT));
+        String job = message.getElected().getJob()
+                + message.getDraining().getJob()
+                + message.getRevoked().getJob();
+        if (message.hasElected()) {
+            tokens.put(job, token);
+        }
+        heard.add(message.getKindCase().name().toLowerCase(Locale.ROOT)
+                + (job.isEmpty() || job.equals("default") ? "" : " " + job));
     }
 
     @Override
