@@ -24,6 +24,7 @@ final class EndpointStream {
     private static final int REPEATS_PER_PATIENCE = 4;
 
     private final Endpoint endpoint;
+    private final JobQuery job;
     private final ScheduledExecutorService loop;
     private final Timing timing;
     private final Reader reader;
@@ -33,8 +34,9 @@ final class EndpointStream {
     private @Nullable String failure;
     private @Nullable LinkageError linkageError;
 
-    EndpointStream(Endpoint endpoint, ScheduledExecutorService loop, Timing timing, Reader reader) {
+    EndpointStream(Endpoint endpoint, JobQuery job, ScheduledExecutorService loop, Timing timing, Reader reader) {
         this.endpoint = endpoint;
+        this.job = job;
         this.loop = loop;
         this.timing = timing;
         this.reader = reader;
@@ -88,6 +90,7 @@ final class EndpointStream {
         opened.start(listenerFor(opened), new Metadata());
         opened.request(Integer.MAX_VALUE);
         opened.sendMessage(WatchLeaderRequest.newBuilder()
+                .setJob(job.name())
                 .setRepeatMillis((int) (timing.patience().toMillis() / REPEATS_PER_PATIENCE))
                 .build());
         opened.halfClose();
@@ -116,6 +119,10 @@ final class EndpointStream {
     }
 
     private void hear(LeaderInfo answer) {
+        if (!job.isAnsweredBy(answer)) {
+            fail(Status.FAILED_PRECONDITION.withDescription("its release has no named jobs; upgrade it"));
+            return;
+        }
         answering = true;
         failure = null;
         linkageError = null;

@@ -2,7 +2,11 @@ package io.evenkeel.client;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.client.internal.JobNames;
 import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.client.internal.channel.Endpoint;
 import io.evenkeel.proto.v1.GetLeaderRequest;
@@ -20,13 +24,18 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads and watches the leader. It moves to another endpoint when one is dead, silent or knows no leader, and never
- * reports a token older than one it has seen. Safe to share between threads; one is enough for an application.
+ * Reads and watches the leader of any job. It moves to another endpoint when one is dead, silent or knows no leader, and
+ * never reports a token older than one it has seen for that job. Safe to share between threads; one is enough for an
+ * application. A job that nobody offers has no leader, and a malformed name is an IllegalArgumentException.
  */
 public final class LeaderClient implements AutoCloseable {
+    /** Twice as many as a cluster can have at once. */
+    private static final int MAX_JOBS_REMEMBERED = 20_000;
+
     private final Connections connections;
     private final Timing timing;
-    private final TokenFloor floor = new TokenFloor();
+    private final LoadingCache<String, JobQuery> jobs =
+            CacheBuilder.newBuilder().maximumSize(MAX_JOBS_REMEMBERED).build(CacheLoader.from(JobQuery::new));
     private final Set<Watch> watches = ConcurrentHashMap.newKeySet();
     private final Set<Runnable> readerAborts = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Endpoint preferred;
@@ -52,8 +61,13 @@ public final class LeaderClient implements AutoCloseable {
      * @throws UnreachableException if no endpoint answers
      */
     public Optional<KnownLeader> leader() throws InterruptedException {
+        return leader(JobNames.DEFAULT);
+    }
+
+    /** As {@link #leader()}, for that job. */
+    public Optional<KnownLeader> leader(String job) throws InterruptedException {
         requireOpen();
-        Optional<KnownLeader> leader = askPreferred();
+        Optional<KnownLeader> leader = askPreferred(query(job));
         if (leader.isPresent()) {
             return leader;
         }
@@ -70,7 +84,8 @@ public final class LeaderClient implements AutoCloseable {
             }
         };
         try {
-            return await(first, watcher, timing.timeout().plus(timing.patience().multipliedBy(2)));
+            return await(
+                    job, first, watcher, timing.timeout().plus(timing.patience().multipliedBy(2)));
         } catch (TimeoutException e) {
             throw new UnreachableException("no endpoint answered in time");
         }
@@ -78,6 +93,11 @@ public final class LeaderClient implements AutoCloseable {
 
     /** Waits until there is a leader, through any outage. */
     public KnownLeader awaitLeader(Duration timeout) throws InterruptedException, TimeoutException {
+        return awaitLeader(JobNames.DEFAULT, timeout);
+    }
+
+    /** Waits until that job has a leader, through any outage. */
+    public KnownLeader awaitLeader(String job, Duration timeout) throws InterruptedException, TimeoutException {
         CompletableFuture<KnownLeader> found = new CompletableFuture<>();
         LeaderWatcher watcher = new LeaderWatcher() {
             @Override
@@ -92,15 +112,20 @@ public final class LeaderClient implements AutoCloseable {
                 }
             }
         };
-        return await(found, watcher, timeout);
+        return await(job, found, watcher, timeout);
     }
 
     /** Tells the watcher who leads, now and at each change, until the watch or this client is closed. */
-    public synchronized Watch watch(LeaderWatcher watcher) {
+    public Watch watch(LeaderWatcher watcher) {
+        return watch(JobNames.DEFAULT, watcher);
+    }
+
+    /** As {@link #watch(LeaderWatcher)}, for that job. */
+    public synchronized Watch watch(String job, LeaderWatcher watcher) {
         requireOpen();
         CallbackQueue callbacks = new CallbackQueue(connections.workers());
-        LeaderTracker tracker =
-                new LeaderTracker(connections, timing, floor, endpoint -> preferred = endpoint, callbacks, watcher);
+        LeaderTracker tracker = new LeaderTracker(
+                connections, timing, query(job), endpoint -> preferred = endpoint, callbacks, watcher);
         Watch watch = new Watch() {
             @Override
             public void close() {
@@ -133,15 +158,19 @@ public final class LeaderClient implements AutoCloseable {
         connections.close();
     }
 
-    private Optional<KnownLeader> askPreferred() {
+    private JobQuery query(String job) {
+        return jobs.getUnchecked(JobNames.check(job));
+    }
+
+    private Optional<KnownLeader> askPreferred(JobQuery job) {
         Endpoint endpoint = preferred;
         if (endpoint == null) {
             return Optional.empty();
         }
         try {
-            return floor.admit(LeaderServiceGrpc.newBlockingStub(endpoint.channel())
+            return job.admit(LeaderServiceGrpc.newBlockingStub(endpoint.channel())
                     .withDeadlineAfter(timing.patience())
-                    .getLeader(GetLeaderRequest.getDefaultInstance()));
+                    .getLeader(GetLeaderRequest.newBuilder().setJob(job.name()).build()));
         } catch (StatusRuntimeException e) {
             preferred = null;
             endpoint.failed(e.getStatus());
@@ -149,11 +178,11 @@ public final class LeaderClient implements AutoCloseable {
         }
     }
 
-    private <T> T await(CompletableFuture<T> result, LeaderWatcher watcher, Duration timeout)
+    private <T> T await(String job, CompletableFuture<T> result, LeaderWatcher watcher, Duration timeout)
             throws InterruptedException, TimeoutException {
         Runnable abort = () -> result.completeExceptionally(new IllegalStateException("the client is closed"));
         readerAborts.add(abort);
-        try (Watch ignored = watch(watcher)) {
+        try (Watch ignored = watch(job, watcher)) {
             return result.get(NANOSECONDS.convert(timeout), NANOSECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof UnreachableException failure

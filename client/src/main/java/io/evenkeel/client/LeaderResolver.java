@@ -1,6 +1,7 @@
 package io.evenkeel.client;
 
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.client.internal.JobNames;
 import io.grpc.Attributes;
 import io.grpc.EquivalentAddressGroup;
 import io.grpc.NameResolver;
@@ -10,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -23,10 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class LeaderResolver extends NameResolver implements LeaderWatcher {
     private interface Outcome {
-        void tell(Listener channel);
+        void tell(Listener2 channel);
     }
 
     private final LeaderClient.Builder builder;
+    private final String job;
+    private final ConfigOrError serviceConfig;
     private final String authority;
     private final Args args;
     private final Executor blocking;
@@ -35,7 +39,9 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
     private @Nullable Supplier<Outcome> lookUp;
     private long generation;
 
-    LeaderResolver(LeaderClient.Builder builder, String authority, Args args) {
+    LeaderResolver(LeaderClient.Builder builder, String job, boolean idempotent, String authority, Args args) {
+        this.job = job;
+        this.serviceConfig = args.getServiceConfigParser().parseServiceConfig(serviceConfig(idempotent));
         this.builder = builder;
         this.authority = authority;
         this.args = args;
@@ -62,7 +68,7 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
         if (client == null) {
             try {
                 client = builder.build();
-                client.watch(this);
+                client.watch(job, this);
             } catch (IllegalArgumentException e) {
                 publish(++generation, unavailable(String.valueOf(e.getMessage())));
             }
@@ -82,8 +88,7 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
     @Override
     public void onLeader(Optional<KnownLeader> leader) {
         args.getSynchronizationContext()
-                .execute(() -> resolve(
-                        () -> leader.map(LeaderResolver::addressesOf).orElseGet(() -> unavailable("no leader"))));
+                .execute(() -> resolve(() -> leader.map(this::addressesOf).orElseGet(this::noLeader)));
     }
 
     @Override
@@ -109,7 +114,34 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
         }
     }
 
-    private static Outcome addressesOf(KnownLeader leader) {
+    /**
+     * A server that no longer leads refuses with ABORTED, which gRPC itself never gives, so such a call has not run and
+     * can be sent again. UNAVAILABLE also ends a call that was running when its server died. The balancer is named
+     * because round_robin would go on using a deposed leader while there is no other.
+     */
+    private static Map<String, ?> serviceConfig(boolean idempotent) {
+        Map<String, ?> retries = Map.of(
+                "retryableStatusCodes",
+                idempotent ? List.of("ABORTED", "UNAVAILABLE") : List.of("ABORTED"),
+                "maxAttempts",
+                5.0,
+                "initialBackoff",
+                "0.08s",
+                "backoffMultiplier",
+                4.0,
+                "maxBackoff",
+                "5s");
+        return Map.of(
+                "loadBalancingConfig", List.of(Map.of("pick_first", Map.of())),
+                "methodConfig", List.of(Map.of("name", List.of(Map.of()), "retryPolicy", retries)));
+    }
+
+    private Outcome noLeader() {
+        return unavailable(job.equals(JobNames.DEFAULT) ? "no leader" : "no leader for the job " + job);
+    }
+
+    @SuppressWarnings("deprecation") // The replacement for setAddresses is not in gRPC 1.60.
+    private Outcome addressesOf(KnownLeader leader) {
         if (leader.appAddress().isEmpty()) {
             return unavailable(leader.id() + " leads but has no app-address");
         }
@@ -122,7 +154,10 @@ final class LeaderResolver extends NameResolver implements LeaderWatcher {
             List<EquivalentAddressGroup> found = Arrays.stream(InetAddress.getAllByName(address.host()))
                     .map(ip -> new EquivalentAddressGroup(new InetSocketAddress(ip, address.port()), name))
                     .toList();
-            return channel -> channel.onAddresses(found, Attributes.EMPTY);
+            return channel -> channel.onResult(ResolutionResult.newBuilder()
+                    .setAddresses(found)
+                    .setServiceConfig(serviceConfig)
+                    .build());
         } catch (IllegalArgumentException | UnknownHostException e) {
             return unavailable("the app-address of " + leader.id() + " is unusable: " + e.getMessage());
         }

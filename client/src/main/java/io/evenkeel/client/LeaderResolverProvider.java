@@ -1,5 +1,6 @@
 package io.evenkeel.client;
 
+import io.evenkeel.client.internal.JobNames;
 import io.evenkeel.client.internal.channel.Connections;
 import io.grpc.NameResolver;
 import io.grpc.NameResolverProvider;
@@ -9,11 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps an application's gRPC channel pointed at the leader's {@code app-address}. gRPC finds it on the class path. A
- * target is {@code evenkeel:///host:port,host:port}, with {@code ?tls-dir=DIR} if the cluster uses TLS.
+ * target is {@code evenkeel:///host:port,host:port}, with any of {@code ?job=NAME&tls-dir=DIR&idempotent=true}.
  */
 public final class LeaderResolverProvider extends NameResolverProvider {
     private static final String SCHEME = "evenkeel";
-    private static final String TLS_DIR = "tls-dir=";
 
     @Override
     public @Nullable NameResolver newNameResolver(URI target, NameResolver.Args args) {
@@ -23,14 +23,25 @@ public final class LeaderResolverProvider extends NameResolverProvider {
         String path = target.getPath() == null ? "" : target.getPath();
         String endpoints = (target.getAuthority() == null ? "" : target.getAuthority()) + path.replace('/', ',');
         LeaderClient.Builder client = LeaderClient.builder(endpoints);
-        String query = target.getQuery();
-        if (query != null) {
-            if (!query.startsWith(TLS_DIR)) {
-                throw new IllegalArgumentException("'" + query + "' is not an option; the only one is tls-dir=DIR");
+        String job = JobNames.DEFAULT;
+        boolean idempotent = false;
+        // A directory may have '&' in its name, so only one that begins an option ends the last.
+        for (String option :
+                target.getQuery() == null ? new String[0] : target.getQuery().split("&(?=[a-z-]+=)", -1)) {
+            String value = option.substring(option.indexOf('=') + 1);
+            if (option.startsWith("job=")) {
+                job = JobNames.check(value);
+            } else if (option.startsWith("tls-dir=")) {
+                client.tlsDir(Path.of(value));
+            } else if (option.matches("idempotent=(true|false)")) {
+                idempotent = Boolean.parseBoolean(value);
+            } else {
+                throw new IllegalArgumentException(
+                        "'" + option + "' is not an option; there are job=NAME, tls-dir=DIR and idempotent=true");
             }
-            client.tlsDir(Path.of(query.substring(TLS_DIR.length())));
         }
-        return new LeaderResolver(client, Connections.parse(endpoints).get(0).toString(), args);
+        return new LeaderResolver(
+                client, job, idempotent, Connections.parse(endpoints).get(0).toString(), args);
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 final class LeaderTracker implements EndpointStream.Reader {
     private final List<EndpointStream> streams;
     private final Timing timing;
-    private final TokenFloor floor;
+    private final JobQuery job;
     private final Consumer<Endpoint> onFollowing;
     private final CallbackQueue callbacks;
     private final LeaderWatcher watcher;
@@ -40,18 +40,18 @@ final class LeaderTracker implements EndpointStream.Reader {
     LeaderTracker(
             Connections connections,
             Timing timing,
-            TokenFloor floor,
+            JobQuery job,
             Consumer<Endpoint> onFollowing,
             CallbackQueue callbacks,
             LeaderWatcher watcher) {
         this.timing = timing;
-        this.floor = floor;
+        this.job = job;
         this.onFollowing = onFollowing;
         this.callbacks = callbacks;
         this.watcher = watcher;
         this.stragglers = new OneShotTimer(connections.loop());
         this.streams = connections.endpoints().stream()
-                .map(endpoint -> new EndpointStream(endpoint, connections.loop(), timing, this))
+                .map(endpoint -> new EndpointStream(endpoint, job, connections.loop(), timing, this))
                 .toList();
     }
 
@@ -66,7 +66,7 @@ final class LeaderTracker implements EndpointStream.Reader {
 
     @Override
     public void answered(EndpointStream stream, LeaderInfo answer) {
-        floor.admit(answer).ifPresentOrElse(leader -> follow(stream, leader), () -> search(stream));
+        job.admit(answer).ifPresentOrElse(leader -> follow(stream, leader), () -> search(stream));
     }
 
     @Override

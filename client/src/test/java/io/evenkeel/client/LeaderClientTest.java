@@ -83,6 +83,38 @@ class LeaderClientTest {
     }
 
     @Test
+    void eachJobHasItsOwnLeaderAndItsOwnNewestToken() throws Exception {
+        a.saysOf("relay", "n2", 4, "");
+        assertThat(client.leader()).map(KnownLeader::token).contains(10L);
+        assertThat(client.leader("default")).map(KnownLeader::id).contains("n1");
+        assertThat(client.awaitLeader("relay", Duration.ofSeconds(30)).id()).isEqualTo("n2");
+
+        client.watch("relay", recorder);
+        await().until(() -> heard.contains("n2@4"));
+        a.saysOf("relay", "n3", 5, "");
+        await().until(() -> heard.contains("n3@5"));
+        a.saysOf("relay", "n2", 4, "");
+        assertThat(client.leader("relay")).isEmpty();
+    }
+
+    @Test
+    void aReleaseThatIgnoresTheJobIsNotTakenToAnswerForIt() throws Exception {
+        assertThat(client.leader()).isPresent();
+        assertThatThrownBy(() -> client.leader("relay"))
+                .isInstanceOf(UnreachableException.class)
+                .hasMessageContaining(a.address() + ": its release has no named jobs");
+    }
+
+    @Test
+    void malformedJobNameIsRefusedBeforeAnyoneIsAsked() {
+        for (String name : List.of("", "a b", "-a", "a".repeat(64))) {
+            assertThatThrownBy(() -> client.watch(name, recorder))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("is not a job's name");
+        }
+    }
+
+    @Test
     void namesEveryEndpointWhenNoneAnswersAndRecoversAtOnce() throws Exception {
         a.stop();
         b.stop();

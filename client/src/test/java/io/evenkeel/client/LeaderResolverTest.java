@@ -10,6 +10,7 @@ import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Status;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +53,49 @@ class LeaderResolverTest {
             node.says("n2", 11, blue.address());
             await().until(() -> callWhenReady().equals("blue"));
         }
+    }
+
+    @Test
+    void channelFollowsTheJobThatItNames() {
+        node.saysOf("relay", "n2", 3, blue.address());
+        open("evenkeel:///" + node.address() + "?idempotent=false&job=relay");
+        assertThat(callWhenReady()).isEqualTo("blue");
+    }
+
+    @Test
+    void callThatADeposedLeaderRefusesGoesToItsSuccessor() throws Exception {
+        open("evenkeel:///" + node.address());
+        for (int i = 0; i < 5; i++) {
+            red.refusesOnce(Status.ABORTED);
+        }
+        FutureTask<String> call = new FutureTask<>(this::callWhenReady);
+        new Thread(call).start();
+        await().until(() -> red.reads() > 0);
+        node.says("n2", 11, blue.address());
+        assertThat(call.get()).isEqualTo("blue");
+    }
+
+    @Test
+    void callThatMayHaveRunIsSentAgainOnlyIfIdempotent() throws Exception {
+        open("evenkeel:///" + node.address());
+        red.refusesOnce(Status.UNAVAILABLE);
+        assertThatThrownBy(this::callWhenReady).hasMessageContaining("UNAVAILABLE");
+        assertThat(red.reads()).isOne();
+        channel.shutdownNow();
+
+        open("evenkeel:///" + node.address() + "?idempotent=true");
+        red.refusesOnce(Status.UNAVAILABLE);
+        assertThat(callWhenReady()).isEqualTo("red");
+    }
+
+    @Test
+    void roundRobinDoesNotKeepADeposedLeader() {
+        channel = Grpc.newChannelBuilder("evenkeel:///" + node.address(), InsecureChannelCredentials.create())
+                .defaultLoadBalancingPolicy("round_robin")
+                .build();
+        assertThat(callWhenReady()).isEqualTo("red");
+        node.knowsNoLeader();
+        await().untilAsserted(() -> assertThatThrownBy(this::call).hasMessage("UNAVAILABLE: evenkeel: no leader"));
     }
 
     @Test

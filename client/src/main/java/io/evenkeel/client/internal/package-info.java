@@ -1,4 +1,4 @@
-/** A node's address, as clients and nodes both read it. Depends on the JDK alone. */
+/** Addresses and jobs' names, as clients and nodes both read them. Depends on the JDK alone. */
 @NullMarked
 package io.evenkeel.client.internal;
 
