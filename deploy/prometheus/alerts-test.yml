@@ -36,6 +36,70 @@ tests:
               summary: jobs has no leader
               description: "No node that answers knows of a live lease. `evenkeel status` says why."
 
+  - name: a job that stays without a leader is named, but not one between leaders or one that a cut-off node recalls
+    interval: 30s
+    input_series:
+      - series: 'evenkeel_healthy{job="jobs", instance="a"}'
+        values: 1x9
+      - series: 'evenkeel_healthy{job="jobs", instance="b"}'
+        values: 0x9
+      - series: 'evenkeel_job_vacant{job="jobs", instance="a", name="relay"}'
+        values: _ 1x5 stale
+      - series: 'evenkeel_job_vacant{job="jobs", instance="a", name="moving"}'
+        values: _ _ _ 1 stale
+      - series: 'evenkeel_job_vacant{job="jobs", instance="b", name="old"}'
+        values: 1x9
+    alert_rule_test:
+      - {eval_time: 1m, alertname: EvenkeelJobWithoutLeader, exp_alerts: []}
+      - eval_time: 2m
+        alertname: EvenkeelJobWithoutLeader
+        exp_alerts:
+          - exp_labels: {job: jobs, name: relay, severity: critical}
+            exp_annotations:
+              summary: The job relay has no leader in jobs
+              description: "No member that offers it can take it. `evenkeel jobs --no-leader` lists all such jobs."
+      - {eval_time: 4m, alertname: EvenkeelJobWithoutLeader, exp_alerts: []}
+
+  - name: work that keeps failing is told, and a failover of many jobs is not
+    interval: 30s
+    input_series:
+      - series: 'evenkeel_job_moves_total{job="jobs", instance="a", reason="work_failed", outcome="completed"}'
+        values: 9 9 10 11 12 13x30
+      - series: 'evenkeel_job_moves_total{job="jobs", instance="a", reason="failover", outcome="completed"}'
+        values: 0 333x30
+    alert_rule_test:
+      - {eval_time: 2m, alertname: EvenkeelJobsFailing, exp_alerts: []}
+      - eval_time: 3m
+        alertname: EvenkeelJobsFailing
+        exp_alerts:
+          - exp_labels: {job: jobs, severity: warning}
+            exp_annotations:
+              summary: The work of named jobs failed 4 times in ten minutes in jobs
+              description: "`evenkeel history` names the jobs and the errors."
+      - {eval_time: 15m, alertname: EvenkeelJobsFailing, exp_alerts: []}
+
+  - name: a drained member is not called demoted, and is remembered after six hours
+    interval: 1m
+    input_series:
+      - series: 'evenkeel_healthy{job="jobs", instance="a"}'
+        values: 1x370
+      - series: 'evenkeel_member_role{job="jobs", instance="a", member="n2", role="demoted"}'
+        values: 1x370
+      - series: 'evenkeel_member_drained{job="jobs", instance="a", member="n2"}'
+        values: 1x370
+      - series: 'evenkeel_member_drained{job="jobs", instance="a", member="n3"}'
+        values: 0x370
+    alert_rule_test:
+      - {eval_time: 5h, alertname: EvenkeelNodeDemoted, exp_alerts: []}
+      - {eval_time: 5h, alertname: EvenkeelNodeLeftDrained, exp_alerts: []}
+      - eval_time: 6h5m
+        alertname: EvenkeelNodeLeftDrained
+        exp_alerts:
+          - exp_labels: {job: jobs, member: n2, severity: info}
+            exp_annotations:
+              summary: n2 has been drained for six hours in jobs
+              description: "It leads nothing until `evenkeel members restore`."
+
   - name: a node that stays unhealthy is named
     interval: 30s
     input_series:

@@ -23,6 +23,36 @@ groups:
           summary: "{{ $labels.job }} has no leader"
           description: "No node that answers knows of a live lease. `evenkeel status` says why."
 
+      - alert: EvenkeelJobWithoutLeader
+        # The label `job` is Prometheus's own, and stands for the cluster. At most ten jobs are named.
+        expr: max by (job, name) (evenkeel_job_vacant and on (job, instance) evenkeel_healthy == 1)
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The job {{ $labels.name }} has no leader in {{ $labels.job }}"
+          description: "No member that offers it can take it. `evenkeel jobs --no-leader` lists all such jobs."
+
+      - record: job:evenkeel_job_failures:max
+        expr: max by (job) (max_over_time(evenkeel_job_moves_total{reason="work_failed", outcome="completed"}[10m]))
+
+      - alert: EvenkeelJobsFailing
+        expr: job:evenkeel_job_failures:max - min_over_time(job:evenkeel_job_failures:max[10m]) >= 4
+        labels:
+          severity: warning
+        annotations:
+          summary: "The work of named jobs failed {{ $value }} times in ten minutes in {{ $labels.job }}"
+          description: "`evenkeel history` names the jobs and the errors."
+
+      - alert: EvenkeelNodeLeftDrained
+        expr: max by (job, member) (evenkeel_member_drained and on (job, instance) evenkeel_healthy == 1) == 1
+        for: 6h
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $labels.member }} has been drained for six hours in {{ $labels.job }}"
+          description: "It leads nothing until `evenkeel members restore`."
+
       - alert: EvenkeelNodeUnhealthy
         expr: evenkeel_healthy == 0
         for: 1m
@@ -52,7 +82,7 @@ groups:
         # A rolling restart and an operator's transfers are meant, however many there are.
         expr: |
           sum by (job) (
-            job:evenkeel_moves:new10m{outcome=~"completed|expired", reason!~"founded|operator|shutdown|removed"}
+            job:evenkeel_moves:new10m{outcome=~"completed|expired", reason!~"founded|operator|shutdown|removed|drained"}
           ) >= 4
         labels:
           severity: warning
@@ -61,11 +91,13 @@ groups:
           description: "`evenkeel history` shows whether load or failures are behind it."
 
       - alert: EvenkeelNodeDemoted
-        # A node that is cut off has only an old opinion, and one set never to lead is out of the running on purpose.
+        # A node that is cut off has only an old opinion, and one that is drained or never leads is out on purpose.
         expr: |
           max by (job, member) (evenkeel_member_role{role="demoted"} and on (job, instance) evenkeel_healthy == 1) == 1
             unless on (job, member)
           evenkeel_member_never_lead == 1
+            unless on (job, member)
+          evenkeel_member_drained == 1
         for: 5m
         labels:
           severity: warning

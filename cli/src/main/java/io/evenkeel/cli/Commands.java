@@ -3,6 +3,7 @@ package io.evenkeel.cli;
 import io.evenkeel.cli.certs.CertsCommand;
 import io.evenkeel.cli.cluster.ClusterVersionCommand;
 import io.evenkeel.cli.cluster.HistoryCommand;
+import io.evenkeel.cli.cluster.JobsCommand;
 import io.evenkeel.cli.cluster.LeaderCommand;
 import io.evenkeel.cli.cluster.MembersCommand;
 import io.evenkeel.cli.cluster.ModeCommand;
@@ -37,6 +38,7 @@ public final class Commands {
             "leader",
             "watch",
             "status",
+            "jobs",
             "history",
             "transfer",
             "mode",
@@ -57,6 +59,7 @@ public final class Commands {
             case "leader" -> new LeaderCommand(terminal);
             case "watch" -> new WatchCommand(terminal);
             case "status" -> new StatusCommand(terminal);
+            case "jobs" -> new JobsCommand(terminal);
             case "history" -> new HistoryCommand(terminal);
             case "transfer" -> new TransferCommand(terminal);
             case "mode" -> new ModeCommand(terminal);

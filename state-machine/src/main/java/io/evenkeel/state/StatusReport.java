@@ -28,6 +28,7 @@ final class StatusReport {
                 .setDigest(digest)
                 .setNamedJobs(cluster.jobs.size() - 1)
                 .setVacantJobs(cluster.jobs.vacant().size() - (Jobs.isHeld(job) ? 0 : 1))
+                .addAllVacantJobNames(cluster.jobs.firstVacantNames())
                 .setVersion(cluster.version.status(cluster.members.all(), cluster.nowMillis()))
                 .setReason(verdict.reason())
                 .setExplanation(verdict.explanation())

@@ -8,18 +8,23 @@ import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetHistoryRequest;
+import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.History;
+import io.evenkeel.proto.v1.JobList;
+import io.evenkeel.proto.v1.JobStatus;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The admin calls, through whichever endpoint works. A read may be repeated elsewhere; a change is sent once. */
 public final class AdminClient implements AutoCloseable {
     private static final long RETRY_MILLIS = 200;
+    private static final String TOO_OLD = ": its release is too old for this; upgrade it";
 
     private final Connections connections;
     private final Duration readTimeout;
@@ -36,15 +41,47 @@ public final class AdminClient implements AutoCloseable {
         return find().status();
     }
 
-    public History history(int limit) throws InterruptedException {
+    /** With an empty name, the records of all jobs. */
+    public History history(String job, int limit) throws InterruptedException {
+        GetHistoryRequest request =
+                GetHistoryRequest.newBuilder().setJob(job).setLimit(limit).build();
+        return read(found -> stub(found.endpoint(), readTimeout).getHistory(request));
+    }
+
+    /** Every job that meets the conditions, in name order. {@code check} first sees the answering node's status. */
+    public JobList jobs(GetJobsRequest conditions, Consumer<ClusterStatus> check) throws InterruptedException {
+        return read(found -> {
+            check.accept(found.status());
+            JobList.Builder all = JobList.newBuilder();
+            GetJobsRequest.Builder next = conditions.toBuilder();
+            while (true) {
+                JobList page = stub(found.endpoint(), readTimeout).getJobs(next.build());
+                all.mergeFrom(page);
+                if (page.getJobsCount() >= page.getMatches()) {
+                    return all.setMatches(all.getJobsCount()).build();
+                }
+                next.setAfter(page.getJobs(page.getJobsCount() - 1).getName());
+            }
+        });
+    }
+
+    /** A job that nobody offers has a status too, with no candidates. */
+    JobStatus job(String name) throws InterruptedException {
+        return jobs(GetJobsRequest.newBuilder().setName(name).build(), status -> {})
+                .getJobs(0);
+    }
+
+    private <T> T read(Function<EndpointSearch.Found, T> call) throws InterruptedException {
         List<Endpoint> left = new ArrayList<>(connections.endpoints());
         while (true) {
-            Endpoint endpoint = new EndpointSearch(left, readTimeout).run().endpoint();
+            EndpointSearch.Found found = new EndpointSearch(left, readTimeout).run();
+            Endpoint endpoint = found.endpoint();
             try {
-                return stub(endpoint, readTimeout)
-                        .getHistory(
-                                GetHistoryRequest.newBuilder().setLimit(limit).build());
+                return call.apply(found);
             } catch (StatusRuntimeException e) {
+                if (e.getStatus().getCode() == Status.Code.UNIMPLEMENTED) {
+                    throw new Failure(endpoint.address() + TOO_OLD, e);
+                }
                 left.remove(endpoint);
                 if (left.isEmpty()) {
                     throw new UnreachableException("cannot reach " + endpoint.failed(e.getStatus()));
@@ -66,6 +103,7 @@ public final class AdminClient implements AutoCloseable {
                 case INVALID_ARGUMENT, NOT_FOUND -> new IllegalArgumentException(refusal, e);
                 case FAILED_PRECONDITION, ABORTED, PERMISSION_DENIED, UNAUTHENTICATED, RESOURCE_EXHAUSTED ->
                     new Failure(refusal, e);
+                case UNIMPLEMENTED -> new Failure(endpoint.address() + TOO_OLD, e);
                 default -> {
                     boolean nodeSaidWhy = status.getCode() == Status.Code.UNAVAILABLE && status.getCause() == null;
                     String cause = nodeSaidWhy ? endpoint.address() + ": " + refusal : endpoint.failed(status);

@@ -18,6 +18,9 @@ public final class HistoryCommand implements Callable<Integer> {
     @Mixin
     private ClusterOptions options = new ClusterOptions();
 
+    @Mixin
+    private JobOption job = new JobOption();
+
     @Option(names = "--limit", paramLabel = "N", description = "Only the newest N records.")
     private int limit;
 
@@ -33,8 +36,14 @@ public final class HistoryCommand implements Callable<Integer> {
         if (limit < 0) {
             throw new IllegalArgumentException("--limit: " + limit + " is negative");
         }
+        String asked = job.isGiven() ? job.name() : "";
         try (AdminClient cluster = options.connect()) {
-            History history = cluster.history(limit);
+            // Asked first, since a release without named jobs fails this, and would give the default job's history.
+            boolean unknown = !job.isDefault() && JobOption.isUnknown(cluster.job(asked));
+            History history = cluster.history(asked, limit);
+            if (unknown && history.getRecordsCount() == 0) {
+                throw new IllegalArgumentException(job.unknown());
+            }
             if (options.wantsJson()) {
                 terminal.printJson(Json.of(history));
             } else if (history.getRecordsCount() == 0) {

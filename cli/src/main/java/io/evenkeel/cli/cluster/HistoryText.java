@@ -5,6 +5,7 @@ import io.evenkeel.cli.terminal.Words;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberFigures;
+import io.evenkeel.state.job.Jobs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +18,13 @@ final class HistoryText {
     private HistoryText() {}
 
     static List<String> table(History history) {
-        Table table = new Table("#", "TIME", "FROM", "TO", "REASON", "OUTCOME", "GAP", "WHY");
+        Table table = new Table("#", "TIME", "JOBS", "FROM", "TO", "REASON", "OUTCOME", "GAP", "WHY");
+        boolean anyNamed = history.getRecordsList().stream().anyMatch(record -> record.getJobCount() > 0);
         for (HistoryRecord record : history.getRecordsList()) {
             table.add(
-                    Long.toString(record.getNumber()),
+                    record.getNumber() == 0 ? "-" : Long.toString(record.getNumber()),
                     Words.time(record.getTimeMillis()),
+                    anyNamed ? jobs(record) : "",
                     record.hasFrom() ? record.getFrom() : "-",
                     record.hasTo() ? record.getTo() : "-",
                     record.getReason(),
@@ -54,18 +57,23 @@ final class HistoryText {
                 lines.add(
                         INDENT + (before.isEmpty() ? "Settings: " : "Settings changed: ") + Words.assignments(changed));
             }
-            before = record.getSettingsMap();
+            before = record.getJobCount() > 0 ? before : record.getSettingsMap();
         }
         return lines;
     }
 
     private static String heading(HistoryRecord record) {
         return "#" + record.getNumber() + "  " + Words.time(record.getTimeMillis()) + "  "
+                + (record.getJobCount() > 0 ? jobs(record) + " " : "")
                 + (record.hasFrom() ? "from " + record.getFrom() + " " : "")
-                + "to " + (record.hasTo() ? record.getTo() : "nobody")
+                + "to " + (record.hasTo() ? record.getTo() : record.getJobCount() > 1 ? "several" : "nobody")
                 + ": " + record.getReason() + ", " + record.getOutcome()
                 + ", cycle " + record.getCycle() + ", token " + record.getToken()
                 + (record.hasGapMillis() ? ", gap " + gap(record) : "");
+    }
+
+    private static String jobs(HistoryRecord record) {
+        return record.getJobCount() == 0 ? Jobs.DEFAULT : Words.some(record.getJobsList(), record.getJobCount());
     }
 
     private static List<String> members(List<MemberFigures> members) {

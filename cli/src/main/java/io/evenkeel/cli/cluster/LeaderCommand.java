@@ -4,6 +4,7 @@ import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.client.KnownLeader;
 import io.evenkeel.client.LeaderClient;
+import io.evenkeel.proto.v1.JobStatus;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -19,6 +20,9 @@ public final class LeaderCommand implements Callable<Integer> {
     @Mixin
     private ClusterOptions options = new ClusterOptions();
 
+    @Mixin
+    private JobOption job = new JobOption();
+
     public LeaderCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -27,7 +31,7 @@ public final class LeaderCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Optional<KnownLeader> leader;
         try (LeaderClient client = options.leaderClient()) {
-            leader = client.leader();
+            leader = client.leader(job.name());
         }
         if (options.wantsJson()) {
             terminal.printJson(LeaderJson.of(leader).toString());
@@ -35,8 +39,16 @@ public final class LeaderCommand implements Callable<Integer> {
             leader.ifPresent(known -> terminal.print(known.id()));
         }
         if (leader.isEmpty()) {
-            throw new Failure("there is no leader just now; 'evenkeel status' says why");
+            throw new Failure(job.isDefault() ? "there is no leader just now; 'evenkeel status' says why" : whyNot());
         }
         return 0;
+    }
+
+    private String whyNot() throws InterruptedException {
+        try (AdminClient cluster = options.connect()) {
+            JobStatus status = cluster.job(job.name());
+            return job.name() + " has no leader just now. "
+                    + (status.hasLeader() ? "Try again." : status.getExplanation());
+        }
     }
 }

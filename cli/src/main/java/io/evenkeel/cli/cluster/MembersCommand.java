@@ -1,12 +1,16 @@
 package io.evenkeel.cli.cluster;
 
+import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.terminal.Words;
 import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.DrainMemberRequest;
+import io.evenkeel.proto.v1.DrainResult;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
+import io.evenkeel.proto.v1.RestoreMemberRequest;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -15,8 +19,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "members",
-        description = {"List the members, or remove one.", "A node joins by starting; there is no command for that."},
-        footer = {"%nExamples:", "  evenkeel members", "  evenkeel members remove n4"})
+        description = {
+            "List the members, or drain, restore or remove one.",
+            "A node joins by starting; there is no command for that."
+        },
+        footer = {"%nExamples:", "  evenkeel members", "  evenkeel members drain n2", "  evenkeel members remove n4"})
 public final class MembersCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -33,6 +40,46 @@ public final class MembersCommand implements Callable<Integer> {
             print(StatusCheck.requireFounded(cluster.status(), terminal));
         }
         return 0;
+    }
+
+    @Command(
+            name = "drain",
+            description = "Move every job off a member, and keep them off. Exits 1 if any stays, and says why.",
+            footer = {"%nExample:", "  evenkeel members drain n2"})
+    void drain(@Parameters(paramLabel = "ID", description = "The member to empty.") String id)
+            throws InterruptedException {
+        DrainMemberRequest request = DrainMemberRequest.newBuilder().setId(id).build();
+        try (AdminClient cluster = options.connect()) {
+            DrainResult result = cluster.change(admin -> admin.drainMember(request), "members");
+            if (options.wantsJson()) {
+                terminal.printJson(Json.of(result));
+            } else if (result.getRemaining() == 0) {
+                terminal.print(id + " is empty; " + Words.count(result.getMoved(), "job") + " moved");
+            } else {
+                Table table = new Table("JOB", "WHY IT STAYS");
+                result.getJobsList().forEach(job -> table.add(job.getName(), job.getExplanation()));
+                terminal.print(table.lines());
+            }
+            if (result.getRemaining() > 0) {
+                throw new Failure(id + " still holds " + Words.count(result.getRemaining(), "job")
+                        + "; it stays drained, and each moves as soon as it can");
+            }
+        }
+    }
+
+    @Command(
+            name = "restore",
+            description = "Let a drained member lead again.",
+            footer = {"%nExample:", "  evenkeel members restore n2"})
+    void restore(@Parameters(paramLabel = "ID", description = "The drained member.") String id)
+            throws InterruptedException {
+        RestoreMemberRequest request =
+                RestoreMemberRequest.newBuilder().setId(id).build();
+        try (AdminClient cluster = options.connect()) {
+            ClusterStatus status = cluster.change(admin -> admin.restoreMember(request), "members");
+            terminal.note("restored " + id);
+            print(status);
+        }
     }
 
     @Command(

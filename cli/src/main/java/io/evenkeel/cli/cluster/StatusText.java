@@ -34,6 +34,9 @@ final class StatusText {
                             + " s more on the lease, and on a failover: the leader is short of heap or CPU"));
         }
         addVerdict(status, lines);
+        if (status.getNamedJobs() > 0) {
+            lines.add(line("Jobs", jobs(status)));
+        }
         lines.add("");
         lines.addAll(members(status));
         lines.add("");
@@ -48,6 +51,9 @@ final class StatusText {
             notes.add(member.getWhy());
         } else if (member.getNeverLead()) {
             notes.add("never-lead");
+        }
+        if (member.getDrained() && !member.getWhy().contains("drained")) {
+            notes.add("drained");
         }
         if (member.hasSampleProblem() && !member.getWhy().contains(member.getSampleProblem())) {
             notes.add("no sample: " + member.getSampleProblem());
@@ -87,12 +93,20 @@ final class StatusText {
         }
     }
 
+    private static String jobs(ClusterStatus status) {
+        String vacant = status.getVacantJobs() == 0
+                ? ""
+                : "; no leader for " + Words.some(status.getVacantJobNamesList(), status.getVacantJobs());
+        return Words.count(status.getNamedJobs(), "named job") + vacant + "; see 'evenkeel jobs'";
+    }
+
     private static List<String> members(ClusterStatus status) {
         List<MemberStatus> members = status.getMembersList();
         FigureColumns figures = new FigureColumns(members.stream().map(MemberStatus::getFiguresMap));
         boolean prioritiesDiffer =
                 members.stream().map(MemberStatus::getPriority).distinct().count() > 1;
-        List<String> headings = new ArrayList<>(List.of("NODE", "ROLE", "LOAD", "AVERAGE", "", "PRIORITY"));
+        List<String> headings =
+                new ArrayList<>(List.of("NODE", "ROLE", "LOAD", "AVERAGE", "", "JOBS", "JOBS_COST", "PRIORITY"));
         headings.addAll(figures.headings());
         headings.add("NOTE");
         Table table = new Table(headings);
@@ -103,6 +117,8 @@ final class StatusText {
                     member.hasSample() ? Words.decimal(member.getSample(), 1) : "-",
                     member.hasAverage() ? Words.decimal(member.getAverage(), 1) : "-",
                     member.hasAverage() ? bar(member.getAverage()) : "",
+                    status.getNamedJobs() > 0 ? Integer.toString(member.getNamedJobs()) : "",
+                    status.getNamedJobs() > 0 ? Words.decimal(member.getJobsCost(), 1) : "",
                     prioritiesDiffer ? Words.figure(member.getPriority()) : ""));
             cells.addAll(figures.cells(member.getFiguresMap()));
             cells.add(note(member));

@@ -35,6 +35,9 @@ public final class WatchCommand implements Callable<Integer> {
     @Mixin
     private ClusterOptions options = new ClusterOptions();
 
+    @Mixin
+    private JobOption job = new JobOption();
+
     @Option(names = "--csv", description = "Print one row of loads a cycle, for 'simulate'.")
     private boolean csv;
 
@@ -55,7 +58,10 @@ public final class WatchCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
+        if (!job.isDefault()) {
+            checkJob();
+        }
         if (csv ? options.wantsJson() : settingsFile != null || leaderCost != null) {
             throw new IllegalArgumentException(
                     csv ? "choose one of --csv and --json" : "--settings and --leader-cost go with --csv");
@@ -66,11 +72,22 @@ public final class WatchCommand implements Callable<Integer> {
             try (LeaderClient client = options.leaderClient()) {
                 LeaderLog log = new LeaderLog(terminal, options.wantsJson());
                 CompletableFuture<Void> stop = terminal.stop().get();
-                client.watch(log);
+                client.watch(job.name(), log);
                 await(CompletableFuture.anyOf(log.ended(), stop));
             }
         }
         return 0;
+    }
+
+    private void checkJob() throws InterruptedException {
+        if (csv) {
+            throw new IllegalArgumentException("--job does not go with --csv");
+        }
+        try (AdminClient cluster = options.connect()) {
+            if (JobOption.isUnknown(cluster.job(job.name()))) {
+                terminal.note(job.unknown() + "; waiting for it");
+            }
+        }
     }
 
     private void record() throws IOException {

@@ -11,6 +11,7 @@ import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
@@ -213,7 +214,7 @@ final class DemoScript implements AutoCloseable {
     private HistoryRecord recordOf(ClusterStatus status) throws InterruptedException {
         Duration deadline = narrator.elapsed().plus(ANSWER_TIMEOUT);
         while (narrator.elapsed().compareTo(deadline) < 0) {
-            for (HistoryRecord record : cluster.history(0).getRecordsList()) {
+            for (HistoryRecord record : cluster.history(Jobs.DEFAULT, 0).getRecordsList()) {
                 if (record.getToken() == status.getToken()) {
                     return record;
                 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -45,6 +46,13 @@ public final class Words {
 
     public static String count(long count, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    /** The first few of {@code total} names, as in {@code a, b, c and 997 more}. */
+    public static String some(List<String> names, int total) {
+        List<String> shown = names.subList(0, Math.min(3, names.size()));
+        String rest = total > shown.size() ? String.format(Locale.ROOT, " and %,d more", total - shown.size()) : "";
+        return String.join(", ", shown) + rest;
     }
 
     /** Local time, with its offset. */

@@ -9,12 +9,15 @@ import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.SetDrained;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.DrainResult;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.VersionStatus;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.policy.PolicySettings;
@@ -127,8 +130,33 @@ public final class ClusterChanges {
         return statusOnce(cluster -> cluster.version() >= version.getSupported());
     }
 
-    HistoryRecord transfer(String to, long deadline) throws InterruptedException {
-        return handOver(to, Reasons.OPERATOR, deadline);
+    HistoryRecord transfer(String job, String to, long deadline) throws InterruptedException {
+        return handOver(job, to, Reasons.OPERATOR, deadline);
+    }
+
+    DrainResult drain(String id, long deadline) throws InterruptedException {
+        awaitTouch(deadline);
+        RequestedDrain drain = new RequestedDrain(view, timing, id);
+        setDrained(id, true, deadline);
+        return drain.awaitEnd(deadline);
+    }
+
+    ClusterStatus restore(String id, long deadline) throws InterruptedException {
+        awaitTouch(deadline);
+        return setDrained(id, false, deadline);
+    }
+
+    private ClusterStatus setDrained(String id, boolean drained, long deadline) throws InterruptedException {
+        requireMember(id);
+        revise(
+                revision -> Command.newBuilder()
+                        .setSetDrained(SetDrained.newBuilder()
+                                .setNode(id)
+                                .setDrained(drained)
+                                .setRevision(revision)),
+                deadline);
+        return statusOnce(cluster -> cluster.status().getMembersList().stream()
+                .anyMatch(member -> member.getId().equals(id) && member.getDrained() == drained));
     }
 
     ClusterStatus remove(String id, long deadline) throws InterruptedException {
@@ -141,7 +169,7 @@ public final class ClusterChanges {
         // Asked first, so that a removal that will be refused does not move the leader.
         persist(() -> log.remove(id, true), deadline);
         if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
-            handOver("", Reasons.REMOVED, deadline);
+            handOver(Jobs.DEFAULT, "", Reasons.REMOVED, deadline);
         }
         persist(() -> log.remove(id, false), deadline);
         if (id.equals(view.state().id())) {
@@ -157,12 +185,12 @@ public final class ClusterChanges {
         return statusOnce(cluster -> cluster.member(id).isEmpty());
     }
 
-    private HistoryRecord handOver(String to, String reason, long deadline) throws InterruptedException {
+    private HistoryRecord handOver(String job, String to, String reason, long deadline) throws InterruptedException {
         awaitTouch(deadline);
         if (!to.isEmpty()) {
             requireMember(to);
         }
-        RequestedHandover handover = new RequestedHandover(view, timing, to, reason);
+        RequestedHandover handover = new RequestedHandover(view, timing, job, to, reason);
         handover.requireBegun(commit(handover.command(), deadline));
         return handover.awaitEnd(deadline);
     }

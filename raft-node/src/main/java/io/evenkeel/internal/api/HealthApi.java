@@ -30,27 +30,25 @@ final class HealthApi extends HealthGrpc.HealthImplBase {
 
     @Override
     public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> answer) {
-        if (isKnown(request, answer)) {
-            Replies.send(health(), answer);
-        }
-    }
-
-    @Override
-    public void watch(HealthCheckRequest request, StreamObserver<HealthCheckResponse> stream) {
-        if (isKnown(request, stream)) {
-            watchers.add(stream, 0);
-        }
-    }
-
-    private static boolean isKnown(HealthCheckRequest request, StreamObserver<?> answer) {
-        boolean known = SERVICES.contains(request.getService());
-        if (!known) {
+        if (SERVICES.contains(request.getService())) {
+            Replies.send(health(request.getService()), answer);
+        } else {
             answer.onError(Replies.refusal(Status.NOT_FOUND, "no such service"));
         }
-        return known;
     }
 
-    private HealthCheckResponse health() {
+    /** As the protocol asks, a watch of an unknown service is told so and stays open. */
+    @Override
+    public void watch(HealthCheckRequest request, StreamObserver<HealthCheckResponse> stream) {
+        watchers.add(SERVICES.contains(request.getService()) ? "" : "unknown", stream, 0);
+    }
+
+    private HealthCheckResponse health(String service) {
+        if (!SERVICES.contains(service)) {
+            return HealthCheckResponse.newBuilder()
+                    .setStatus(ServingStatus.SERVICE_UNKNOWN)
+                    .build();
+        }
         boolean healthy = view.state().problem(System.nanoTime()).isEmpty();
         return HealthCheckResponse.newBuilder()
                 .setStatus(healthy ? ServingStatus.SERVING : ServingStatus.NOT_SERVING)

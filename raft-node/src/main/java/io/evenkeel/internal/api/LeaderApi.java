@@ -1,6 +1,7 @@
 package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.status.LeaderChanges;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.v1.GetLeaderRequest;
@@ -9,6 +10,7 @@ import io.evenkeel.proto.v1.LeaderServiceGrpc;
 import io.evenkeel.proto.v1.ParticipateRequest;
 import io.evenkeel.proto.v1.ParticipateResponse;
 import io.evenkeel.proto.v1.WatchLeaderRequest;
+import io.evenkeel.state.job.Jobs;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
 
@@ -25,23 +27,35 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
         this.participation = participation;
         this.loop = loop;
         this.view = view;
-        this.watchers = new Watchers<>(MAX_WATCHERS, view::leader, loop);
-        view.onLeaderChange(watchers::changed);
+        LeaderChanges changes = new LeaderChanges(view.state(), System.nanoTime());
+        this.watchers =
+                new Watchers<>(MAX_WATCHERS, this::leader, () -> changes.until(view.state(), System.nanoTime()), loop);
+        view.onState(watchers::changed);
     }
 
     @Override
     public void getLeader(GetLeaderRequest request, StreamObserver<LeaderInfo> answer) {
-        Replies.send(view.leader(), answer);
+        if (JobRequests.accepts(request.getJob(), answer)) {
+            Replies.send(leader(request.getJob()), answer);
+        }
     }
 
     @Override
     public void watchLeader(WatchLeaderRequest request, StreamObserver<LeaderInfo> stream) {
-        watchers.add(stream, request.getRepeatMillis());
+        if (JobRequests.accepts(request.getJob(), stream)) {
+            watchers.add(request.getJob(), stream, request.getRepeatMillis());
+        }
     }
 
     @Override
     public StreamObserver<ParticipateRequest> participate(StreamObserver<ParticipateResponse> stream) {
         return participation.attach(stream, loop);
+    }
+
+    private LeaderInfo leader(String asked) {
+        return view.state().leader(asked.isEmpty() ? Jobs.DEFAULT : asked, System.nanoTime()).toBuilder()
+                .setJob(asked)
+                .build();
     }
 
     void close() {

@@ -14,7 +14,7 @@ import java.util.Set;
 /** Under TLS, lets a reader read, and keeps every other call for administrators and nodes. */
 final class Permissions implements ServerInterceptor {
     private static final Set<String> READS =
-            Set.of("GetLeader", "WatchLeader", "GetStatus", "WatchStatus", "GetHistory");
+            Set.of("GetLeader", "WatchLeader", "GetStatus", "WatchStatus", "GetHistory", "GetJobs");
 
     @Override
     public <Q, A> ServerCall.Listener<Q> interceptCall(

@@ -1,8 +1,10 @@
 package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.status.JobHistory;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
+import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
@@ -14,8 +16,9 @@ import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.MoveOutcomes;
 import io.grpc.Status;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** One hand-over that an operator asked for, followed in the local view from its intent to its record in the history. */
+/** One hand-over that an operator asked for, followed in the local view from its intent to its end. */
 final class RequestedHandover {
     private final LocalView view;
     private final Timing timing;
@@ -25,20 +28,21 @@ final class RequestedHandover {
     private final JobState before;
 
     /** With an empty {@code to}, the best other member is the target, and any successor will do. */
-    RequestedHandover(LocalView view, Timing timing, String to, String reason) {
+    RequestedHandover(LocalView view, Timing timing, String job, String to, String reason) {
         this.view = view;
         this.timing = timing;
         this.to = to;
         this.reason = reason;
         ClusterView cluster = view.cluster();
-        this.before = cluster.defaultJob();
-        this.target = to.isEmpty() ? bestOther(cluster) : to;
+        this.before = Optional.ofNullable(cluster.jobs().get(job))
+                .orElseThrow(() -> Replies.refusal(Status.NOT_FOUND, "no member offers a job named " + job));
+        this.target = to.isEmpty() ? bestOther(cluster, before) : to;
     }
 
     Command.Builder command() {
         return Command.newBuilder()
                 .setIntend(Intend.newBuilder()
-                        .setJob(Jobs.DEFAULT)
+                        .setJob(before.getName())
                         .setToken(before.getToken())
                         .setAfter(before.getHandover())
                         .setTarget(target)
@@ -64,6 +68,9 @@ final class RequestedHandover {
         if (!to.isEmpty() && !end.getTo().equals(to)) {
             throw Replies.refusal(Status.ABORTED, to + " could not take over, so " + end.getTo() + " leads");
         }
+        if (!isDefault(before)) {
+            return end;
+        }
         // The successor reports the gap once it leads.
         view.await(
                 cluster -> endIn(cluster).filter(HistoryRecord::hasGapMillis).isPresent(),
@@ -73,28 +80,58 @@ final class RequestedHandover {
 
     private boolean hasBegun() throws InterruptedException {
         long deadline = System.nanoTime() + 2 * timing.heartbeatNanos();
-        view.await(cluster -> cluster.defaultJob().getHandover() > before.getHandover(), deadline);
+        view.await(cluster -> jobIn(cluster).getHandover() > before.getHandover(), deadline);
         ClusterView cluster = view.cluster();
-        Intent intent = cluster.defaultJob().getIntent();
+        Intent intent = jobIn(cluster).getIntent();
         return endIn(cluster)
                 .map(end -> isAsIntended(end.getReason(), end.getTo()))
                 .orElseGet(() -> isAsIntended(intent.getReason(), intent.getTarget()));
     }
 
     private boolean isAsIntended(String itsReason, String itsTarget) {
-        return itsReason.equals(reason) && itsTarget.equals(target);
+        return itsReason.equals(reason) && (target.isEmpty() || itsTarget.equals(target));
+    }
+
+    private JobState jobIn(ClusterView cluster) {
+        return cluster.jobs().getOrDefault(before.getName(), JobState.getDefaultInstance());
     }
 
     private Optional<HistoryRecord> endIn(ClusterView cluster) {
+        if (isDefault(before)) {
+            return cluster.history().stream()
+                    .filter(record -> record.getHandover() > before.getHandover() && record.getJobCount() == 0)
+                    .findFirst();
+        }
+        // A named job may share its record with many, so its own state tells whether it has moved.
+        JobState job = jobIn(cluster);
+        if (job.getToken() > before.getToken()) {
+            return JobHistory.lastMove(cluster, job.getName());
+        }
+        if (job.getToken() == before.getToken() && (job.hasIntent() || job.getHandover() == before.getHandover())) {
+            return Optional.empty();
+        }
         return cluster.history().stream()
-                .filter(record -> record.getHandover() > before.getHandover() && record.getJobCount() == 0)
-                .findFirst();
+                .filter(record -> record.getHandover() > before.getHandover()
+                        && record.getJobsList().contains(before.getName()))
+                .findFirst()
+                .or(() -> Optional.of(HistoryRecord.newBuilder()
+                        .setOutcome(MoveOutcomes.ABORTED)
+                        .setExplanation("the hand-over was given up; `evenkeel jobs` shows where the job is")
+                        .build()));
     }
 
-    private static String bestOther(ClusterView cluster) {
-        return cluster.ranking().stream()
-                .filter(id -> !id.equals(cluster.defaultJob().getHolder()))
+    /** Empty for a named job, whose successor the state machine chooses. */
+    private static String bestOther(ClusterView cluster, JobState job) {
+        Stream<String> able = isDefault(job)
+                ? cluster.ranking().stream()
+                : job.getCandidatesList().stream().map(Candidate::getNode).filter(id -> cluster.mayLead(id, job));
+        return able.filter(id -> !id.equals(job.getHolder()))
                 .findFirst()
+                .map(id -> isDefault(job) ? id : "")
                 .orElseThrow(() -> Replies.refusal(Status.FAILED_PRECONDITION, "no other member may lead"));
+    }
+
+    private static boolean isDefault(JobState job) {
+        return job.getName().equals(Jobs.DEFAULT);
     }
 }

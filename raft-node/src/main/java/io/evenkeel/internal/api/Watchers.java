@@ -5,19 +5,25 @@ import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The open streams of one kind. It lives on the port's event loop. A reader that is not ready is skipped, and later
- * goes on from the last value that it was sent, so a slow one holds no memory and delays nobody.
+ * The open streams of one kind, by the subject that each watches. It lives on the port's event loop. A reader that is not
+ * ready is skipped, and later goes on from the last value that it was sent, so a slow one holds no memory and delays
+ * nobody.
  */
 final class Watchers<T> {
     private static final long MIN_REPEAT_MILLIS = 100;
@@ -29,48 +35,62 @@ final class Watchers<T> {
     }
 
     private final int limit;
-    private final Supplier<T> current;
+    private final Function<String, T> current;
+    private final Supplier<Predicate<String>> news;
     private final EventLoopGroup loop;
-    private final Set<Watcher> watchers = new HashSet<>();
+    private final Map<String, Set<Watcher>> bySubject = new HashMap<>();
+    private final AtomicInteger count = new AtomicInteger();
     private final AtomicBoolean wakeUpQueued = new AtomicBoolean();
 
-    Watchers(int limit, Supplier<T> current, EventLoopGroup loop) {
+    /** For values of which any may differ after any change. */
+    Watchers(int limit, Function<String, T> current, EventLoopGroup loop) {
+        this(limit, current, () -> subject -> true, loop);
+    }
+
+    /** @param news picks out the subjects that may have changed since it was last asked */
+    Watchers(int limit, Function<String, T> current, Supplier<Predicate<String>> news, EventLoopGroup loop) {
         this.limit = limit;
         this.current = current;
+        this.news = news;
         this.loop = loop;
     }
 
     /** For a reader that wants only the newest value. */
-    void add(StreamObserver<T> stream, int repeatMillis) {
-        add(stream, repeatMillis, (sent, value) -> value.equals(sent) ? Optional.empty() : Optional.of(value));
+    void add(String subject, StreamObserver<T> stream, int repeatMillis) {
+        add(subject, stream, repeatMillis, (sent, value) -> value.equals(sent) ? Optional.empty() : Optional.of(value));
     }
 
     /** @param repeatMillis unsigned: how often to send the value though it has not changed; 0 for never */
-    void add(StreamObserver<T> stream, int repeatMillis, Sequence<T> sequence) {
-        if (watchers.size() >= limit) {
+    void add(String subject, StreamObserver<T> stream, int repeatMillis, Sequence<T> sequence) {
+        if (count.get() >= limit) {
             stream.onError(Replies.refusal(Status.RESOURCE_EXHAUSTED, "this node already has " + limit + " watchers"));
             return;
         }
-        Watcher watcher = new Watcher((ServerCallStreamObserver<T>) stream, sequence);
-        watchers.add(watcher);
+        if (count.getAndIncrement() == 0) {
+            // Nobody has followed the news, so it starts again from here.
+            var unused = news.get();
+        }
+        Watcher watcher = new Watcher(subject, (ServerCallStreamObserver<T>) stream, sequence);
+        bySubject.computeIfAbsent(subject, first -> new HashSet<>()).add(watcher);
         watcher.start(repeatMillis == 0 ? 0 : Math.max(Integer.toUnsignedLong(repeatMillis), MIN_REPEAT_MILLIS));
     }
 
     /** May be called from any thread. */
     void changed() {
-        if (wakeUpQueued.compareAndSet(false, true)) {
+        if (count.get() > 0 && wakeUpQueued.compareAndSet(false, true)) {
             onLoop(() -> {
                 wakeUpQueued.set(false);
-                if (!watchers.isEmpty()) {
-                    T value = current.get();
-                    List.copyOf(watchers).forEach(watcher -> watcher.send(value));
+                for (String subject :
+                        bySubject.keySet().stream().filter(news.get()).toList()) {
+                    T value = current.apply(subject);
+                    List.copyOf(bySubject.getOrDefault(subject, Set.of())).forEach(watcher -> watcher.send(value));
                 }
             });
         }
     }
 
     void close() {
-        onLoop(() -> List.copyOf(watchers).forEach(watcher -> {
+        onLoop(() -> bySubject.values().stream().flatMap(Set::stream).toList().forEach(watcher -> {
             watcher.forget();
             watcher.stream.onError(Replies.refusal(Status.UNAVAILABLE, "the node is closing"));
         }));
@@ -83,12 +103,15 @@ final class Watchers<T> {
     }
 
     private final class Watcher {
+        private final String subject;
         private final ServerCallStreamObserver<T> stream;
         private final Sequence<T> sequence;
         private @Nullable T sent;
         private @Nullable Future<?> repeats;
+        private boolean forgotten;
 
-        Watcher(ServerCallStreamObserver<T> stream, Sequence<T> sequence) {
+        Watcher(String subject, ServerCallStreamObserver<T> stream, Sequence<T> sequence) {
+            this.subject = subject;
             this.sequence = sequence;
             this.stream = stream;
         }
@@ -96,15 +119,15 @@ final class Watchers<T> {
         void start(long repeatMillis) {
             stream.setOnCancelHandler(this::forget);
             stream.setOnReadyThreshold(1_024);
-            stream.setOnReadyHandler(() -> send(current.get()));
+            stream.setOnReadyHandler(() -> send(current.apply(subject)));
             if (repeatMillis > 0) {
                 repeats = loop.scheduleWithFixedDelay(this::repeat, repeatMillis, repeatMillis, TimeUnit.MILLISECONDS);
             }
-            send(current.get());
+            send(current.apply(subject));
         }
 
         private void repeat() {
-            T value = current.get();
+            T value = current.apply(subject);
             if (isReady()) {
                 write(sequence.next(sent, value).orElse(value));
                 send(value);
@@ -122,7 +145,7 @@ final class Watchers<T> {
         }
 
         private boolean isReady() {
-            return stream.isReady() && watchers.contains(this);
+            return stream.isReady() && !forgotten;
         }
 
         private void write(T value) {
@@ -131,7 +154,13 @@ final class Watchers<T> {
         }
 
         void forget() {
-            watchers.remove(this);
+            if (forgotten) {
+                return;
+            }
+            forgotten = true;
+            count.decrementAndGet();
+            bySubject.computeIfPresent(
+                    subject, (same, others) -> others.remove(this) && others.isEmpty() ? null : others);
             if (repeats != null) {
                 repeats.cancel(false);
             }

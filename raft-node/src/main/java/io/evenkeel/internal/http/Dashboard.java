@@ -25,6 +25,7 @@ final class Dashboard {
             own("chart.js", SCRIPT),
             own("verdict.js", SCRIPT),
             own("members.js", SCRIPT),
+            own("jobs.js", SCRIPT),
             own("history.js", SCRIPT),
             own("text.js", SCRIPT),
             Map.entry("/assets/uplot.js", new File(UPLOT + "uPlot.iife.min.js", SCRIPT)),

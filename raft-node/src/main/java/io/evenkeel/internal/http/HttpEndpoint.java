@@ -3,7 +3,9 @@ package io.evenkeel.internal.http;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.History;
+import io.evenkeel.proto.v1.JobList;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.ChannelFuture;
@@ -23,6 +25,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +46,11 @@ public final class HttpEndpoint implements AutoCloseable {
             int connections,
             Supplier<ClusterStatus> status,
             Supplier<History> history,
+            Function<GetJobsRequest, JobList> jobs,
             NodeMetrics metrics)
             throws IOException {
         return start(
-                id, address, new Routes(status, history, metrics), HttpLimits.DEFAULT.withConnections(connections));
+                id, address, new Routes(status, history, jobs, metrics), HttpLimits.DEFAULT.withConnections(connections));
     }
 
     static HttpEndpoint start(String id, InetSocketAddress address, Routes routes, HttpLimits limits)

@@ -47,6 +47,19 @@ final class Families {
                     status -> status.getGraceMillis() / 1e3),
             gauge("token", "The newest token.", status -> (double) status.getToken()),
             gauge("members", "The number of members; 0 until the cluster is founded.", ClusterStatus::getMembersCount),
+            gauge("jobs", "The number of named jobs.", ClusterStatus::getNamedJobs),
+            gauge("jobs_vacant", "The number of named jobs that nobody holds.", ClusterStatus::getVacantJobs),
+            labelled(
+                    "job_vacant",
+                    "1 for each of the first ten named jobs that nobody holds.",
+                    List.of("name"),
+                    status -> status.getVacantJobNamesList().stream().map(name -> Series.of(1, name))),
+            perMember("member_jobs", "How many named jobs a member holds.", MemberStatus::getNamedJobs),
+            perMember(
+                    "member_jobs_cost",
+                    "The measured part of a member's load that is its named jobs', 0 to 100.",
+                    MemberStatus::getJobsCost),
+            perMember("member_drained", "1 for a member that is drained.", member -> bit(member.getDrained())),
             gauge(
                     "cluster_version",
                     "The cluster version in force.",
@@ -127,9 +140,15 @@ final class Families {
             new Family(
                     Kind.COUNTER,
                     "moves",
-                    "Changes of leader since founding, and attempts and advice to change it.",
+                    "Changes of the default job's leader since founding, and attempts and advice to change it.",
                     List.of("reason", "outcome"),
-                    MoveSeries::of));
+                    MoveSeries::ofDefaultJob),
+            new Family(
+                    Kind.COUNTER,
+                    "job_moves",
+                    "The same for named jobs, all together.",
+                    List.of("reason", "outcome"),
+                    MoveSeries::ofNamedJobs));
 
     private Families() {}
 

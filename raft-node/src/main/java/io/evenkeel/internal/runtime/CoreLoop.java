@@ -121,9 +121,8 @@ final class CoreLoop {
         NodeState state = show(now, view, raft);
         parts.view.publish(state);
         eventLog.observe(state, core.hasStalled(now), now);
-        // Watchers hear at once when the known leader's lease runs out.
-        long knownForNanos = state.leaderKnownForNanos(now);
-        return knownForNanos > 0 && now + knownForNanos - wakeNanos < 0 ? now + knownForNanos : wakeNanos;
+        // Watchers hear at once when a known leader's lease runs out.
+        return state.nextLapseNanos(now, wakeNanos);
     }
 
     private NodeState show(long now, ClusterView view, RaftView raft) {

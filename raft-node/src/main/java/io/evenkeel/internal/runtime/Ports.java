@@ -77,6 +77,7 @@ final class Ports {
                         limits.http(),
                         parts.view::status,
                         parts.view::history,
+                        parts.view::jobs,
                         parts.metrics));
             } catch (IOException e) {
                 throw GrpcPort.cannotListen("HTTP", http, e);

@@ -1,7 +1,9 @@
 package io.evenkeel.internal.status;
 
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.History;
+import io.evenkeel.proto.v1.JobList;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
 import java.util.List;
@@ -13,19 +15,19 @@ import java.util.function.Predicate;
 
 /** The newest {@link NodeState}, and the means to hear of the next. Any thread may read it. */
 public final class LocalView {
-    private final List<Runnable> leaderListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> stateListeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> entryListeners = new CopyOnWriteArrayList<>();
     private final List<Runnable> healthListeners = new CopyOnWriteArrayList<>();
     private final Consumer<ClusterStatus.Builder> addRaftDetails;
     private final RecentCycles cycles;
     private volatile NodeState state;
-    private LeaderInfo announced;
+
     private boolean healthy;
 
     public LocalView(NodeState first, RecentCycles cycles, Consumer<ClusterStatus.Builder> addRaftDetails) {
         this.cycles = cycles;
         this.state = first;
-        this.announced = first.leader(System.nanoTime());
+
         this.addRaftDetails = addRaftDetails;
     }
 
@@ -33,12 +35,7 @@ public final class LocalView {
     public void publish(NodeState next) {
         NodeState last = state;
         state = next;
-        LeaderInfo leader = next.leader(System.nanoTime());
-        boolean leaderChanged = !leader.equals(announced);
-        if (leaderChanged) {
-            announced = leader;
-            leaderListeners.forEach(Runnable::run);
-        }
+        stateListeners.forEach(Runnable::run);
         if (next.view().index() != last.view().index()) {
             entryListeners.forEach(Runnable::run);
         }
@@ -51,8 +48,8 @@ public final class LocalView {
         }
     }
 
-    public void onLeaderChange(Runnable listener) {
-        leaderListeners.add(listener);
+    public void onState(Runnable listener) {
+        stateListeners.add(listener);
     }
 
     public void onHealthChange(Runnable listener) {
@@ -79,6 +76,10 @@ public final class LocalView {
         ClusterStatus.Builder status = state.status(System.nanoTime());
         addRaftDetails.accept(status);
         return status.build();
+    }
+
+    public JobList jobs(GetJobsRequest request) {
+        return new JobSearch(state, System.nanoTime()).find(request);
     }
 
     public RecentCycles cycles() {

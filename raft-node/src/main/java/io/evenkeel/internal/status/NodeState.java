@@ -53,6 +53,17 @@ public record NodeState(
         return holder == null ? 0 : Math.max(0, holder.untilNanos() - now);
     }
 
+    /** When the first holder that is known now will be known no longer, if that comes before {@code latestNanos}. */
+    public long nextLapseNanos(long now, long latestNanos) {
+        long next = latestNanos;
+        for (Promises.Sighting holder : sightings.values()) {
+            if (holder.untilNanos() - now > 0 && holder.untilNanos() - next < 0) {
+                next = holder.untilNanos();
+            }
+        }
+        return next;
+    }
+
     public LeaderInfo leader(long now) {
         return leader(Jobs.DEFAULT, now);
     }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.Clusters;
+import io.evenkeel.Evenkeel;
 import io.evenkeel.Leader;
+import io.evenkeel.LeadershipListener;
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.internal.metrics.Statuses;
 import io.evenkeel.proto.v1.ClusterStatus;
@@ -72,6 +74,7 @@ class DashboardTest {
         assertThat(text("#sentence")).isEqualTo("n3 would have more room, but a move would not yet pay for itself.");
         assertThat(text("#progress-text")).isEqualTo("40%, to n3");
         assertThat(text("#advice")).isEqualTo("Scale out to 4 nodes");
+        assertThat(browser.texts("#work, .share")).isEmpty();
         assertThat(browser.texts(".member .role")).containsExactly("follower", "leader", "candidate");
         assertThat(browser.texts("#history .move strong")).containsExactly("n1 → n2", "n1");
         assertThat(browser.texts("#history .gap")).first().isEqualTo("gap 6 ms");
@@ -123,6 +126,55 @@ class DashboardTest {
                 .until(() -> !bandAt(0.9).equals(light) && bandAt(0.9).equals(colourOfMember(1)));
         assertNothingSticksOut();
         photograph("thirty-nodes-phone-dark");
+    }
+
+    @Test
+    void oneJobIsFoundAmongAThousand() throws IOException {
+        try (TestCluster cluster = TestCluster.start(3, DashboardTest::offerShards)) {
+            cluster.node("n3").listener("relay", new LeadershipListener() {});
+            cluster.awaitLeader("relay");
+            cluster.awaitLeader("shard-742");
+            open(Address.parse(cluster.endpoint("n1")).http().port(), "Live");
+            awaitText("#jobs-hint", "The first 15 of 1002. Cost is a job's part of its node's load.");
+
+            cluster.cutOff("n3");
+            awaitText("#jobs-vacant", "1 job with no leader");
+            await().atMost(30, SECONDS).until(() -> browser.texts("#jobs .bad").size() == 1);
+            photograph("thousand-jobs");
+            browser.evaluate("document.querySelector('#more-jobs').click()");
+            await().atMost(30, SECONDS).until(() -> browser.texts("#jobs li").size() == 115);
+
+            choose("#job-search", "D-742");
+            awaitText("#jobs strong", "shard-742");
+            await().atMost(30, SECONDS)
+                    .until(() -> text("#jobs .id")
+                            .equals(cluster.awaitLeader("shard-742").id()));
+            assertThat(text("#jobs .why")).matches("\\d\\d:\\d\\d.*\\.");
+
+            choose("#job-search", "");
+            choose("#job-leader", "");
+            awaitText("#jobs strong", "relay");
+            browser.screen(360, 740, "dark");
+            await().atMost(30, SECONDS).untilAsserted(DashboardTest::assertNothingSticksOut);
+            photograph("job-without-leader-phone");
+
+            choose("#job-search", "<b>");
+            awaitText("#jobs-hint", "No job matches.");
+            browser.open("about:blank");
+        }
+    }
+
+    private static void offerShards(String id, Evenkeel.Builder node) {
+        node.set("http.bind", "127.0.0.1").set("failover-timeout", "2s");
+        for (int shard = 0; shard < 1_000; shard++) {
+            node.listener("shard-" + shard, new LeadershipListener() {});
+        }
+    }
+
+    private static void choose(String selector, String value) {
+        browser.evaluate("(field => { field.value = '" + value
+                + "'; return field.dispatchEvent(new Event('input', {bubbles: true})) })" + "(document.querySelector('"
+                + selector + "'))");
     }
 
     @Test

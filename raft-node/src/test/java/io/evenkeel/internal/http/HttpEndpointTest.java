@@ -9,6 +9,8 @@ import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.HistoryRecord;
 import java.io.IOException;
 import java.net.BindException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.RepeatedTest;
@@ -65,6 +67,18 @@ class HttpEndpointTest {
                     .startsWith("HTTP/1.1 200")
                     .contains("content-length: 38")
                     .endsWith("\r\n\r\n");
+        }
+    }
+
+    @Test
+    void everyAnswerIsDated() throws IOException {
+        for (String request : List.of("GET /leader", "GET /nothing", "POST /")) {
+            String date =
+                    Wire.exchange(node, request + " HTTP/1.1\r\n\r\n").headers().get("date");
+
+            assertThat(date).matches("[A-Z][a-z]{2}, \\d\\d [A-Z][a-z]{2} \\d{4} [\\d:]{8} GMT");
+            assertThat(Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(date)))
+                    .isBetween(Instant.now().minusSeconds(60), Instant.now());
         }
     }
 

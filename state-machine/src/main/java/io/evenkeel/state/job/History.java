@@ -5,6 +5,7 @@ import io.evenkeel.proto.internal.Gap;
 import io.evenkeel.proto.internal.HistoryState;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MoveCount;
+import io.evenkeel.proto.v1.MoveCountOrBuilder;
 import io.evenkeel.state.log.Digests;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Reasons;
@@ -16,7 +17,7 @@ import java.util.TreeMap;
 /** The newest records, counts of all there have been, and a running hash that stands for them in the digest. */
 public final class History {
     private static final int MAX_BYTES = 340_000;
-    private static final int MAX_KINDS_COUNTED = 64;
+    private static final int MAX_KINDS_COUNTED = 128;
 
     private final List<HistoryRecord> records;
     private final SortedMap<String, MoveCount> counts = new TreeMap<>();
@@ -26,7 +27,7 @@ public final class History {
 
     public History(HistoryState saved, List<HistoryRecord> records) {
         this.records = new ArrayList<>(records);
-        saved.getCountsList().forEach(count -> counts.put(kind(count.getReason(), count.getOutcome()), count));
+        saved.getCountsList().forEach(count -> counts.put(kind(count), count));
         lastNumber = saved.getLastNumber();
         turnNumber = saved.getTurnNumber();
         hash = saved.getHash().toByteArray();
@@ -36,7 +37,7 @@ public final class History {
         HistoryRecord record = draft.setNumber(++lastNumber).build();
         records.add(record);
         hash = Digests.hash(hash, record);
-        count(record.getReason(), record.getOutcome());
+        count(record);
         int bytes = records.stream().mapToInt(HistoryRecord::getSerializedSize).sum();
         while (records.size() > Limits.MAX_HISTORY || bytes > MAX_BYTES) {
             bytes -= records.remove(0).getSerializedSize();
@@ -81,20 +82,24 @@ public final class History {
                 .build();
     }
 
-    private void count(String reason, String outcome) {
-        boolean fits = counts.size() < MAX_KINDS_COUNTED || counts.containsKey(kind(reason, outcome));
-        MoveCount one = MoveCount.newBuilder()
-                .setReason(fits ? reason : Reasons.OTHER)
-                .setOutcome(outcome)
-                .setCount(1)
-                .build();
+    private void count(HistoryRecord record) {
+        MoveCount.Builder more = MoveCount.newBuilder()
+                .setReason(record.getReason())
+                .setOutcome(record.getOutcome())
+                .setNamedJobs(record.getJobCount() > 0)
+                .setCount(Math.max(1, record.getJobCount()));
+        if (counts.size() >= MAX_KINDS_COUNTED && !counts.containsKey(kind(more))) {
+            more.setReason(Reasons.OTHER);
+        }
         counts.merge(
-                kind(one.getReason(), outcome),
-                one,
-                (sum, next) -> sum.toBuilder().setCount(sum.getCount() + 1).build());
+                kind(more),
+                more.build(),
+                (sum, next) -> sum.toBuilder()
+                        .setCount(sum.getCount() + next.getCount())
+                        .build());
     }
 
-    private static String kind(String reason, String outcome) {
-        return reason + " " + outcome;
+    private static String kind(MoveCountOrBuilder count) {
+        return count.getReason() + " " + count.getOutcome() + (count.getNamedJobs() ? " named" : "");
     }
 }

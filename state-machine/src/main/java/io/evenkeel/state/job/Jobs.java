@@ -85,6 +85,11 @@ public final class Jobs {
                 .toList();
     }
 
+    /** A few of the named jobs that nobody holds, for the status. */
+    public List<String> firstVacantNames() {
+        return vacant.stream().filter(name -> !name.equals(DEFAULT)).limit(10).toList();
+    }
+
     public int size() {
         return byName.size();
     }

@@ -5,7 +5,15 @@ import { arrange, byId, duration, element, figureList, fill, inIdOrder, memberFi
 
 let entries = new Map();
 
+function jobs({ jobs: [first], job_count: total }) {
+  return total === 1 ? first : `${first} and ${total - 1} more`;
+}
+
 function move(record) {
+  if (record.job_count > 0) {
+    const to = record.to ?? (record.job_count > 1 ? 'several nodes' : 'nobody');
+    return `${jobs(record)}: ${record.from === null ? to : `${record.from} → ${to}`}`;
+  }
   if (record.from === null) return record.to ?? 'nobody';
   return `${record.from} → ${record.to ?? 'nobody'}`;
 }

@@ -2,6 +2,7 @@
 
 import { LoadChart } from './chart.js';
 import { showHistory } from './history.js';
+import { jobsPath, onJobsWanted, showJobs } from './jobs.js';
 import { showMembers } from './members.js';
 import { byId, count, duration, element, fill, moment, say, sentence } from './text.js';
 import { showCapacity, showVerdict } from './verdict.js';
@@ -19,6 +20,7 @@ let askingSince = 0;
 let charted = { cluster: '', cycle: 0 };
 let asking = false;
 let records = [];
+let jobs = null;
 let movesSeen = '';
 let historyReadsDue = 0;
 
@@ -43,16 +45,17 @@ async function ask() {
   // A record gets its gap a moment after it is written, so history is read a few times after each change.
   if (moves !== movesSeen) historyReadsDue = 6;
   forgetIfSuperseded(now);
-  const [recent, history] = await Promise.all([
+  const [recent, history, found] = await Promise.all([
     get(`recent?after=${chart.newestMillis}`),
     historyReadsDue > 0 ? get(`history?limit=${RECORDS}`) : null,
+    now.named_jobs > 0 ? get(jobsPath()) : null,
   ]);
   if (history) {
     records = history.records;
     historyReadsDue--;
   }
   chart.add(recent.points, now, records);
-  [status, movesSeen, answeredAt] = [now, moves, askedAt];
+  [status, jobs, movesSeen, answeredAt] = [now, found, moves, askedAt];
 }
 
 function state() {
@@ -97,6 +100,7 @@ function show() {
   fill(byId('warnings'), status.warnings, (all) => all.map((warning) => element('li', '', sentence(warning))));
   showCapacity(status.capacity);
   showMembers(status, chart);
+  showJobs(status, jobs, chart);
   showHistory(records);
 }
 
@@ -124,5 +128,6 @@ document.addEventListener('visibilitychange', () => {
   document.title = status ? `Evenkeel on ${status.node}` : 'Evenkeel';
   tick();
 });
+onJobsWanted(tick);
 setInterval(tick, POLL_MILLIS);
 tick();

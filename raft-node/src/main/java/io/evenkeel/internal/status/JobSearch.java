@@ -1,0 +1,69 @@
+package io.evenkeel.internal.status;
+
+import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.v1.GetJobsRequest;
+import io.evenkeel.proto.v1.JobList;
+import io.evenkeel.proto.v1.JobStatus;
+import io.evenkeel.state.job.Jobs;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** The jobs as one node sees them at one moment. A job has a leader only while that node knows its lease to be live. */
+public record JobSearch(NodeState state, long now) {
+
+    /** A limit of 0 is none. */
+    public JobList find(GetJobsRequest request) {
+        String part = request.getSearch().toLowerCase(Locale.ROOT);
+        List<JobState> matches = new ArrayList<>();
+        for (JobState job : request.hasName() ? List.of(named(request.getName())) : all()) {
+            if (job.getName().compareTo(request.getAfter()) > 0
+                    && job.getName().toLowerCase(Locale.ROOT).contains(part)
+                    && (!request.hasLeader() || request.getLeader().equals(isLed(job) ? job.getHolder() : ""))) {
+                matches.add(job);
+            }
+        }
+        if (request.getCostliestFirst()) {
+            double ofDefault = state.view().jobStatus(Jobs.DEFAULT).getCost();
+            matches.sort(Comparator.comparingDouble(
+                    job -> job.getName().equals(Jobs.DEFAULT) ? -ofDefault : -job.getCost()));
+        }
+        JobList.Builder list = JobList.newBuilder().setNode(state.id()).setMatches(matches.size());
+        matches.stream()
+                .limit(request.getLimit() == 0 ? Long.MAX_VALUE : request.getLimit())
+                .forEach(job -> list.addJobs(status(job)));
+        return list.build();
+    }
+
+    private Collection<JobState> all() {
+        return state.view().jobs().values();
+    }
+
+    private JobState named(String name) {
+        return state.view()
+                .jobs()
+                .getOrDefault(name, JobState.newBuilder().setName(name).build());
+    }
+
+    private boolean isLed(JobState job) {
+        return state.leaderKnownForNanos(job, now) > 0;
+    }
+
+    private JobStatus status(JobState job) {
+        JobStatus replicated = state.view().jobStatus(job.getName());
+        if (isLed(job)) {
+            return replicated;
+        }
+        JobStatus.Builder status = replicated.toBuilder().clearLeader();
+        if (!state.isInTouch(now)) {
+            status.setReason(state.view().members().isEmpty() ? "starting" : "no_majority")
+                    .setExplanation("No leader is known to " + state.id() + ": "
+                            + state.problem(now).orElse("") + ".");
+        } else if (Jobs.isHeld(job) && !job.hasIntent()) {
+            status.setReason("failover").setExplanation("The lease of " + job.getHolder() + " is not being renewed.");
+        }
+        return status.build();
+    }
+}
