@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.cli.Invocation;
 import io.grpc.Status;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,6 +40,14 @@ class EndpointChoiceTest {
         assertThat(run("status", "--json").json().get("node").getAsString()).isEqualTo("b");
         b.close();
         assertThat(run("status").out()).startsWith("Problem      a: cut off");
+    }
+
+    @Test
+    void aReleaseWithoutNamedJobsIsNotMadeToActOnTheDefaultOne() {
+        for (String command : List.of("transfer", "history", "watch")) {
+            assertThat(run(command, "--job", "relay").err()).hasLineCount(1).contains("its release is too old");
+        }
+        assertThat(a.transfers).hasValue(0);
     }
 
     @Test

@@ -13,12 +13,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 
 /** An admin service that fails in the ways that a real node rarely does on demand. */
 final class FakeAdmin extends AdminServiceGrpc.AdminServiceImplBase implements AutoCloseable {
     final AtomicInteger transfers = new AtomicInteger();
     volatile ClusterStatus status;
     volatile boolean frozen;
+    volatile BooleanSupplier leads = () -> true;
 
     /** Null for no answer at all. */
     volatile Status transferResult = Status.OK;
@@ -41,7 +43,9 @@ final class FakeAdmin extends AdminServiceGrpc.AdminServiceImplBase implements A
 
     @Override
     public void getStatus(GetStatusRequest request, StreamObserver<ClusterStatus> reply) {
-        if (!frozen) {
+        if (!leads.getAsBoolean()) {
+            reply.onError(Status.ABORTED.asException());
+        } else if (!frozen) {
             reply.onNext(status);
             reply.onCompleted();
         }
