@@ -204,6 +204,35 @@ class NamedJobsTest {
     }
 
     @Test
+    void nameThatFindsTheClusterFullWaitsWithAWarningAndHoldsUpNoOther() {
+        try (TestCluster cluster = TestCluster.start(
+                1,
+                (id, node) -> node.set("never-lead", String.valueOf(id.equals("n1")))
+                        .set("failover-timeout", "2s")
+                        .set("jobs", id.equals("n1") ? "shared" : "extra,shared"))) {
+            Node full = (Node) cluster.node("n1");
+            List<JobHandle> handles = IntStream.range(1, 10_000)
+                    .mapToObj(job -> full.offer("j" + job, offer -> {}))
+                    .toList();
+            eventually().until(() -> full.cluster().roomForJobs() == 0);
+
+            cluster.restart("n2");
+
+            assertThat(cluster.awaitLeader("shared").id()).isEqualTo("n2");
+            eventually()
+                    .untilAsserted(() -> assertThat(
+                                    Clusters.status(cluster, "n2").getWarningsList())
+                            .anyMatch(warning -> warning.contains("'extra'") && warning.contains("at most 10000")));
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> cluster.node("n2").whileLeader("more", work("")))
+                    .withMessageContaining("at most 10000");
+
+            handles.get(0).close();
+            cluster.awaitLeader("extra");
+        }
+    }
+
+    @Test
     void prioritiesReachTheCluster() {
         try (TestCluster cluster = TestCluster.start(
                 1,

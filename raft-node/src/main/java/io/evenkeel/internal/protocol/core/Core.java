@@ -154,7 +154,7 @@ public final class Core {
 
     /** What is amiss, though the node can go on. */
     public Optional<String> warning(long now) {
-        return digests.dispute(now, self.timing());
+        return digests.dispute(now, self.timing()).or(jobs::warning);
     }
 
     public boolean hasStalled(long now) {
@@ -178,7 +178,10 @@ public final class Core {
         long roundEndsNanos = writer.roundEndsNanos(step);
         if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
             session.step(
-                    step, logged, new HeldSession.Demand(jobs.awaitedHandover(), expectedPauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
+                    step,
+                    logged,
+                    new HeldSession.Demand(
+                            jobs.awaitedHandover(), expectedPauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
         }
         jobs.step(step, id, session == null ? step.now : session.deadlineNanos(), candidacy.departure());
     }

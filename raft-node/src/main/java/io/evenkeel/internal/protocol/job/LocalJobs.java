@@ -103,6 +103,11 @@ public final class LocalJobs {
         }
     }
 
+    /** Says so if some of the offers wait for room in the cluster. */
+    public Optional<String> warning() {
+        return offers.warning();
+    }
+
     /** The newest hand-over that is meant for this process; 0 if there is none. */
     public long awaitedHandover() {
         return awaitedHandover;

@@ -7,6 +7,7 @@ import io.evenkeel.proto.internal.JobOffer;
 import io.evenkeel.proto.internal.Offer;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.log.Limits;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -20,10 +21,22 @@ final class OfferSync {
     /** The jobs for which the log may differ, or may yet come to differ through an offer in flight. */
     private final SortedSet<String> inDoubt = new TreeSet<>();
 
+    /** New names that found the cluster full. An offer with one of them would be refused whole. */
+    private final SortedSet<String> withoutRoom = new TreeSet<>();
+
     private long serial;
 
     void changed(String job) {
         inDoubt.add(job);
+        withoutRoom.remove(job);
+    }
+
+    Optional<String> warning() {
+        if (withoutRoom.isEmpty()) {
+            return Optional.empty();
+        }
+        String others = withoutRoom.size() == 1 ? "" : " and " + (withoutRoom.size() - 1) + " more";
+        return Optional.of("cannot offer the job '" + withoutRoom.first() + "'" + others + ": " + Limits.TOO_MANY_JOBS);
     }
 
     /** Sends one part of the difference, and the next once the replica shows that. */
@@ -31,6 +44,10 @@ final class OfferSync {
         ClusterView.Member self = step.member(step.self.peer()).orElse(null);
         if (self == null) {
             return;
+        }
+        if (step.view.roomForJobs() > 0) {
+            inDoubt.addAll(withoutRoom);
+            withoutRoom.clear();
         }
         // Before the replica shows this process, the offer follows its declaration in the same entry.
         long logged = self.process() == step.self.process() ? self.offerSerial() : 0;
@@ -62,9 +79,12 @@ final class OfferSync {
     private Offer.Builder difference(Step step, Map<String, LocalJob> local) {
         Offer.Builder offer = Offer.newBuilder();
         int bytes = 0;
+        int room = step.view.roomForJobs();
         for (String name : inDoubt) {
             Optional<JobOffer> wanted = wanted(local, name);
-            if (!isLogged(step, name, wanted)) {
+            if (wanted.isPresent() && !step.view.jobs().containsKey(name) && --room < 0) {
+                withoutRoom.add(name);
+            } else if (!isLogged(step, name, wanted)) {
                 wanted.ifPresentOrElse(offer::addOffered, () -> offer.addWithdrawn(name));
                 bytes += wanted.map(JobOffer::getSerializedSize).orElse(name.length()) + 2;
             }
@@ -72,6 +92,7 @@ final class OfferSync {
                 break;
             }
         }
+        withoutRoom.forEach(inDoubt::remove);
         return offer;
     }
 
