@@ -32,12 +32,16 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The jobs that the application offers, and their turns. Any thread may offer, withdraw and read. A change takes effect
  * on the core's thread, so that the core and this class always agree on whose work a grant begins.
  */
 public final class OfferedJobs implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OfferedJobs.class);
+
     private record Turn(Lease lease, LeaseHandle handle, Application.Work work, Offer offer) {}
 
     private final ApplicationContext node;
@@ -129,7 +133,6 @@ public final class OfferedJobs implements AutoCloseable {
         Offer offer = Objects.requireNonNullElseGet(
                 offers.get(lease.job()), () -> new Offer(lease.job(), List.of(), () -> {}));
         LeaseHandle handle = new LeaseHandle(lease, core);
-
         offer.stopped = new CompletableFuture<>();
         leases = null;
         // The work may ask the node for its turn before it has been begun in full.
@@ -227,9 +230,9 @@ public final class OfferedJobs implements AutoCloseable {
         private boolean asked;
 
         Offer(String name, List<Application> parts, Runnable measure) {
-            this.measure = measure;
             this.name = name;
             this.parts = parts;
+            this.measure = measure;
         }
 
         @Override
@@ -239,7 +242,9 @@ public final class OfferedJobs implements AutoCloseable {
             if (!node.threads().ownsCurrent()) {
                 CountDownLatch over = new CountDownLatch(1);
                 var unused = withdrawn.thenCompose(done -> stopped).thenRun(over::countDown);
-                Uninterruptibles.awaitUninterruptibly(over, closePatience);
+                if (!Uninterruptibles.awaitUninterruptibly(over, closePatience)) {
+                    node.threads().log().warn(LOG, "{}: is withdrawn, but its work still runs", node.label(name));
+                }
             }
         }
 

@@ -9,8 +9,8 @@ import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Brings this node's offers in the log into line with the jobs that its application has registered. */
@@ -19,10 +19,10 @@ final class OfferSync {
 
     private final RetryTimer retry = new RetryTimer();
     /** The jobs for which the log may differ, or may yet come to differ through an offer in flight. */
-    private final SortedSet<String> inDoubt = new TreeSet<>();
+    private final NavigableSet<String> inDoubt = new TreeSet<>();
 
     /** New names that found the cluster full. An offer with one of them would be refused whole. */
-    private final SortedSet<String> withoutRoom = new TreeSet<>();
+    private final NavigableSet<String> withoutRoom = new TreeSet<>();
 
     private long serial;
 
