@@ -13,6 +13,7 @@ import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.job.History;
+import io.evenkeel.state.job.JobPacking;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.job.Tokens;
 import io.evenkeel.state.log.Limits;
@@ -21,6 +22,8 @@ import io.evenkeel.state.members.AgreedSettings;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.members.Members;
 import io.evenkeel.state.members.SamplingRules;
+import io.evenkeel.state.placement.Balancer;
+import io.evenkeel.state.placement.CostLearning;
 import io.evenkeel.state.placement.Judge;
 import io.evenkeel.state.placement.Ranking;
 import io.evenkeel.state.policy.CapacityAdvisor;
@@ -28,7 +31,9 @@ import io.evenkeel.state.policy.Round;
 import io.evenkeel.state.session.Sessions;
 import io.evenkeel.state.version.ClusterVersion;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
+import java.util.TreeMap;
 
 /** The replicated tables, and the commands that change members, settings and loads. */
 final class Cluster {
@@ -40,6 +45,8 @@ final class Cluster {
     final AgreedSettings settings;
     final History history;
     final Judge judge;
+    final Balancer balancer;
+    final CostLearning costs;
 
     private CapacityAdvisor capacity;
     private SamplingRules rules;
@@ -55,7 +62,7 @@ final class Cluster {
         HashedState saved = snapshot.getState();
         members = new Members(saved.getMembersList(), saved.getRoster());
         sessions = new Sessions(saved.getSessions());
-        jobs = new Jobs(snapshot.getJobsList());
+        jobs = new Jobs(JobPacking.unpack(snapshot));
         tokens = new Tokens(saved.getTokens());
         version = new ClusterVersion(saved.getVersion());
         settings = new AgreedSettings(saved.getSettings(), members.all(), version.inForce());
@@ -70,6 +77,8 @@ final class Cluster {
         nowMillis = saved.getNowMillis();
         cycleWallMillis = saved.getCycleWallMillis();
         cycleAgeMillis = saved.getCycleAgeMillis();
+        balancer = new Balancer(saved.getBalancer(), members, settings.inForce(), cycle, nowMillis);
+        costs = new CostLearning(saved.getAlikeCost(), members, jobs, balancer);
     }
 
     long index() {
@@ -160,6 +169,13 @@ final class Cluster {
         Round round = Round.of(elapsedMillis, members.readings(rules, warmUp()), leader());
         judge.judge(round, nowMillis);
         capacity.observe(round, nowMillis);
+        if (jobs.total().count() == 0) {
+            balancer.rest();
+        }
+        costs.observe(
+                balancer.observe(
+                        cycle, nowMillis, rules, id -> jobs.plannedFor(id).count()),
+                cycle);
     }
 
     /** Returns the ids that have left, joined or been replaced. */
@@ -170,6 +186,7 @@ final class Cluster {
             settings.forget(id);
             judge.policy().forget(id);
             judge.withdraw(id);
+            balancer.forget(id);
             capacity.memberChanged(id);
         }
         version.membersChanged(members.all(), nowMillis);
@@ -179,7 +196,13 @@ final class Cluster {
 
     void declare(Declare declare) throws Refusal {
         version.checkFits(declare.getProfile());
+        boolean tookJobs = members.find(declare.getPeer().getId())
+                .filter(Member::takesJobs)
+                .isPresent();
         Member member = members.declare(declare);
+        if (!tookJobs || !member.takesJobs()) {
+            balancer.missedOut(member.id());
+        }
         version.membersChanged(members.all(), nowMillis);
         reconsider(member);
         settings.note(member);
@@ -211,6 +234,9 @@ final class Cluster {
     void setDrained(SetDrained change) throws Refusal {
         Member member = members.require(change.getNode());
         if (isNew(change.getRevision())) {
+            if (member.isDrained()) {
+                balancer.missedOut(member.id());
+            }
             member.setDrained(change.getDrained());
             reconsider(member);
             revision = change.getRevision();
@@ -227,6 +253,20 @@ final class Cluster {
     void backOff(String id, String cause) {
         members.find(id).ifPresent(member -> member.backOff(cause, nowMillis, rules));
         judge.withdraw(id);
+    }
+
+    /** The node itself has failed, not just one of its jobs. */
+    void backOffFromNamedJobs(String id) {
+        members.find(id).ifPresent(member -> member.backOffFromNamedJobs(nowMillis, rules));
+        balancer.missedOut(id);
+    }
+
+    Map<String, Integer> shares() {
+        Map<String, Integer> shares = new TreeMap<>();
+        members.all()
+                .forEach(member ->
+                        shares.put(member.id(), jobs.plannedFor(member.id()).count()));
+        return shares;
     }
 
     HashedState.Builder save() {
@@ -247,6 +287,8 @@ final class Cluster {
                 .setRevision(revision)
                 .setHistory(history.save())
                 .setJudge(judge.save())
+                .setBalancer(balancer.save())
+                .setAlikeCost(costs.save())
                 .setCapacity(capacity.save());
     }
 
@@ -270,6 +312,7 @@ final class Cluster {
     private void configure() {
         Class<?> before = judge.policy().getClass();
         judge.configure(settings.inForce());
+        balancer.configure(settings.inForce());
         capacity = new CapacityAdvisor(settings.inForce(), capacity.save());
         rules = SamplingRules.of(settings.inForce());
         if (!before.isInstance(judge.policy())) {

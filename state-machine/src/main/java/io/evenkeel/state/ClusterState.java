@@ -10,6 +10,7 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RaiseVersion;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.state.job.JobPacking;
 import io.evenkeel.state.log.Digests;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Reasons;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,7 @@ public final class ClusterState {
     private final Offers offers;
     private final Handovers handovers;
     private final Grants grants;
+    private final Rebalancing rebalancing;
     private final boolean replicated;
     private String digest;
     private @Nullable Consumer<ClusterStatus> cycleListener;
@@ -50,10 +53,12 @@ public final class ClusterState {
 
     private ClusterState(StateSnapshot saved, boolean replicated) {
         this.cluster = new Cluster(saved);
-        this.placement = new Placement(cluster.members, cluster.jobs, cluster::ranking);
+        this.placement =
+                new Placement(cluster.members, cluster.jobs, cluster.balancer, cluster.costs, cluster::ranking);
         this.offers = new Offers(cluster);
         this.handovers = new Handovers(cluster, placement, saved.getState().getHandovers());
         this.grants = new Grants(cluster, placement, handovers, offers);
+        this.rebalancing = new Rebalancing(cluster, placement, handovers);
         this.replicated = replicated;
         this.digest = saved.getDigest();
     }
@@ -117,12 +122,16 @@ public final class ClusterState {
         return cluster.jobs.defaultJob();
     }
 
+    /** Every job, without the cost of a view. */
+    public SortedMap<String, JobState> jobs() {
+        return cluster.jobs.all();
+    }
+
     public byte[] snapshot() {
-        return SnapshotFormat.write(StateSnapshot.newBuilder()
+        return SnapshotFormat.write(JobPacking.pack(cluster.jobs.all().values())
                 .setState(save())
                 .addAllHistory(cluster.history.records())
                 .setDigest(digest)
-                .addAllJobs(cluster.jobs.all().values())
                 .build());
     }
 
@@ -138,6 +147,7 @@ public final class ClusterState {
         } catch (Refusal refusal) {
             throw new IllegalArgumentException(refusal.getMessage(), refusal);
         }
+        cluster.members.all().forEach(member -> member.setDrained(false));
         grants.endAll(Reasons.RECOVERED);
         cluster.sessions.endStandby();
 
@@ -204,7 +214,7 @@ public final class ClusterState {
             case EXPIRE -> grants.expire(command.getExpire());
             case STANDBY -> cluster.standBy(command.getStandby().getNode());
             case OFFER -> offers.offer(command.getOffer());
-            case PLACE -> grants.place(entry);
+            case PLACE -> place(entry);
             case RELEASE -> grants.release(command.getRelease());
             case INTEND -> handovers.intend(command.getIntend(), entry);
             case ABORT -> handovers.abort(command.getAbort(), entry);
@@ -218,7 +228,17 @@ public final class ClusterState {
 
     private void takeCycle(Cycle cycle, Entry entry) throws Refusal {
         cluster.takeCycle(cycle, entry.getWallMillis());
-        handovers.actOnVerdict(cycle);
+        // An older cycle was held up, by an election or a stalled disk. The overload may be over.
+        boolean fresh = cycle.getAgeMillis() <= cluster.rules().cycleMillis();
+        handovers.actOnVerdict(fresh);
+        if (fresh) {
+            rebalancing.actOnCycle(entry.getUnreachableList());
+        }
+    }
+
+    private void place(Entry entry) {
+        grants.place(entry);
+        rebalancing.emptyDrainedNodes(entry.getUnreachableList());
     }
 
     /** A digest is costly, and with no listener only that of the entry's last cycle is ever seen. */
@@ -252,7 +272,8 @@ public final class ClusterState {
                                 member.peer(),
                                 member.declared().orElse(null),
                                 member.offerSerial(),
-                                member.sampleSerial()))
+                                member.sampleSerial(),
+                                member.isDrained()))
                         .toList(),
                 cluster.members.roster(),
                 cluster.sessions.all(),
@@ -268,6 +289,9 @@ public final class ClusterState {
                         cluster.settings.inForce(),
                         cluster.members.save(),
                         cluster.judge.save(),
+                        cluster.balancer.save().build(),
+                        cluster.jobs.all(),
+                        cluster.shares(),
                         cluster.leader(),
                         cluster.cycle(),
                         cluster.nowMillis()),

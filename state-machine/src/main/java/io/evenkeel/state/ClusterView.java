@@ -67,7 +67,7 @@ public record ClusterView(
         List<HistoryRecord> history) {
 
     /** A member, with no profile until it has declared one. The serials are those of its declared process. */
-    public record Member(Peer peer, @Nullable Profile profile, long offerSerial, long sampleSerial) {
+    public record Member(Peer peer, @Nullable Profile profile, long offerSerial, long sampleSerial, boolean drained) {
         public String id() {
             return peer.getId();
         }
@@ -133,6 +133,7 @@ public record ClusterView(
     /** Whether that node is a candidate for the job as things stand. */
     public boolean mayLead(String id, JobState job) {
         return member(id)
+                        .filter(member -> !member.drained())
                         .map(Member::profile)
                         .filter(profile -> !profile.getNeverLead()
                                 && profile.getIneligible().isEmpty())

@@ -14,6 +14,7 @@ import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.log.Refusal;
 import io.evenkeel.state.members.Member;
+import io.evenkeel.state.placement.Assignment;
 import io.evenkeel.state.placement.Placement;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.policy.Succession;
@@ -23,12 +24,13 @@ import java.util.Optional;
 
 /** How a grant begins and ends. Only its holder's release, or the end of its session, ends one. */
 final class Grants {
-    private static final int MAX_JOBS_NAMED = 10;
 
     private final Cluster cluster;
     private final Placement placement;
     private final Handovers handovers;
     private final Offers offers;
+    /** The jobs of a batch share one in memory. */
+    private Move lastMove = Move.getDefaultInstance();
 
     Grants(Cluster cluster, Placement placement, Handovers handovers, Offers offers) {
         this.cluster = cluster;
@@ -45,6 +47,7 @@ final class Grants {
         if (job.getName().equals(Jobs.DEFAULT) && Reasons.backsOff(failing)) {
             backOff(cluster.leaderOf(job), failing);
         }
+        carry(job, job.getHolder(), -1);
         JobState.Builder freed = freed(job, reason).setEndDetail(Limits.clip(release.getDetail()));
         cluster.jobs.put(release.hasMark() ? freed.setMark(release.getMark()) : freed);
         if (!release.getUnavailable().isEmpty()) {
@@ -55,10 +58,13 @@ final class Grants {
     void expire(Expire expire) throws Refusal {
         Optional<SessionState> ending = cluster.sessions.find(expire.getSession());
         cluster.sessions.expire(expire);
-        ending.filter(session -> !session.getDropped() && !session.getStandby())
-                .ifPresent(session -> backOff(session.getNode(), Reasons.FAILOVER));
+        ending.filter(session -> !session.getDropped() && !session.getStandby()).ifPresent(session -> {
+            backOff(session.getNode(), Reasons.FAILOVER);
+            cluster.backOffFromNamedJobs(session.getNode());
+        });
         for (JobState job : cluster.jobs.all().values()) {
             if (job.getSession() == expire.getSession()) {
+                carry(job, job.getHolder(), -1);
                 cluster.jobs.put(freed(job, Reasons.FAILOVER));
             }
         }
@@ -89,11 +95,9 @@ final class Grants {
         cluster.sessions.closeUnless(cluster.jobs::uses);
         long token = 0;
         List<HistoryRecord.Builder> batch = new ArrayList<>();
-        for (JobState job : cluster.jobs.vacant()) {
-            Member winner = placement.successor(job, entry.getUnreachableList()).orElse(null);
-            if (winner == null) {
-                continue;
-            }
+        for (Assignment next : placement.successors(entry.getUnreachableList())) {
+            JobState job = next.job();
+            Member winner = next.target();
             if (token == 0) {
                 token = cluster.tokens.next(cluster.members.minToken(), entry.getWallMillis());
             }
@@ -105,9 +109,7 @@ final class Grants {
             }
             grant(job, winner, record);
         }
-        if (!batch.isEmpty()) {
-            cluster.history.add(merged(batch));
-        }
+        cluster.history.addInBatches(batch);
     }
 
     /** Ends every grant without its holder. That is safe only in a new cluster, which the old members do not belong to. */
@@ -127,6 +129,15 @@ final class Grants {
     }
 
     private void grant(JobState job, Member winner, HistoryRecord.Builder record) {
+        Move move = Move.newBuilder()
+                .setFrom(job.getHolder())
+                .setReason(record.getReason())
+                .setExplanation(record.getExplanation())
+                .setTimeMillis(record.getTimeMillis())
+                .setAtMillis(cluster.nowMillis())
+                .build();
+        lastMove = move.equals(lastMove) ? lastMove : move;
+        carry(job, winner.id(), 1);
         cluster.jobs.put(job.toBuilder()
                 .setSession(cluster.sessionOf(winner))
                 .setHolder(winner.id())
@@ -134,11 +145,14 @@ final class Grants {
                 .clearEndReason()
                 .clearEndDetail()
                 .clearIntent()
-                .setLastMove(Move.newBuilder()
-                        .setFrom(job.getHolder())
-                        .setReason(record.getReason())
-                        .setExplanation(record.getExplanation())
-                        .setTimeMillis(record.getTimeMillis())));
+                .clearAdvice()
+                .setLastMove(lastMove));
+    }
+
+    private void carry(JobState job, String node, int sign) {
+        if (!job.getName().equals(Jobs.DEFAULT)) {
+            cluster.balancer.carry(job, node, sign, cluster.jobs.heldBy(node));
+        }
     }
 
     private HistoryRecord.Builder recordOfEnding(JobState job) {
@@ -162,20 +176,6 @@ final class Grants {
                 : 0;
         cluster.history.beginTurn(record.setTo(winner));
         cluster.judge.turnBegan(new Succession(job.getHolder(), winner, cause), cluster.nowMillis() + holdMillis);
-    }
-
-    /** One record for all, which names a node only if it is the same for all. */
-    private static HistoryRecord.Builder merged(List<HistoryRecord.Builder> batch) {
-        HistoryRecord.Builder record =
-                batch.get(0).clone().setJobCount(batch.size()).clearJobs();
-        batch.stream().limit(MAX_JOBS_NAMED).forEach(move -> record.addAllJobs(move.getJobsList()));
-        if (batch.stream().anyMatch(move -> !move.getFrom().equals(record.getFrom()))) {
-            record.clearFrom();
-        }
-        if (batch.stream().anyMatch(move -> !move.getTo().equals(record.getTo()))) {
-            record.clearTo();
-        }
-        return record;
     }
 
     private void backOff(String node, String reason) {

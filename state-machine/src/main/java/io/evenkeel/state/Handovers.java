@@ -2,7 +2,6 @@ package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Abort;
 import io.evenkeel.proto.internal.Candidate;
-import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.HandoversState;
 import io.evenkeel.proto.internal.Intend;
@@ -15,12 +14,18 @@ import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.log.Refusal;
 import io.evenkeel.state.members.Member;
+import io.evenkeel.state.placement.Assignment;
 import io.evenkeel.state.placement.Placement;
 import io.evenkeel.state.policy.Verdict;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Planned moves, from the intent until the job is granted again or the move is given up. */
 final class Handovers {
+    private static final Set<String> NODE_LEAVES =
+            Set.of(Reasons.SHUTDOWN, Reasons.REMOVED, Reasons.STORAGE_FAILED, Reasons.INELIGIBLE);
+
     private final Cluster cluster;
     private final Placement placement;
     private long begun;
@@ -52,8 +57,23 @@ final class Handovers {
             throw Refusal.conflict("another hand-over came first");
         }
         String reason = Reasons.clean(intend.getReason());
-        Optional<Member> target = named.or(() -> placement.target(job, entry.getUnreachableList()));
-        begin(job, target, reason, Reasons.explain(reason, job.getHolder(), intend.getDetail()));
+        String explanation = Reasons.explain(reason, job.getHolder(), intend.getDetail());
+        List<JobState> leaving = named.isEmpty() ? leavingWith(job, reason) : List.of(job);
+        long number = ++begun;
+        named.map(target -> List.of(new Assignment(job, target)))
+                .orElseGet(() -> placement.targets(leaving, entry.getUnreachableList()))
+                .forEach(move -> begin(move.job(), Optional.of(move.target()), number, reason, explanation));
+        for (JobState left : leaving) {
+            if (!cluster.jobs.find(left.getName()).orElseThrow().hasIntent()) {
+                begin(left, Optional.empty(), number, reason, explanation);
+            }
+        }
+    }
+
+    /** Begins a batch of hand-overs, which share a number. */
+    void begin(List<Assignment> moves, String reason, String explanation) {
+        begun += moves.isEmpty() ? 0 : 1;
+        moves.forEach(move -> begin(move.job(), Optional.of(move.target()), begun, reason, explanation));
     }
 
     void abort(Abort abort, Entry entry) throws Refusal {
@@ -65,15 +85,23 @@ final class Handovers {
         HistoryRecord.Builder record = recordOf(job).setOutcome(MoveOutcomes.ABORTED);
         record.setExplanation(Reasons.extend(
                 record.getExplanation(), why.isEmpty() ? "; the hand-over failed" : "; the hand-over failed: " + why));
-        cluster.history.add(cluster.dated(record.setToken(job.getToken()), entry.getWallMillis()));
+        cluster.dated(record.setToken(job.getToken()), entry.getWallMillis());
         cluster.jobs.put(job.toBuilder().clearIntent());
-        if (record.hasTo()) {
+        if (job.getName().equals(Jobs.DEFAULT)) {
+            cluster.history.add(record);
             cluster.backOff(record.getTo(), "a hand-over to it failed");
+        } else {
+            // A target that only cannot take this one job is as good as ever for the others.
+            cluster.members
+                    .find(record.getTo())
+                    .filter(target -> Placement.canTake(target, job))
+                    .ifPresent(target -> cluster.backOffFromNamedJobs(target.id()));
+            cluster.history.addInBatches(List.of(record));
         }
     }
 
     /** Follows each cycle: a verdict to move begins a hand-over, or in advise mode goes on record. */
-    void actOnVerdict(Cycle cycle) {
+    void actOnVerdict(boolean fresh) {
         Verdict verdict = cluster.judge.verdict();
         JobState job = cluster.jobs.defaultJob();
         if (!verdict.moves() || job.hasIntent()) {
@@ -87,9 +115,8 @@ final class Handovers {
                         .setToken(job.getToken());
                 cluster.history.add(cluster.dated(advice, cluster.cycleWallMillis()));
             }
-        } else if (cycle.getAgeMillis() <= cluster.rules().cycleMillis()) {
-            // An older cycle was held up, by an election or a stalled disk. The overload may be over.
-            begin(job, cluster.members.find(verdict.target()), Reasons.LOAD, verdict.explanation());
+        } else if (fresh) {
+            begin(job, cluster.members.find(verdict.target()), ++begun, Reasons.LOAD, verdict.explanation());
         }
     }
 
@@ -112,12 +139,26 @@ final class Handovers {
         return (cluster.jobs.defaultJob().hasIntent() ? saved.setDraft(draft) : saved).build();
     }
 
+    /** A node that is leaving gives up its named jobs one by one, but they are placed together, largest first. */
+    private List<JobState> leavingWith(JobState job, String reason) {
+        boolean nodeLeaves = NODE_LEAVES.contains(reason)
+                && cluster.members
+                        .find(job.getHolder())
+                        .filter(holder -> !holder.profile().getIneligible().isEmpty())
+                        .isPresent();
+        return nodeLeaves && !job.getName().equals(Jobs.DEFAULT)
+                ? cluster.jobs.namedOn(job.getHolder()).stream()
+                        .filter(other -> other.getSession() == job.getSession() && !other.hasIntent())
+                        .toList()
+                : List.of(job);
+    }
+
     /** The target's session is opened now, so that its lease can be running by the time that it is granted the job. */
-    private void begin(JobState job, Optional<Member> target, String reason, String explanation) {
+    private void begin(JobState job, Optional<Member> target, long number, String reason, String explanation) {
         Intent.Builder intent =
-                Intent.newBuilder().setNumber(++begun).setReason(reason).setExplanation(explanation);
+                Intent.newBuilder().setNumber(number).setReason(reason).setExplanation(explanation);
         target.ifPresent(member -> intent.setTarget(member.id()).setTargetSession(cluster.sessionOf(member)));
-        JobState.Builder moving = job.toBuilder().setIntent(intent).setHandover(begun);
+        JobState.Builder moving = job.toBuilder().setIntent(intent).setHandover(number);
         if (job.getName().equals(Jobs.DEFAULT)) {
             draft = describe(moving.build()).build();
         }

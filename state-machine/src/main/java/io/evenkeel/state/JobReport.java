@@ -1,13 +1,20 @@
 package io.evenkeel.state;
 
+import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Move;
+import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.JobMove;
 import io.evenkeel.proto.v1.JobStatus;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.log.Reasons;
+import io.evenkeel.state.placement.JobVerdicts;
 import io.evenkeel.state.policy.Verdict;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The replicated part of one job's status. */
 final class JobReport {
@@ -35,7 +42,7 @@ final class JobReport {
         if (job.hasCost()) {
             status.setCost(Figures.shown(job.getCost()));
         }
-        return explain(status, verdict(job));
+        return explain(status, verdict(view, job));
     }
 
     private static JobStatus ofDefault(JobStatus.Builder status, ClusterStatus cluster) {
@@ -52,14 +59,48 @@ final class JobReport {
                 : Verdict.stay("too_many_jobs", "It cannot be offered, since " + Limits.TOO_MANY_JOBS + ".");
     }
 
-    private static Verdict verdict(JobState job) {
+    static Verdict stuckOnDrained(JobState job) {
+        return Verdict.stay("no_candidate", job.getHolder() + " is drained, but no other node can take over.");
+    }
+
+    private static Verdict verdict(ClusterView view, JobState job) {
         if (job.hasIntent()) {
             return new Verdict(
                     job.getIntent().getTarget(), "handing_over", job.getIntent().getExplanation(), 1);
         }
-        return Jobs.isHeld(job)
-                ? Verdict.stay("leader_has_room", job.getHolder() + " leads it.")
-                : Verdict.stay("no_eligible_node", "No member that offers it can take it.");
+        Optional<String> other = job.getCandidatesList().stream()
+                .map(Candidate::getNode)
+                .filter(id -> !(Jobs.isHeld(job) && id.equals(job.getHolder())) && view.mayLead(id, job))
+                .findFirst();
+        if (!Jobs.isHeld(job)) {
+            return other.map(id -> Verdict.stay(
+                            "no_leader", "It is granted once " + id + " or another that offers it answers."))
+                    .orElseGet(() -> Verdict.stay(
+                            "no_eligible_node", "No node that offers it may lead it" + firstObjection(view, job)));
+        }
+        if (view.member(job.getHolder()).filter(ClusterView.Member::drained).isPresent()) {
+            return stuckOnDrained(job);
+        }
+        return other.isPresent()
+                ? JobVerdicts.of(job, view.lookahead())
+                : Verdict.stay(
+                        "no_candidate", "No other node offers it and may take over from " + job.getHolder() + ".");
+    }
+
+    /** The end of a sentence. A job that nobody holds has a candidate, or it would not exist. */
+    private static String firstObjection(ClusterView view, JobState job) {
+        Candidate first = job.getCandidates(0);
+        ClusterView.Member member = view.member(first.getNode()).orElseThrow();
+        Profile profile = Objects.requireNonNullElse(member.profile(), Profile.getDefaultInstance());
+        String why = Stream.of(
+                        member.drained() ? "it is drained" : "",
+                        profile.getNeverLead() ? "it is set to never-lead" : "",
+                        profile.getIneligible(),
+                        first.getUnavailable())
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("it is starting");
+        return Reasons.extend("; " + member.id() + ", for one, may not: ", why);
     }
 
     private static JobMove lastMove(JobState job) {

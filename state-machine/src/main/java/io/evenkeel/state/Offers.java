@@ -31,19 +31,21 @@ final class Offers {
             throw Refusal.conflict("the offer is a repeat, or was overtaken");
         }
         checkNames(offer.getOfferedList());
+        if (member.offerSerial() == 0) {
+            cluster.balancer.missedOut(member.id());
+        }
         member.offered(offer.getSerial());
         offer.getWithdrawnList().forEach(name -> cluster.jobs.find(name).ifPresent(job -> withdraw(job, member.id())));
+        Candidate last = Candidate.getDefaultInstance();
         for (JobOffer offered : offer.getOfferedList()) {
-            JobState job = cluster.jobs
-                    .find(offered.getJob())
-                    .orElseGet(() ->
-                            JobState.newBuilder().setName(offered.getJob()).build());
-            set(
-                    job,
-                    Candidate.newBuilder()
-                            .setNode(member.id())
-                            .setPriority(Limits.priority(offered.getPriority()))
-                            .setUnavailable(Limits.clip(offered.getUnavailable())));
+            Candidate candidate = Candidate.newBuilder()
+                    .setNode(member.id())
+                    .setPriority(Limits.priority(offered.getPriority()))
+                    .setUnavailable(Limits.clip(offered.getUnavailable()))
+                    .build();
+            // Thousands of jobs as a rule have the same one, and then share it in memory.
+            last = candidate.equals(last) ? last : candidate;
+            add(offered.getJob(), last);
         }
         noteDefault(member);
     }
@@ -52,7 +54,11 @@ final class Offers {
         cluster.jobs
                 .find(name)
                 .ifPresent(job -> Jobs.candidate(job, node)
-                        .ifPresent(candidate -> set(job, candidate.toBuilder().setUnavailable(Limits.clip(why)))));
+                        .ifPresent(candidate -> cluster.jobs.put(with(
+                                job,
+                                candidate.toBuilder()
+                                        .setUnavailable(Limits.clip(why))
+                                        .build()))));
         cluster.members.find(node).ifPresent(this::noteDefault);
     }
 
@@ -75,11 +81,27 @@ final class Offers {
         }
     }
 
-    private void set(JobState job, Candidate.Builder candidate) {
+    /** A candidate that is new, or keener than before, has a claim on the job. One that has only rested has not. */
+    private void add(String name, Candidate candidate) {
+        JobState job = cluster.jobs
+                .find(name)
+                .orElseGet(() -> JobState.newBuilder().setName(name).build());
+        JobState.Builder offered = with(job, candidate);
+        boolean known = Jobs.candidate(job, candidate.getNode())
+                .filter(before -> before.getPriority() >= candidate.getPriority())
+                .isPresent();
+        if (!known && !name.equals(Jobs.DEFAULT)) {
+            offered.setOfferedCycle(cluster.cycle());
+            cluster.balancer.offered(candidate.getNode());
+        }
+        cluster.jobs.put(offered);
+    }
+
+    private static JobState.Builder with(JobState job, Candidate candidate) {
         List<Candidate> candidates = without(job, candidate.getNode());
-        candidates.add(candidate.build());
+        candidates.add(candidate);
         candidates.sort(Comparator.comparing(Candidate::getNode));
-        cluster.jobs.put(job.toBuilder().clearCandidates().addAllCandidates(candidates));
+        return job.toBuilder().clearCandidates().addAllCandidates(candidates);
     }
 
     private void withdraw(JobState job, String node) {

@@ -5,7 +5,6 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
 import io.evenkeel.proto.v1.MemberStatus;
-import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.policy.NodeFigures;
@@ -27,7 +26,7 @@ final class StatusReport {
                 .setCycleTimeMillis(cluster.cycleWallMillis())
                 .setDigest(digest)
                 .setNamedJobs(cluster.jobs.size() - 1)
-                .setVacantJobs(cluster.jobs.vacant().size() - (Jobs.isHeld(job) ? 0 : 1))
+                .setVacantJobs(cluster.jobs.vacantNamed())
                 .addAllVacantJobNames(cluster.jobs.firstVacantNames())
                 .setVersion(cluster.version.status(cluster.members.all(), cluster.nowMillis()))
                 .setReason(verdict.reason())
@@ -66,10 +65,17 @@ final class StatusReport {
 
     /** The last cycle's verdict, unless something has happened that outranks it. */
     private static Verdict verdict(Cluster cluster, List<String> ranking) {
+        JobState job = cluster.jobs.defaultJob();
+        if (!job.hasIntent()
+                && cluster.members
+                        .find(cluster.leader())
+                        .filter(Member::isDrained)
+                        .isPresent()) {
+            return JobReport.stuckOnDrained(job);
+        }
         if (ranking.isEmpty()) {
             return Verdict.stay("no_eligible_node", "No member may lead: each is never-lead, ineligible or starting.");
         }
-        JobState job = cluster.jobs.defaultJob();
         if (job.hasIntent()) {
             return new Verdict(
                     job.getIntent().getTarget(), "handing_over", job.getIntent().getExplanation(), 1);
@@ -102,7 +108,8 @@ final class StatusReport {
                 .setPriority(member.profile().getPriority())
                 .setNeverLead(member.profile().getNeverLead())
                 .setDrained(member.isDrained())
-                .setNamedJobs(cluster.jobs.shareOf(member.id()))
+                .setNamedJobs(cluster.jobs.heldBy(member.id()).count())
+                .setJobsCost(cluster.jobs.heldBy(member.id()).measuredCost())
                 .setOldestVersion(member.profile().getOldestVersion())
                 .setNewestVersion(member.profile().getNewestVersion())
                 .putAllDisagrees(cluster.settings.disagreements(member.id()));

@@ -21,6 +21,7 @@ import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.proto.internal.SetDrained;
 import io.evenkeel.proto.internal.SetMembers;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.proto.internal.SetSettings;
@@ -142,6 +143,11 @@ final class RandomEntries {
                 command.setSetSettings(
                         SetSettings.newBuilder().putAllSettings(settings()).setRevision(revision));
             case 21 -> command;
+            case 27 ->
+                command.setSetDrained(SetDrained.newBuilder()
+                        .setNode(text(pick(IDS)))
+                        .setDrained(random.nextInt(3) == 0)
+                        .setRevision(revision));
             default -> command.setCycle(cycle(view));
         };
     }
@@ -210,6 +216,9 @@ final class RandomEntries {
             if (random.nextInt(30) == 0) {
                 sample.setLeaderCost(number(30 * random.nextDouble())).setLeaderCostIsPartial(i % 2 == 0);
                 sample.setStarvedMillis(1_000L * i);
+            }
+            if (random.nextInt(10) == 0) {
+                sample.putJobCosts(text(pick(JOBS)), number(30 * random.nextDouble()));
             }
             if (loads[i] >= 0 && random.nextInt(10) > 0) {
                 cycle.addSamples(sample.setLoad(number(Math.min(100, loads[i] + random.nextDouble()))));

@@ -87,7 +87,7 @@ class ReplicationPropertyTest {
             Entry entry = entries.next(before);
             state.apply(index, entry);
             ClusterView view = state.view();
-            boolean began = view.handovers() > before.handovers()
+            boolean began = view.defaultJob().getHandover() > before.handovers()
                     && entry.getCommandsCount() == 1
                     && entry.getCommands(0).hasCycle();
             if (began || view.status().getReason().equals("advised")) {

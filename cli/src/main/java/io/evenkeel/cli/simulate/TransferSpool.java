@@ -30,7 +30,8 @@ final class TransferSpool implements Closeable {
 
     void add(Transfer transfer, String time) throws IOException {
         out.writeLong(transfer.row());
-        out.writeUTF(transfer.from());
+        out.writeUTF(transfer.job());
+out.writeUTF(transfer.from());
         out.writeUTF(transfer.to());
         out.writeUTF(transfer.reason());
         out.writeUTF(transfer.explanation());
@@ -44,7 +45,7 @@ final class TransferSpool implements Closeable {
         DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
         for (long i = 0; i < Math.min(limit, count); i++) {
             reader.accept(
-                    new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()), in.readUTF());
+                    new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()), in.readUTF());
         }
     }
 

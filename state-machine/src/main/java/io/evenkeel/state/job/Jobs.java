@@ -24,12 +24,17 @@ public final class Jobs {
     /** The unnamed leadership. It never leaves the table. */
     public static final String DEFAULT = "default";
 
+    private static final Share NONE = new Share();
+
     private final SortedMap<String, JobState> byName = new TreeMap<>();
     private final SortedSet<String> vacant = new TreeSet<>();
     /** How many jobs each session holds or is about to be handed. */
     private final Map<Long, Integer> usesBySession = new TreeMap<>();
-    /** How many named jobs each node will hold once the hand-overs under way have ended. */
-    private final Map<String, Integer> sharesByNode = new TreeMap<>();
+
+    private final Map<String, SortedSet<String>> namesByHolder = new TreeMap<>();
+    private final Map<String, Share> heldByNode = new TreeMap<>();
+    private final Map<String, Share> plannedByNode = new TreeMap<>();
+    private final Share total = new Share();
 
     private final Map<String, byte[]> hashes = new TreeMap<>();
     private final Set<String> unhashed = new TreeSet<>();
@@ -43,6 +48,13 @@ public final class Jobs {
 
     public static boolean isHeld(JobState job) {
         return job.getSession() != 0;
+    }
+
+    /** The node that has the job or is about to; empty if there is none. */
+    public static String destination(JobState job) {
+        return isHeld(job) && !job.hasIntent()
+                ? job.getHolder()
+                : job.getIntent().getTarget();
     }
 
     public static Optional<Candidate> candidate(JobState job, String node) {
@@ -98,17 +110,40 @@ public final class Jobs {
         return usesBySession.containsKey(session);
     }
 
-    public int shareOf(String node) {
-        return sharesByNode.getOrDefault(node, 0);
+    public int vacantNamed() {
+        return vacant.size() - (vacant.contains(DEFAULT) ? 1 : 0);
     }
 
-    /** Only a job's holder can say what it costs. */
+    /** The named jobs that the node holds, in name order. */
+    public List<JobState> namedOn(String node) {
+        return namesByHolder.getOrDefault(node, Collections.emptySortedSet()).stream()
+                .map(name -> Objects.requireNonNull(byName.get(name)))
+                .toList();
+    }
+
+    public Share heldBy(String node) {
+        return heldByNode.getOrDefault(node, NONE);
+    }
+
+    /** What the node will hold once the hand-overs under way have ended. */
+    public Share plannedFor(String node) {
+        return plannedByNode.getOrDefault(node, NONE);
+    }
+
+    public Share total() {
+        return total;
+    }
+
+    /** Only a job's holder can say what it costs. What is now measured need no longer be learned. */
     public void takeCosts(Sample sample) {
         sample.getJobCostsMap()
                 .forEach((name, cost) -> find(name)
                         .filter(job ->
                                 isHeld(job) && job.getHolder().equals(sample.getNode()) && cost >= 0 && cost <= 100)
-                        .ifPresent(job -> put(job.toBuilder().setCost(cost))));
+                        .ifPresent(job -> put(job.toBuilder()
+                                .setCost(cost)
+                                .setLearnedCost(
+                                        Math.max(0, job.getLearnedCost() - Math.max(0, cost - job.getCost()))))));
     }
 
     /** Stores the job, or drops it if nobody offers or holds it. */
@@ -152,9 +187,27 @@ public final class Jobs {
         Intent intent = job.getIntent();
         add(usesBySession, job.getSession(), change);
         add(usesBySession, intent.getTargetSession(), change);
-        if (!job.getName().equals(DEFAULT)
-                && (isHeld(job) || !intent.getTarget().isEmpty())) {
-            add(sharesByNode, intent.getTarget().isEmpty() ? job.getHolder() : intent.getTarget(), change);
+        if (job.getName().equals(DEFAULT)) {
+            return;
+        }
+        total.add(job, change);
+        add(plannedByNode, destination(job), job, change);
+        if (isHeld(job)) {
+            add(heldByNode, job.getHolder(), job, change);
+            SortedSet<String> names = namesByHolder.computeIfAbsent(job.getHolder(), node -> new TreeSet<>());
+            if (change > 0) {
+                names.add(job.getName());
+            } else if (names.remove(job.getName()) && names.isEmpty()) {
+                namesByHolder.remove(job.getHolder());
+            }
+        }
+    }
+
+    private static void add(Map<String, Share> shares, String node, JobState job, int change) {
+        Share share = shares.computeIfAbsent(node, key -> new Share());
+        share.add(job, change);
+        if (share.count() == 0) {
+            shares.remove(node);
         }
     }
 

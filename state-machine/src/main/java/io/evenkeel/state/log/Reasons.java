@@ -41,6 +41,11 @@ public final class Reasons {
         };
     }
 
+    /** Whether a move for this reason is never urgent, and so waits for the run in hand. */
+    public static boolean waitsForRun(String reason) {
+        return reason.equals(LOAD) || reason.equals(BALANCE);
+    }
+
     public static String explain(String reason, String holder, String detail) {
         String clause = switch (reason) {
             case FOUNDED -> "The cluster chose its first leader";

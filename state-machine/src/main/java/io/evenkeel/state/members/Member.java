@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Member {
     private final Reports reports;
     private final BackOff backOff;
+    private final BackOff namedBackOff;
     private Peer peer;
     private @Nullable Profile profile;
     private long warmth;
@@ -27,6 +28,7 @@ public final class Member {
         profile = saved.hasProfile() ? saved.getProfile() : null;
         reports = new Reports(saved.getReports());
         backOff = new BackOff(saved.getBackOff());
+        namedBackOff = new BackOff(saved.getNamedBackOff());
         warmth = saved.getWarmth();
         wasDemoted = saved.getWasDemoted();
         offerSerial = saved.getOfferSerial();
@@ -109,6 +111,17 @@ public final class Member {
         }
     }
 
+    /** For a fault of the node itself, not of one job. Many hand-overs can fail of one fault, which counts once. */
+    public void backOffFromNamedJobs(long nowMillis, SamplingRules rules) {
+        if (!isBackedOffFromNamedJobs(nowMillis)) {
+            namedBackOff.strike("", nowMillis, rules.backOffMillis());
+        }
+    }
+
+    public boolean isBackedOffFromNamedJobs(long nowMillis) {
+        return namedBackOff.remainingMillis(nowMillis) > 0;
+    }
+
     public void take(@Nullable Sample sample, long nowMillis, SamplingRules rules) {
         reports.take(sample, nowMillis, rules);
         sampleSerial = sample == null ? sampleSerial : sample.getSerial();
@@ -181,6 +194,7 @@ public final class Member {
                 .setPeer(peer)
                 .setReports(reports.save())
                 .setBackOff(backOff.save())
+                .setNamedBackOff(namedBackOff.save())
                 .setWarmth(warmth)
                 .setWasDemoted(wasDemoted)
                 .setOfferSerial(offerSerial)

@@ -79,7 +79,14 @@ public final class Members {
             if (known != null && known.peer().getIncarnation().equals(peer.getIncarnation())) {
                 known.moveTo(peer);
             } else {
-                byId.put(id, new Member(MemberState.newBuilder().setPeer(peer).build()));
+                // Replacing a disk may be the very maintenance that it was drained for.
+                boolean drained = known != null && known.isDrained();
+                byId.put(
+                        id,
+                        new Member(MemberState.newBuilder()
+                                .setPeer(peer)
+                                .setDrained(drained)
+                                .build()));
                 changed.add(id);
             }
         });

@@ -87,7 +87,12 @@ public final class Reports {
 
     /** Whether the recent load is too old to go by, or there is none. */
     public boolean isStale() {
-        return missed >= RECENT || recent.isEmpty();
+        return hasStopped() || recent.isEmpty();
+    }
+
+    /** Whether it has gone some cycles without a load, as one that has only just joined has not. */
+    public boolean hasStopped() {
+        return missed >= RECENT;
     }
 
     /** Whether the node seems to be down, as it does not even say that it has no load. */

@@ -1,8 +1,11 @@
 package io.evenkeel.state.placement;
 
+import io.evenkeel.proto.internal.BalancerState;
 import io.evenkeel.proto.internal.CycleOrBuilder;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.JudgeState;
 import io.evenkeel.proto.internal.MemberState;
+import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.members.Members;
 import io.evenkeel.state.members.Reports;
@@ -14,20 +17,29 @@ import io.evenkeel.state.policy.Verdict;
 import io.evenkeel.state.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
  * Runs the cycles that are waiting for an entry through a copy of the policy, to tell whether they may go on waiting.
- * They may unless they would change the verdict, or what an operator sees of a member.
+ * They may unless they would change the verdict, could move a named job, or change what an operator sees of a
+ * member or of a job's cost.
  */
 public final class Lookahead {
     private static final double NOTABLE_PROGRESS = 0.1;
 
-    /** The part of the replicated state that cycles act on. */
+    /**
+     * The part of the replicated state that cycles act on.
+     *
+     * @param shares how many named jobs each member is to hold
+     */
     public record Start(
             Settings settings,
             List<MemberState> members,
             JudgeState judge,
+            BalancerState balancer,
+            Map<String, JobState> jobs,
+            Map<String, Integer> shares,
             String leader,
             long cycle,
             long nowMillis) {}
@@ -40,6 +52,9 @@ public final class Lookahead {
     private final SamplingRules rules;
     private final Members members;
     private final Judge judge;
+    private final Balancer balancer;
+    private final Map<String, JobState> jobs;
+    private final Map<String, Integer> shares;
     private final Verdict logged;
     private final List<Shown> shown;
     private long cycle;
@@ -53,6 +68,9 @@ public final class Lookahead {
         judge = new Judge(start.judge(), start.settings());
         cycle = start.cycle();
         nowMillis = start.nowMillis();
+        balancer = new Balancer(start.balancer(), members, start.settings(), cycle, nowMillis);
+        jobs = start.jobs();
+        shares = start.shares();
         logged = judge.verdict();
         shown = show();
     }
@@ -64,8 +82,21 @@ public final class Lookahead {
         nowMillis += elapsedMillis;
         members.take(next.getSamplesList(), nowMillis, rules);
         judge.judge(Round.of(elapsedMillis, members.readings(rules, warmUp()), leader), nowMillis);
+        balancer.observe(cycle, nowMillis, rules, id -> shares.getOrDefault(id, 0));
         List<Shown> now = show();
-        return verdictHasChanged() || IntStream.range(0, now.size()).anyMatch(i -> differ(shown.get(i), now.get(i)));
+        return verdictHasChanged()
+                || !balancer.overloaded().isEmpty()
+                || !balancer.owed().isEmpty()
+                || next.getSamplesList().stream().anyMatch(this::hasNotableCost)
+                || IntStream.range(0, now.size()).anyMatch(i -> differ(shown.get(i), now.get(i)));
+    }
+
+    private boolean hasNotableCost(Sample sample) {
+        return sample.getJobCostsMap().entrySet().stream()
+                .anyMatch(cost -> apart(
+                        cost.getValue(),
+                        jobs.getOrDefault(cost.getKey(), JobState.getDefaultInstance())
+                                .getCost()));
     }
 
     private boolean verdictHasChanged() {

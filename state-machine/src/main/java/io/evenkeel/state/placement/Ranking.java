@@ -6,7 +6,7 @@ import io.evenkeel.state.policy.Policy;
 import java.util.Comparator;
 import java.util.List;
 
-/** The order in which members should take over. Whatever counts against a node only moves it down. */
+/** The order in which members should take the default job. Whatever counts against a node only moves it down. */
 public record Ranking(Members members, Policy policy, long warmUp, long nowMillis) {
 
     /** Every member that may lead the default job, best first. */
@@ -18,21 +18,15 @@ public record Ranking(Members members, Policy policy, long warmUp, long nowMilli
                 .toList();
     }
 
-    /** For the default job. */
     Comparator<Member> bestFirst() {
-        return soundFirst()
+        return Comparator.<Member, Boolean>comparing(member -> member.reports().isUnheard())
+                .thenComparing(member -> !member.profile().getReluctant().isEmpty())
+                .thenComparingLong(member -> member.backOffMillis(nowMillis))
                 .thenComparing(member -> member.reports().isStale())
                 .thenComparing(this::isCold)
                 .thenComparingDouble(this::burden)
                 .thenComparingDouble(member -> -member.profile().getPriority())
                 .thenComparing(Member::id);
-    }
-
-    /** What counts against a node whatever the job. */
-    Comparator<Member> soundFirst() {
-        return Comparator.<Member, Boolean>comparing(member -> member.reports().isUnheard())
-                .thenComparing(member -> !member.profile().getReluctant().isEmpty())
-                .thenComparingLong(member -> member.backOffMillis(nowMillis));
     }
 
     private boolean isCold(Member member) {

@@ -1,4 +1,4 @@
-/** Who should hold a job, and whether the default job should move. Depends on the tables and the policies. */
+/** Who should hold a job, and whether it should move. Depends on the tables and the policies. */
 @NullMarked
 package io.evenkeel.state.placement;
 

@@ -47,11 +47,27 @@ public final class PolicySettings {
     public static final Setting<Duration> OPERATOR_HOLD = Setting.duration(
             "policy.operator-hold", "5m", "0s", "168h", "How long the policy leaves an operator's transfer alone.");
 
+    public static final Setting<Double> JOB_PRICE = Setting.number(
+            "policy.jobs.price",
+            "300",
+            1,
+            1_000_000,
+            "The saving, in load summed over jobs and cycles, that moves a named job.");
+    /** Named jobs go by these two under any policy. */
+    public static final Setting<Double> COMFORT = SteadySettings.COMFORT;
+
+    public static final Setting<Long> PERSIST = SteadySettings.PERSIST;
+
     private static final List<Setting<?>> COMMON =
             List.of(NAME, CYCLE, JITTER, TRIGGER, CHANGE_DELTA, GUARD_PERIOD, WINDOW, WARM_UP, BACK_OFF, OPERATOR_HOLD);
 
     public static final List<Setting<?>> ALL = Stream.of(
-                    COMMON, SteadySettings.ALL, ThresholdSettings.ALL, ScoreSettings.ALL, CapacitySettings.ALL)
+                    COMMON,
+                    SteadySettings.ALL,
+                    ThresholdSettings.ALL,
+                    ScoreSettings.ALL,
+                    List.<Setting<?>>of(JOB_PRICE),
+                    CapacitySettings.ALL)
             .flatMap(List::stream)
             .toList();
 

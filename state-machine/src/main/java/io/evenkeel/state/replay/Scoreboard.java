@@ -7,8 +7,8 @@ import java.util.Arrays;
  * a transfer costs a fixed price. It is the same whatever the settings, so that their results can be compared.
  */
 final class Scoreboard {
-    private static final double COMFORT = 50;
-    private static final double TRANSFER_PRICE = 300;
+    static final double COMFORT = 50;
+    static final double TRANSFER_PRICE = 300;
 
     private final double[] loads;
 

@@ -7,4 +7,4 @@ package io.evenkeel.state.replay;
  * @param from a column's name
  * @param to a column's name
  */
-public record Transfer(long row, String from, String to, String reason, String explanation) {}
+public record Transfer(long row, String job, String from, String to, String reason, String explanation) {}

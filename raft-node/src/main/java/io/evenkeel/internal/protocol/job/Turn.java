@@ -205,7 +205,7 @@ final class Turn {
     private void drain(Step step, Lease held) {
         boolean awaited = awaitsRun;
         awaitsRun = running
-                && departure.reason().equals(Reasons.LOAD)
+                && Reasons.waitsForRun(departure.reason())
                 && handover.wish().isEmpty();
         if (awaited || awaitsRun) {
             phaseNanos = step.now;

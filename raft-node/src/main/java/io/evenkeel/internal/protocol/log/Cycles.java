@@ -68,7 +68,7 @@ public final class Cycles {
             return Optional.empty();
         }
         return Optional.of(Receipt.newBuilder()
-                .setSerial(inbox.add(node, report, step.now))
+                .setSerial(inbox.add(node, report, step.view.members().size(), step.now))
                 .setCycleAgeMicros(Math.floorMod(step.now - lastEndNanos, cycleNanos(step)) / 1_000)
                 .build());
     }
@@ -87,7 +87,7 @@ public final class Cycles {
         if (overheard != null
                 && !step.seemsLive(overheard.node())
                 && Versions.unknownIn(overheard.report(), step.view.version()).isEmpty()) {
-            inbox.add(overheard.node(), overheard.report(), overheard.nanos());
+            inbox.add(overheard.node(), overheard.report(), step.view.members().size(), overheard.nanos());
             overheard = null;
         }
     }

@@ -6,10 +6,12 @@ import io.evenkeel.proto.internal.Report;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.log.Limits;
+import io.evenkeel.state.placement.CostRule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -30,7 +32,7 @@ final class SampleInbox {
     private final SortedMap<String, Sender> senders = new TreeMap<>();
 
     /** Returns the serial of the newest sample that it has had from that process. */
-    long add(String node, Report report, long now) {
+    long add(String node, Report report, int members, long now) {
         if (senders.size() >= 2 * Limits.MAX_MEMBERS && !senders.containsKey(node)) {
             senders.clear();
         }
@@ -43,7 +45,7 @@ final class SampleInbox {
             if (aged.getSample().getSerial() > sender.serial) {
                 sender.serial = aged.getSample().getSerial();
                 long ageMillis = Math.max(0, Math.min(aged.getAgeMillis(), Limits.MAX_LEASE_MILLIS));
-                sender.samples.add(new Held(bounded(node, aged.getSample()), now - Timing.nanos(ageMillis)));
+                sender.samples.add(new Held(bounded(node, aged.getSample(), members), now - Timing.nanos(ageMillis)));
             }
             if (sender.samples.size() > Cycles.MAX_BACKLOG) {
                 sender.samples.removeFirst();
@@ -76,7 +78,7 @@ final class SampleInbox {
     }
 
     /** Copied field by field, so that nothing but a sample's own few bytes reaches the log. */
-    private static Sample bounded(String node, Sample sample) {
+    private static Sample bounded(String node, Sample sample, int members) {
         Sample.Builder bounded = Sample.newBuilder()
                 .setNode(node)
                 .setSerial(sample.getSerial())
@@ -85,6 +87,13 @@ final class SampleInbox {
                 .setProblem(Limits.clip(sample.getProblem()));
         if (sample.hasLoad()) {
             bounded.setLoad(sample.getLoad());
+            int bytes = 0;
+            for (Map.Entry<String, Double> cost : sample.getJobCostsMap().entrySet()) {
+                bytes += CostRule.bytesOf(cost.getKey());
+                if (bytes <= CostRule.maxBytes(members) && Limits.isValidId(cost.getKey())) {
+                    bounded.putJobCosts(cost.getKey(), cost.getValue());
+                }
+            }
         }
         if (sample.hasLeaderCost()) {
             bounded.setLeaderCost(sample.getLeaderCost());

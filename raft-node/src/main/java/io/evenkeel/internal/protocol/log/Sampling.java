@@ -7,12 +7,15 @@ import io.evenkeel.proto.internal.Receipt;
 import io.evenkeel.proto.internal.Report;
 import io.evenkeel.proto.internal.Sample;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.placement.CostRule;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.policy.ReportRule;
 import io.evenkeel.state.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +25,15 @@ import org.jspecify.annotations.Nullable;
  * for a whole round and then die, so each is kept until this node's replica has it.
  */
 public final class Sampling {
+    /** All that are kept may have to go in one report. Beyond this they carry no more costs. */
+    private static final int MAX_KEPT_BYTES = 16 * 1024;
+
     private record Kept(Sample sample, long takenNanos) {}
 
     private final RandomGenerator random;
     private final Deque<Kept> kept = new ArrayDeque<>();
     private final ReportRule rule = new ReportRule();
+    private final CostRule costs = new CostRule();
     private @Nullable Sample fresh;
     private @Nullable Long readNanos;
     /** When some cycle began. Any time will do until the Raft leader has said. */
@@ -66,9 +73,11 @@ public final class Sampling {
         return Optional.of(samplesAfter(acknowledged, step));
     }
 
-    /** All that this node's replica does not have. */
+    /** All that this node's replica does not have, less the costs of jobs that would not outlive it here. */
     public Report unlogged(Step step) {
-        return samplesAfter(0, step);
+        Report.Builder report = samplesAfter(0, step).toBuilder();
+        report.getSamplesBuilderList().forEach(aged -> aged.getSampleBuilder().clearJobCosts());
+        return report.build();
     }
 
     private Report samplesAfter(long after, Step step) {
@@ -89,6 +98,7 @@ public final class Sampling {
         if (sample == null) {
             return false;
         }
+        costs.observe(sample.getJobCostsMap(), step.view.jobs());
         // The moment of sampling is jittered, so the guard period could otherwise be overstepped.
         long quietMillis = (settings.get(PolicySettings.GUARD_PERIOD).toNanos() - 2 * cycleNanos) / 1_000_000;
         if (rule.reports(
@@ -97,11 +107,24 @@ public final class Sampling {
                     sample.toBuilder()
                             .clearNode()
                             .clearJobCosts()
+                            .putAllJobCosts(sample.hasLoad() ? changedCosts(step) : Map.of())
                             .setSerial(++serial)
                             .build(),
                     step.now));
         }
         return true;
+    }
+
+    private Map<String, Double> changedCosts(Step step) {
+        Map<String, Double> inFlight = new HashMap<>();
+        int bytes = 0;
+        for (Kept each : kept) {
+            inFlight.putAll(each.sample().getJobCostsMap());
+            bytes += each.sample().getSerializedSize();
+        }
+        int room = Math.min(
+                MAX_KEPT_BYTES - bytes, CostRule.maxBytes(step.view.members().size()));
+        return costs.changes(step.self.id(), step.view.jobs(), inFlight, room);
     }
 
     private void forgetApplied(Step step) {

@@ -22,8 +22,8 @@ import org.apache.ratis.statemachine.impl.SimpleStateMachineStorage;
 
 /** Where Ratis keeps one cluster's files, for use while it is not running. */
 public record RaftFiles(Path raft, String cluster) {
-    // Far above any file of ours. One that is longer fails its checks on what is read of it.
-    private static final int MAX_FILE_BYTES = 4 << 20;
+    // Above the largest snapshot that the limits allow. One that is longer fails its checks on what is read of it.
+    private static final int MAX_FILE_BYTES = 128 << 20;
 
     /** Whether nothing under that directory has ever held a command. */
     public static boolean holdNoState(Path raft) throws IOException {

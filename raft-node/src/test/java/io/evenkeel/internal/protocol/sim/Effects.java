@@ -114,7 +114,7 @@ final class Effects implements Actions {
     @Override
     public void takeSample(Duration patience, Consumer<Sample> sample) {
         double load = machine.load + (machine.noise == 0 ? 0 : world.random.nextDouble(-machine.noise, machine.noise));
-        Sample.Builder reading = Sample.newBuilder();
+        Sample.Builder reading = Sample.newBuilder().putAllJobCosts(machine.costs);
 
         once(sample).accept((Double.isNaN(load) ? reading.setProblem("unreadable") : reading.setLoad(load)).build());
     }

@@ -5,7 +5,9 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.version.Versions;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,8 @@ final class Machine {
 
     /** How far each sample may stray from the load. */
     double noise;
+    /** What it measures of the jobs that it leads. */
+    final Map<String, Double> costs = new TreeMap<>();
 
     /** If not, it takes part in Raft and in nothing else. */
     boolean answersRequests = true;

@@ -8,6 +8,7 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Proposal;
 import io.evenkeel.proto.internal.RaiseTokens;
 import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.SetDrained;
 import io.evenkeel.proto.internal.SetMode;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
@@ -45,6 +46,16 @@ final class Operator {
         Revision.Builder next =
                 Revision.newBuilder().setNumber(world.log.view().revision().getNumber() + 1);
         ask(Command.newBuilder().setSetMode(SetMode.newBuilder().setAdvise(true).setRevision(next)));
+    }
+
+    void drain(Machine machine, boolean drained) {
+        Revision.Builder next =
+                Revision.newBuilder().setNumber(world.log.view().revision().getNumber() + 1);
+        ask(Command.newBuilder()
+                .setSetDrained(SetDrained.newBuilder()
+                        .setNode(machine.id)
+                        .setDrained(drained)
+                        .setRevision(next)));
     }
 
     void raiseTokens() {
