@@ -38,6 +38,8 @@
     <protobuf.version>4.36.2</protobuf.version>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Raised in the libraries, whose text must not follow the locale of the JVM that they find themselves in. -->
+    <errorprone.locale>OFF</errorprone.locale>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.evenkeel -XepOpt:NullAway:UnannotatedSubPackages=io.evenkeel.proto</errorprone.flags>
   </properties>
 
@@ -232,7 +234,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -Xep:DefaultLocale:${errorprone.locale}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.evenkeel.client</module.name>
+    <errorprone.locale>WARN</errorprone.locale>
     <!-- Published inside shaded/client. -->
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

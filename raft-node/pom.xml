@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.evenkeel</module.name>
+    <errorprone.locale>WARN</errorprone.locale>
     <!-- Published inside shaded/raft-node. -->
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- These tests mostly wait for leases and cycles, so two can run side by side. -->

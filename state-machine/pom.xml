@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.evenkeel.state</module.name>
+    <errorprone.locale>WARN</errorprone.locale>
     <!-- Published inside shaded/raft-node. -->
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
