@@ -72,6 +72,13 @@
                   <exclude>io.grpc:grpc-util</exclude>
                 </excludes>
               </artifactSet>
+              <relocations combine.children="append">
+                <!-- To nowhere. Ratis's libraries then do without it, and JDK 24 and later have nothing to warn of. -->
+                <relocation>
+                  <pattern>sun.misc.Unsafe</pattern>
+                  <shadedPattern>io.evenkeel.shaded.NoUnsafe</shadedPattern>
+                </relocation>
+              </relocations>
               <filters combine.children="append">
                 <!-- Raft travels over our own gRPC, so the copy that Ratis carries is dead weight. -->
                 <filter>
@@ -86,10 +93,6 @@
                     <include>META-INF/LICENSE*</include>
                     <include>META-INF/NOTICE*</include>
                   </includes>
-                  <!-- Without this class its protobuf does without sun.misc.Unsafe, of which JDK 24 and later warn. -->
-                  <excludes>
-                    <exclude>org/apache/ratis/thirdparty/com/google/protobuf/UnsafeUtil$1.class</exclude>
-                  </excludes>
                 </filter>
                 <filter>
                   <artifact>io.grpc:grpc-services</artifact>

@@ -37,10 +37,14 @@ public final class Main {
         System.exit(code);
     }
 
-    /** Netty would set 2 MB aside for each event loop, and load the flight recorder to find that it is off. */
+    /**
+     * Netty would set 2 MB aside for each event loop, and load the flight recorder to find that it is off. Ratis's copy
+     * would call {@code sun.misc.Unsafe}, of which JDK 24 and later warn.
+     */
     public static void slimNetty() {
         System.getProperties().putIfAbsent("io.netty.allocator.maxOrder", "4");
         System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
         System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.jfr.enabled", "false");
+        System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.noUnsafe", "true");
     }
 }
