@@ -2,8 +2,8 @@
 #   docker build --file deploy/kubernetes/Dockerfile --tag evenkeel:0.1.0 cli/target
 FROM eclipse-temurin:17-jre
 
-# A replaced pod has a new address under its old name, and for a moment none. Left alone, the JVM would remember the
-# old address for 30 s and the lack of one for 10 s.
+# Pods come and go, and their addresses with them. Left alone, the JVM would remember an answer for 30 s and the lack
+# of one for 10 s, on top of the cluster's own DNS cache.
 RUN printf 'networkaddress.cache.ttl=1\nnetworkaddress.cache.negative.ttl=1\n' > /opt/dns.security
 
 COPY --chown=10001:10001 evenkeel.jar /opt/evenkeel.jar

@@ -1,4 +1,4 @@
-# The secrets that evenkeel.yaml mounts, and an administrator's, from a CA that serves this cluster alone.
+# The secret that the pods mount, and an administrator's, from a CA that serves this cluster alone.
 # Whoever may create a Certificate in this namespace can make an administrator.
 apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -30,42 +30,21 @@ spec:
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: evenkeel-0
+  name: evenkeel
 spec:
-  commonName: evenkeel-0
+  # Any node of this cluster.
+  commonName: "*"
   subject:
     organizationalUnits: [evenkeel-node]
-  dnsNames: [evenkeel-0.evenkeel, evenkeel]
+  # For gRPC clients that check host names. Put your namespace in place of "default".
+  dnsNames:
+    - evenkeel
+    - evenkeel.default.svc
+    - evenkeel.default.svc.cluster.local
+    - "*.evenkeel.default.svc"
+    - "*.evenkeel.default.svc.cluster.local"
   usages: [digital signature, server auth, client auth]
-  secretName: evenkeel-0-tls
-  privateKey: {algorithm: ECDSA}
-  issuerRef: {name: evenkeel}
----
-apiVersion: cert-manager.io/v1
-kind: Certificate
-metadata:
-  name: evenkeel-1
-spec:
-  commonName: evenkeel-1
-  subject:
-    organizationalUnits: [evenkeel-node]
-  dnsNames: [evenkeel-1.evenkeel, evenkeel]
-  usages: [digital signature, server auth, client auth]
-  secretName: evenkeel-1-tls
-  privateKey: {algorithm: ECDSA}
-  issuerRef: {name: evenkeel}
----
-apiVersion: cert-manager.io/v1
-kind: Certificate
-metadata:
-  name: evenkeel-2
-spec:
-  commonName: evenkeel-2
-  subject:
-    organizationalUnits: [evenkeel-node]
-  dnsNames: [evenkeel-2.evenkeel, evenkeel]
-  usages: [digital signature, server auth, client auth]
-  secretName: evenkeel-2-tls
+  secretName: evenkeel-tls
   privateKey: {algorithm: ECDSA}
   issuerRef: {name: evenkeel}
 ---

@@ -1,4 +1,4 @@
-# Three nodes with mutual TLS. docs/deployment.md says how to make the three secrets that this needs.
+# Three nodes that keep their names and disks. docs/deployment.md says how to make the secret, and how to update them.
 apiVersion: v1
 kind: Service
 metadata:
@@ -33,7 +33,8 @@ spec:
   replicas: 3
   # Started in order, the first pod would wait for the others and they for it.
   podManagementPolicy: Parallel
-  minReadySeconds: 10
+  # Under Parallel, a rolling update can delete one pod while another is down. Evict them instead, which obeys the budget.
+  updateStrategy: {type: OnDelete}
   selector:
     matchLabels:
       app.kubernetes.io/name: evenkeel
@@ -51,16 +52,15 @@ spec:
         runAsGroup: 10001
         fsGroup: 10001
         seccompProfile: {type: RuntimeDefault}
-      affinity:
-        podAntiAffinity:
-          # Preferred, so that a one-machine trial starts. In production make it required.
-          preferredDuringSchedulingIgnoredDuringExecution:
-            - weight: 100
-              podAffinityTerm:
-                topologyKey: kubernetes.io/hostname
-                labelSelector:
-                  matchLabels:
-                    app.kubernetes.io/name: evenkeel
+      # One to a machine, where there are enough machines.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: DoNotSchedule
+          nodeTaintsPolicy: Honor
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: evenkeel
       containers:
         - name: evenkeel
           image: evenkeel:0.1.0
@@ -99,7 +99,7 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 6
-          # Holds a rolling update, and the disruption budget, until this node has caught up.
+          # Holds the disruption budget until this node has caught up.
           readinessProbe:
             httpGet: {path: /health, port: http}
             periodSeconds: 2
@@ -122,27 +122,7 @@ spec:
         - name: tmp
           emptyDir: {}
         - name: tls
-          projected:
-            defaultMode: 0440
-            sources:
-              - secret:
-                  name: evenkeel-0-tls
-                  items:
-                    - {key: ca.crt, path: nodes/evenkeel-0/ca.crt}
-                    - {key: tls.crt, path: nodes/evenkeel-0/tls.crt}
-                    - {key: tls.key, path: nodes/evenkeel-0/tls.key}
-              - secret:
-                  name: evenkeel-1-tls
-                  items:
-                    - {key: ca.crt, path: nodes/evenkeel-1/ca.crt}
-                    - {key: tls.crt, path: nodes/evenkeel-1/tls.crt}
-                    - {key: tls.key, path: nodes/evenkeel-1/tls.key}
-              - secret:
-                  name: evenkeel-2-tls
-                  items:
-                    - {key: ca.crt, path: nodes/evenkeel-2/ca.crt}
-                    - {key: tls.crt, path: nodes/evenkeel-2/tls.crt}
-                    - {key: tls.key, path: nodes/evenkeel-2/tls.key}
+          secret: {secretName: evenkeel-tls, defaultMode: 0440}
   volumeClaimTemplates:
     - metadata:
         name: data
