@@ -78,7 +78,14 @@ public interface Evenkeel extends AutoCloseable {
     void close();
 
     /**
-     * Describes a node. {@code id}, {@code members} and {@code dataDir} are required. A setting's last value counts. A
+     * Closes, and also stops being a member, so that the others no longer count this node among those who could fail.
+     * {@link #close} does the same under discovery. A cluster keeps three members, or as many as founded it or are
+     * expected; at that size the node stays listed until another takes its place. Started again, it joins again.
+     */
+    void leave();
+
+    /**
+     * Describes a node. {@code dataDir} is required, and so are {@code id} and {@code members} unless {@code discovery.dns} is set. A setting's last value counts. A
      * call that would discard earlier work, a load source, a cost, a gauge or a registry throws IllegalStateException.
      */
     interface Builder {

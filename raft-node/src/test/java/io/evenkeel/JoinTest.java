@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -81,25 +83,48 @@ class JoinTest {
         }
     }
 
-    @Test
-    void aJoinerThatDiesHalfwayDoesNotBlockTheNext() throws InterruptedException {
+    /** A cluster of one, whose second node has been invited and has started Raft, and then hears no more. */
+    private static TestCluster withAHalfAdmittedJoiner(AtomicBoolean deaf) throws InterruptedException {
+        AtomicReference<Path> raft = new AtomicReference<>();
         AtomicInteger calls = new AtomicInteger();
-        CountDownLatch replicationBegun = new CountDownLatch(1);
-        try (TestCluster cluster = TestCluster.start(1, (id, node) -> {
+        CountDownLatch refused = new CountDownLatch(1);
+        TestCluster cluster = TestCluster.start(1, (id, node) -> {
             if (id.equals("n2")) {
-                // The first call checks its address. The second is Raft's, so the change of members has begun.
                 ((NodeBuilder) node).reachableFrom(caller -> {
-                    boolean isFirst = calls.incrementAndGet() == 1;
-                    if (!isFirst) {
-                        replicationBegun.countDown();
+                    // One more call gets through, in which the Raft leader may find that it is ready.
+                    boolean hears = !deaf.get() || Files.notExists(raft.get()) || calls.incrementAndGet() == 1;
+                    if (!hears) {
+                        refused.countDown();
                     }
-                    return isFirst;
+                    return hears;
                 });
             }
-        })) {
-            cluster.awaitLeader();
-            cluster.restart("n2");
-            assertThat(replicationBegun.await(1, TimeUnit.MINUTES)).isTrue();
+        });
+        raft.set(cluster.dataDir("n2").resolve("raft"));
+        cluster.awaitLeader();
+        cluster.restart("n2");
+        assertThat(refused.await(1, TimeUnit.MINUTES)).isTrue();
+        return cluster;
+    }
+
+    @Test
+    void aJoinerWhoseClusterIsWipedHalfwayJoinsTheNextWithNoRestart() throws InterruptedException {
+        AtomicBoolean deaf = new AtomicBoolean(true);
+        try (TestCluster cluster = withAHalfAdmittedJoiner(deaf)) {
+            eventually()
+                    .until(() -> !Clusters.status(cluster, "n2").getCluster().isEmpty());
+            cluster.wipe("n1");
+            deaf.set(false);
+            cluster.restart("n1");
+
+            eventually().until(() -> cluster.node("n2").problem().isEmpty());
+            assertThat(memberIds(cluster, "n2")).containsExactly("n1", "n2");
+        }
+    }
+
+    @Test
+    void aJoinerThatDiesHalfwayDoesNotBlockTheNext() throws InterruptedException {
+        try (TestCluster cluster = withAHalfAdmittedJoiner(new AtomicBoolean(true))) {
             cluster.kill("n2");
 
             cluster.restart("n3");

@@ -19,6 +19,7 @@ import io.evenkeel.state.job.Tokens;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Refusal;
 import io.evenkeel.state.members.AgreedSettings;
+import io.evenkeel.state.members.FormerMembers;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.members.Members;
 import io.evenkeel.state.members.SamplingRules;
@@ -38,6 +39,7 @@ import java.util.TreeMap;
 /** The replicated tables, and the commands that change members, settings and loads. */
 final class Cluster {
     final Members members;
+    final FormerMembers formerMembers;
     final Sessions sessions;
     final Jobs jobs;
     final Tokens tokens;
@@ -61,6 +63,7 @@ final class Cluster {
     Cluster(StateSnapshot snapshot) {
         HashedState saved = snapshot.getState();
         members = new Members(saved.getMembersList(), saved.getRoster());
+        formerMembers = new FormerMembers(saved.getFormerMembersList());
         sessions = new Sessions(saved.getSessions());
         jobs = new Jobs(JobPacking.unpack(snapshot));
         tokens = new Tokens(saved.getTokens());
@@ -180,7 +183,9 @@ final class Cluster {
 
     /** Returns the ids that have left, joined or been replaced. */
     SortedSet<String> setMembers(List<Peer> peers) throws Refusal {
+        List<Peer> before = members.all().stream().map(Member::peer).toList();
         SortedSet<String> changed = members.set(peers);
+        formerMembers.membersChanged(before, peers);
         for (String id : changed) {
             sessions.memberLeft(id);
             settings.forget(id);
@@ -278,6 +283,7 @@ final class Cluster {
                 .setCycleWallMillis(cycleWallMillis)
                 .setCycleAgeMillis(cycleAgeMillis)
                 .addAllMembers(members.save())
+                .addAllFormerMembers(formerMembers.save())
                 .setRoster(members.roster().number())
                 .setSessions(sessions.save())
                 .setJobsHash(jobs.hash())

@@ -206,6 +206,7 @@ public final class ClusterState {
         switch (command.getKindCase()) {
             case CYCLE -> takeCycle(command.getCycle(), entry);
             case SET_MEMBERS -> setMembers(command.getSetMembers().getMembersList());
+            case REMOVE -> cluster.formerMembers.remove(command.getRemove().getPeer(), cluster.members);
             case DECLARE -> cluster.declare(command.getDeclare());
             case SET_MODE -> cluster.setMode(command.getSetMode());
             case SET_SETTINGS -> cluster.setSettings(command.getSetSettings());
@@ -275,6 +276,7 @@ public final class ClusterState {
                                 member.sampleSerial(),
                                 member.isDrained()))
                         .toList(),
+                cluster.formerMembers.save(),
                 cluster.members.roster(),
                 cluster.sessions.all(),
                 cluster.sessions.lastId(),

@@ -1,6 +1,7 @@
 package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.FormerMember;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Profile;
@@ -51,6 +52,7 @@ public record ClusterView(
         long cycle,
         long cycleAgeMillis,
         List<Member> members,
+        List<FormerMember> formerMembers,
         Roster roster,
         List<SessionState> sessions,
         long lastSession,

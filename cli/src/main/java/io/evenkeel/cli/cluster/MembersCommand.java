@@ -8,9 +8,11 @@ import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.DrainMemberRequest;
 import io.evenkeel.proto.v1.DrainResult;
+import io.evenkeel.proto.v1.Joiner;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
 import io.evenkeel.proto.v1.RestoreMemberRequest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -100,7 +102,13 @@ public final class MembersCommand implements Callable<Integer> {
         if (options.wantsJson()) {
             List<String> members =
                     status.getMembersList().stream().map(Json::of).toList();
-            terminal.printJson("{\"members\":[" + String.join(",", members) + "]}");
+            List<String> joining =
+                    status.getJoiningList().stream().map(Json::of).toList();
+            terminal.printJson("{\"members\":[%s],\"joining\":[%s],\"failures_tolerated\":%s}"
+                    .formatted(
+                            String.join(",", members),
+                            String.join(",", joining),
+                            status.hasFailuresTolerated() ? status.getFailuresTolerated() : "null"));
             return;
         }
         Table table = new Table("NODE", "ROLE", "ADDRESS", "APPLICATION", "PRIORITY", "NOTE");
@@ -114,5 +122,22 @@ public final class MembersCommand implements Callable<Integer> {
                     StatusText.note(member));
         }
         terminal.print(table.lines());
+        terminal.print(summary(status));
+    }
+
+    /** Who is joining, and how near the cluster is to losing its majority. */
+    static List<String> summary(ClusterStatus status) {
+        List<String> lines = new ArrayList<>();
+        for (Joiner joiner : status.getJoiningList()) {
+            String why = joiner.hasWhy() ? " waits: " + joiner.getWhy() : "";
+            lines.add(StatusText.line("Joining", joiner.getId() + " at " + joiner.getAddress() + why));
+        }
+        if (status.hasFailuresTolerated()) {
+            int spare = status.getFailuresTolerated();
+            lines.add(StatusText.line(
+                    "Majority",
+                    spare == 0 ? "lost if one more member fails" : "survives " + Words.count(spare, "more failure")));
+        }
+        return lines;
     }
 }

@@ -47,6 +47,9 @@ final class StatusText {
     /** Why a member is out of the running, and why its sample is missing. */
     static String note(MemberStatus member) {
         List<String> notes = new ArrayList<>();
+        if (member.hasAbsence()) {
+            notes.add(member.getAbsence());
+        }
         if (member.hasWhy()) {
             notes.add(member.getWhy());
         } else if (member.getNeverLead()) {
@@ -129,6 +132,7 @@ final class StatusText {
 
     private static void addDetail(ClusterStatus status, List<String> lines) {
         String mode = status.getMode().equals("advise") ? "advise (verdicts are not acted on)" : status.getMode();
+        lines.addAll(MembersCommand.summary(status));
         lines.add(line("Policy", status.getPolicy() + ", mode " + mode));
         if (status.hasVersion()) {
             lines.add(line("Version", ClusterVersionCommand.describe(status.getVersion())));
@@ -159,7 +163,7 @@ final class StatusText {
         return "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "]";
     }
 
-    private static String line(String label, String text) {
+    static String line(String label, String text) {
         return "%-13s%s".formatted(label, text);
     }
 }

@@ -1,13 +1,17 @@
 package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
+import io.evenkeel.proto.internal.FormerMember;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.Remove;
 import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.SetDrained;
 import io.evenkeel.proto.internal.SetMode;
@@ -28,6 +32,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
@@ -45,19 +50,19 @@ public final class ClusterChanges {
     public interface Log {
         CompletableFuture<Outcomes> propose(Command command);
 
-        CompletableFuture<Done> remove(String id, boolean dryRun);
+        CompletableFuture<Done> checkRemoval(String id);
     }
 
     private final LocalView view;
     private final Log log;
-    private final Function<String, CompletableFuture<Boolean>> forget;
+    private final Predicate<String> isCalled;
     private final Timing timing;
 
-    /** @param forget stops the calls to a node that was left out of a recovery, and says whether there is one */
-    public ClusterChanges(LocalView view, Log log, Function<String, CompletableFuture<Boolean>> forget, Timing timing) {
+    /** @param isCalled whether the cluster still calls a node of that id */
+    public ClusterChanges(LocalView view, Log log, Predicate<String> isCalled, Timing timing) {
         this.view = view;
         this.log = log;
-        this.forget = forget;
+        this.isCalled = isCalled;
         this.timing = timing;
     }
 
@@ -161,28 +166,59 @@ public final class ClusterChanges {
 
     ClusterStatus remove(String id, long deadline) throws InterruptedException {
         awaitTouch(deadline);
-        if (view.cluster().member(id).isEmpty() && persist(() -> forget.apply(id), deadline)) {
+        ClusterView before = view.cluster();
+        Peer former =
+                before.member(id).isPresent() ? null : formerMember(id, before).orElse(null);
+        if (former != null) {
+            commitRemoval(former, deadline);
             return view.status();
         }
         requireMember(id);
-        ClusterView before = view.cluster();
+        Peer member = before.member(id).orElseThrow().peer();
         // Asked first, so that a removal that will be refused does not move the leader.
-        persist(() -> log.remove(id, true), deadline);
+        persist(() -> log.checkRemoval(id), deadline);
         if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
             handOver(Jobs.DEFAULT, "", Reasons.REMOVED, deadline);
         }
-        persist(() -> log.remove(id, false), deadline);
+        commitRemoval(member, deadline);
         if (id.equals(view.state().id())) {
             // This node hears nothing more from the cluster.
             ClusterStatus status = view.status();
             return status.toBuilder()
                     .clearMembers()
                     .addAllMembers(status.getMembersList().stream()
-                            .filter(member -> !member.getId().equals(id))
+                            .filter(other -> !other.getId().equals(id))
                             .toList())
                     .build();
         }
-        return statusOnce(cluster -> cluster.member(id).isEmpty());
+        if (!view.await(
+                cluster -> cluster.member(id)
+                        .filter(left -> Peers.same(left.peer(), member))
+                        .isEmpty(),
+                deadline)) {
+            throw Replies.refusal(
+                    Status.DEADLINE_EXCEEDED, id + " will be removed once a majority of the others is up");
+        }
+        return view.status();
+    }
+
+    /** One that left or was dropped, and could come back. */
+    private Optional<Peer> formerMember(String id, ClusterView cluster) {
+        return cluster.formerMembers().stream()
+                .map(FormerMember::getPeer)
+                .filter(peer -> peer.getId().equals(id))
+                .findFirst()
+                .or(() -> Optional.of(id)
+                        .filter(isCalled)
+                        .map(called -> Peer.newBuilder().setId(called).build()));
+    }
+
+    private void commitRemoval(Peer peer, long deadline) throws InterruptedException {
+        Outcome outcome =
+                commit(Command.newBuilder().setRemove(Remove.newBuilder().setPeer(peer)), deadline);
+        if (outcome.getCode() != Outcome.Code.ACCEPTED) {
+            throw Replies.refusal(Status.ABORTED, outcome.getMessage() + "; check the members, and try again");
+        }
     }
 
     private HistoryRecord handOver(String job, String to, String reason, long deadline) throws InterruptedException {

@@ -21,13 +21,13 @@ import java.util.stream.Stream;
  * @param name empty if it has none that resolves
  * @param lookUp gives no address for a name that does not resolve
  */
-public record LocalMachine(String name, List<InetAddress> interfaces, Function<String, List<InetAddress>> lookUp) {
+record LocalMachine(String name, List<InetAddress> interfaces, Function<String, List<InetAddress>> lookUp) {
     static LocalMachine real() {
         return new LocalMachine(hostName(), interfaceAddresses(), LocalMachine::addressesOf);
     }
 
     /** Blocks. The JVM keeps an answer for 30 s, and a failure for 10 s, unless its owner has chosen otherwise. */
-    public static List<InetAddress> addressesOf(String host) {
+    static List<InetAddress> addressesOf(String host) {
         try {
             return List.of(InetAddress.getAllByName(host));
         } catch (UnknownHostException e) {
@@ -35,7 +35,7 @@ public record LocalMachine(String name, List<InetAddress> interfaces, Function<S
         }
     }
 
-    public static Address at(InetAddress ip, int port) {
+    static Address at(InetAddress ip, int port) {
         return new Address(ip.getHostAddress().split("%", 2)[0], port);
     }
 

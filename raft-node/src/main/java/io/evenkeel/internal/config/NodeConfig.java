@@ -66,6 +66,16 @@ public final class NodeConfig {
         return settings.find(NodeSettings.DISCOVERY_DNS);
     }
 
+    /** Looks the name up, and blocks. A node listens at one address, so those of the other family are left out. */
+    public List<Address> discover() {
+        Optional<Integer> length = address().ip().map(own -> own.getAddress().length);
+        return discovery().stream()
+                .flatMap(name -> LocalMachine.addressesOf(name.host()).stream()
+                        .filter(ip -> length.isEmpty() || length.get() == ip.getAddress().length)
+                        .map(ip -> LocalMachine.at(ip, name.port())))
+                .toList();
+    }
+
     /** How many discovered nodes found a cluster. */
     public int expected() {
         return settings.get(NodeSettings.DISCOVERY_EXPECT).intValue();

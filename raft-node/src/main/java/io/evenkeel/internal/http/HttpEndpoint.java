@@ -50,7 +50,10 @@ public final class HttpEndpoint implements AutoCloseable {
             NodeMetrics metrics)
             throws IOException {
         return start(
-                id, address, new Routes(status, history, jobs, metrics), HttpLimits.DEFAULT.withConnections(connections));
+                id,
+                address,
+                new Routes(status, history, jobs, metrics),
+                HttpLimits.DEFAULT.withConnections(connections));
     }
 
     static HttpEndpoint start(String id, InetSocketAddress address, Routes routes, HttpLimits limits)

@@ -1,9 +1,12 @@
 package io.evenkeel.internal.membership;
 
 import io.evenkeel.EvenkeelException;
+import io.evenkeel.client.internal.Address;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.protocol.Peers;
+import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.protocol.membership.Hellos;
+import io.evenkeel.internal.protocol.membership.MemberChanges;
 import io.evenkeel.internal.protocol.membership.Membership;
 import io.evenkeel.internal.protocol.membership.MembershipActions;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
@@ -12,6 +15,7 @@ import io.evenkeel.internal.protocol.membership.Setup;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.threads.Log;
+import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.FirstRelease;
 import io.evenkeel.internal.transport.Links;
@@ -20,10 +24,12 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
-import io.evenkeel.proto.internal.JoinRequest;
+import io.evenkeel.proto.internal.Notice;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RaiseTokens;
+import io.evenkeel.proto.internal.Wish;
+import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.state.log.Limits;
 import io.grpc.Status;
 import java.io.IOException;
@@ -32,6 +38,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -42,7 +50,9 @@ import org.slf4j.LoggerFactory;
 /** Runs {@link Membership} on a thread of its own, against the real network, disk and Raft server. */
 public final class Admission {
     private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
-    private static final Duration JOIN_PATIENCE = Duration.ofSeconds(10);
+
+    /** The rules give up sooner. This is for a thread that a stalled disk holds. */
+    private static final Duration DEPARTURE_PATIENCE = Duration.ofSeconds(11);
 
     /** A hello that finds no room is dropped, and its sender calls again. */
     private static final int MAX_WAITING_EVENTS = 8 * Limits.MAX_MEMBERS;
@@ -51,27 +61,34 @@ public final class Admission {
     public interface Replica {
         boolean isInTouch();
 
-        /** No token that it knows of is larger, nor any floor that has been set for them. */
-        long highestToken();
-
-        /** The cluster version; 0 while the replica is empty. */
-        int version();
+        Observation.Replicated state();
 
         CompletableFuture<Outcomes> propose(Command.Builder command);
+
+        /** The node has become a member, or its reason to wait has changed. */
+        void changed();
+
+        /** Drops what it has kept of a cluster that it never became a member of. */
+        void forget();
     }
 
+    private final NodeConfig config;
     private final Setup setup;
     private final DataDirectory directory;
     private final RaftMember raft;
-    private final Reconfiguration members;
     private final Links links;
     private final AddressBook book;
     private final Replica replica;
     private final Greeter greeter;
     private final FirstReleasePeers firstRelease;
+    private final Threads threads;
     private final Log log;
     private final BlockingQueue<Consumer<Membership>> events = new LinkedBlockingQueue<>();
+    private final CountDownLatch departed = new CountDownLatch(1);
     private volatile NodeRecord record;
+    private volatile Notice notice;
+    private volatile Notice roll = Notice.getDefaultInstance();
+    private volatile boolean isMember;
     private volatile @Nullable String waiting;
 
     public Admission(
@@ -80,24 +97,35 @@ public final class Admission {
             DataDirectory directory,
             NodeRecord record,
             RaftMember raft,
-            Reconfiguration members,
             Links links,
             AddressBook book,
             Replica replica,
-            Log log) {
-        this.log = log;
+            Threads threads) {
+        boolean discovers = config.discovery().isPresent();
+        this.config = config;
+        this.threads = threads;
+        this.log = threads.log();
         this.setup = new Setup(
-                config.clusterName(), listedIn(config), config.mayFound(), config.failoverTimeout(), onFreshPorts);
+                config.clusterName(),
+                discovers ? List.of() : listedIn(config),
+                config.discovery().map(Address::toString).orElse(""),
+                discovers ? config.expected() : 0,
+                config.mayFound(),
+                config.failoverTimeout(),
+                config.hiddenBecause().orElse(""),
+                onFreshPorts);
         this.directory = directory;
         this.record = record;
         this.raft = raft;
-        this.members = members;
         this.links = links;
         this.book = book;
         this.replica = replica;
         this.greeter = new Greeter(links);
         this.firstRelease = new FirstReleasePeers(config.id(), log);
-        this.waiting = record.admitted() ? null : "looking for the other members";
+        this.isMember = record.admitted();
+        this.notice =
+                Notice.newBuilder().setWish(isMember ? Wish.STAY : Wish.JOIN).build();
+        this.waiting = isMember ? null : "looking for the other members";
     }
 
     static List<Peer> listedIn(NodeConfig config) {
@@ -122,6 +150,9 @@ public final class Admission {
             throw DataDirectory.problem(
                     directory.root(), problem.formatted(lastRan.getId(), lastRan.getAddress()), null);
         }
+        if (!setup.hiddenBecause().isEmpty()) {
+            log.warn(LOG, "{}: {}", config.id(), setup.hiddenBecause());
+        }
         if (record.cluster().isEmpty()) {
             directory.write(record);
         } else if (!record.isDefeated()) {
@@ -135,20 +166,58 @@ public final class Admission {
      * @throws EvenkeelException when this node cannot be a member
      */
     public void run() throws InterruptedException {
-        Membership membership = new Membership(record, setup, new Effects(), System.nanoTime());
-        while (true) {
-            long wakeNanos = membership.step(System.nanoTime(), System.currentTimeMillis(), observe());
-            waiting = membership.waiting().orElse(null);
-            Consumer<Membership> event = events.poll(wakeNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-            for (; event != null; event = events.poll()) {
-                event.accept(membership);
+        ExecutorService lookups = threads.serial("discovery", 1);
+        try {
+            Membership membership = new Membership(record, setup, new Effects(lookups), System.nanoTime());
+            while (true) {
+                long wakeNanos = membership.step(System.nanoTime(), System.currentTimeMillis(), observe());
+                publish(membership);
+                Consumer<Membership> event = events.poll(wakeNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+                for (; event != null; event = events.poll()) {
+                    event.accept(membership);
+                }
             }
+        } finally {
+            departed.countDown();
+            lookups.shutdownNow();
         }
     }
 
-    /** What keeps this node from being a member yet. */
+    private void publish(Membership membership) {
+        boolean isNews =
+                isMember != membership.isMember() || !membership.waiting().equals(Optional.ofNullable(waiting));
+        roll = membership.roll();
+        waiting = membership.waiting().orElse(null);
+        isMember = membership.isMember();
+        if (isNews) {
+            replica.changed();
+        }
+    }
+
+    /** Returns once the Raft leader has made any change of members that this node's stop calls for, or will not. */
+    public void depart(boolean leave) throws InterruptedException {
+        events.add(membership -> membership.depart(leave, System.nanoTime()));
+        departed.await(DEPARTURE_PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Whether it has ever been a member. Until then its replica may yet be thrown away. */
+    public boolean wasAdmitted() {
+        return record.admitted();
+    }
+
+    /** What keeps this node from being a member, or from being in touch with the others. */
     public Optional<String> waiting() {
-        return Optional.ofNullable(waiting).or(() -> firstRelease.problem().filter(why -> !replica.isInTouch()));
+        if (!isMember) {
+            return Optional.ofNullable(waiting);
+        }
+        return firstRelease.problem().or(() -> Optional.ofNullable(waiting)).filter(why -> !replica.isInTouch());
+    }
+
+    /** A node that is out of touch does not know who is missing. */
+    public void describe(ClusterStatus.Builder status) {
+        if (isMember && replica.isInTouch()) {
+            MemberReport.addTo(status, roll);
+        }
     }
 
     /** A member of that cluster has called this node's id. An empty node must then not found another. */
@@ -159,15 +228,23 @@ public final class Admission {
         }
     }
 
-    /** Completes with whether that id was left out of a recovery. If so, it is no longer called. */
-    public CompletableFuture<Boolean> forget(String id) {
-        CompletableFuture<Boolean> known = new CompletableFuture<>();
-        events.add(membership -> known.complete(membership.forget(id)));
-        return known;
+    /** Whether the cluster still calls a node of that id. */
+    public boolean remembers(String id) {
+        return record.seats().stream().anyMatch(seat -> seat.getId().equals(id));
     }
 
-    public EvenkeelException removed() {
-        return new EvenkeelException(Membership.removal(record));
+    /** Throws a gRPC status unless this is the Raft leader, and an operator may remove that member. */
+    public Done checkRemoval(String id) {
+        RaftView view = raft.view();
+        if (view.members().isEmpty()) {
+            throw Replies.refusal(
+                    Status.UNAVAILABLE,
+                    view.leading() ? "another change of members is under way" : "not the Raft leader");
+        }
+        MemberChanges.objectionToRemoving(id, view).ifPresent(why -> {
+            throw Replies.refusal(Status.FAILED_PRECONDITION, why);
+        });
+        return Done.getDefaultInstance();
     }
 
     /** A node that has failed refuses, unless its cluster was defeated: that is news for the others. */
@@ -180,24 +257,19 @@ public final class Admission {
             HelloReply hello = request.getCaller().toBuilder().setPeer(caller).build();
             events.add(membership -> membership.greetedBy(hello));
         }
-        Observation seen = observe();
-        HelloReply.Builder reply = Hellos.answer(request.getCaller(), record, setup, seen).toBuilder()
-                .setHasSessions(true);
-        if (seen.raft().leading() && request.getCaller().getCluster().isEmpty()) {
-            members.objectionTo(caller).ifPresent(reply::setObjection);
-        }
-        return reply.build();
+        // In this order, so that members which are older than the notice never come with one that says all is done.
+        Notice posted = notice;
+        return Hellos.answer(request.getCaller(), record, setup, observe(), posted);
     }
 
     private Observation observe() {
         return new Observation(
-                raft.term(),
                 raft.leader().map(book::locate).orElse(null),
                 raft.view(),
                 raft.members().stream().map(this::locate).toList(),
+                raft.isShutOut(),
                 replica.isInTouch(),
-                replica.highestToken(),
-                replica.version());
+                replica.state());
     }
 
     private Peer locate(Peer member) {
@@ -219,6 +291,12 @@ public final class Admission {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Each outcome is posted as an event, or the next step tries again.
     private final class Effects implements MembershipActions {
+        private final ExecutorService lookups;
+
+        Effects(ExecutorService lookups) {
+            this.lookups = lookups;
+        }
+
         @Override
         public void save(NodeRecord next) {
             directory.write(next);
@@ -231,9 +309,28 @@ public final class Admission {
         }
 
         @Override
+        public void startOver(NodeRecord empty) {
+            try {
+                links.enter("");
+                raft.unload();
+                save(empty);
+                directory.deleteRaft();
+                replica.forget();
+            } catch (IOException e) {
+                throw DataDirectory.problem(directory.root(), "cannot be emptied: " + DataDirectory.describe(e), e);
+            }
+        }
+
+        @Override
+        public void post(Notice next) {
+            notice = next;
+        }
+
+        @Override
         public void greet(Peer address, HelloReply hello) {
             HelloRequest request = HelloRequest.newBuilder().setCaller(hello).build();
-            greeter.greet(address, request, setup.listed().size()).whenComplete((answer, failure) -> {
+            int crowd = Math.max(setup.listed().size(), setup.expected());
+            greeter.greet(address, request, crowd).whenComplete((answer, failure) -> {
                 if (firstRelease.note(address, answer, record.cluster())) {
                     events.add(membership -> membership.unanswered(address, FirstRelease.CAUSE));
                     return;
@@ -250,21 +347,27 @@ public final class Admission {
         }
 
         @Override
-        public void askToJoin(Peer raftLeader) {
-            Replies.<Done>of(answer ->
-                            links.calling(raftLeader, JOIN_PATIENCE).join(JoinRequest.getDefaultInstance(), answer))
-                    .whenComplete((done, failure) -> events.add(
-                            failure == null
-                                    ? Membership::admitted
-                                    : membership -> refused(membership, Replies.statusOf(failure))));
+        public void lookUp() {
+            lookups.execute(() -> {
+                List<String> found =
+                        config.discover().stream().map(Address::toString).toList();
+                events.add(membership -> membership.resolved(found));
+            });
         }
 
-        private void refused(Membership membership, Status status) {
-            String why = Limits.clip(String.valueOf(status.getDescription()));
-            if (status.getCode() == Status.Code.OUT_OF_RANGE) {
-                stop("cannot join: " + why);
-            }
-            membership.notAdmitted(status.getCode() == Status.Code.DEADLINE_EXCEEDED ? "no answer came" : why);
+        @Override
+        public void reconfigure(List<Peer> expected, List<Peer> wanted) {
+            raft.requests().reconfigure(expected, wanted).whenComplete((changed, failure) -> {
+                if (failure != null) {
+                    log.debug(LOG, "{}: could not change the members", config.id(), failure);
+                }
+                events.add(membership -> membership.reconfigured(failure == null, System.nanoTime()));
+            });
+        }
+
+        @Override
+        public void transferRaftLeadership(Peer target) {
+            raft.requests().transferTo(target);
         }
 
         @Override
@@ -280,12 +383,17 @@ public final class Admission {
 
         @Override
         public void log(String news) {
-            log.info(LOG, "{}: {}", record.peer().getId(), news);
+            log.info(LOG, "{}: {}", config.id(), news);
         }
 
         @Override
         public void warn(String news) {
-            log.warn(LOG, "{}: {}", record.peer().getId(), news);
+            log.warn(LOG, "{}: {}", config.id(), news);
+        }
+
+        @Override
+        public void departed() {
+            departed.countDown();
         }
 
         @Override

@@ -8,7 +8,9 @@ import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
 import io.evenkeel.state.log.Limits;
 import io.grpc.Status;
+import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.ssl.NotSslRecordException;
+import java.net.ConnectException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,9 +51,14 @@ final class Greeter {
     CompletableFuture<HelloReply> greet(Peer peer, HelloRequest request, int crowd) {
         long patienceNanos =
                 PATIENCE.plus(PATIENCE_PER_PEER.multipliedBy(crowd)).toNanos();
-        return Replies.of(answer -> PeerServiceGrpc.newStub(links.at(peer))
-                .withDeadlineAfter(patienceNanos, TimeUnit.NANOSECONDS)
-                .hello(request, answer));
+        try {
+            return Replies.of(answer -> PeerServiceGrpc.newStub(links.at(peer))
+                    .withDeadlineAfter(patienceNanos, TimeUnit.NANOSECONDS)
+                    .hello(request, answer));
+        } catch (IllegalArgumentException e) {
+            // The address is another node's word.
+            return CompletableFuture.failedFuture(Replies.refusal(Status.INVALID_ARGUMENT, "that is no address"));
+        }
     }
 
     /** Why a hello failed, in an operator's words. */
@@ -66,6 +73,9 @@ final class Greeter {
             }
             if (cause instanceof javax.net.ssl.SSLException) {
                 return Optional.of("TLS failed: " + cause.getMessage());
+            }
+            if (cause instanceof ConnectException && !(cause instanceof ConnectTimeoutException)) {
+                return Optional.of("nothing listens on its Raft port");
             }
             if (cause instanceof java.net.UnknownHostException) {
                 return Optional.of("its name does not resolve");

@@ -8,6 +8,7 @@ import io.evenkeel.proto.internal.Peer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Finds out whether the other members work without this node, before it gives up its damaged files. */
 public final class Majority {
@@ -28,7 +29,13 @@ public final class Majority {
      * @param cluster empty if any will do
      */
     public boolean isWorking(String cluster) throws InterruptedException {
-        List<Peer> listed = Admission.listedIn(config);
+        List<Peer> listed = Stream.concat(
+                        Admission.listedIn(config).stream(),
+                        config.discover().stream()
+                                .map(address -> Peer.newBuilder()
+                                        .setAddress(address.toString())
+                                        .build()))
+                .toList();
         long deadline = System.nanoTime()
                 + config.failoverTimeout().multipliedBy(2).plus(START_UP).toNanos();
         while (!hasLedMajority(askAround(listed), cluster)) {

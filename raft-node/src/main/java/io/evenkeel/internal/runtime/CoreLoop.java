@@ -10,6 +10,7 @@ import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.internal.transport.CertificateWatch;
 import io.evenkeel.proto.internal.Profile;
+import io.evenkeel.state.ClusterState;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.members.Roster;
@@ -32,6 +33,7 @@ final class CoreLoop {
     private final Self self;
     private final Core core;
     private final GcMonitor gc = new GcMonitor();
+    private ClusterView view = new ClusterState().view();
     private Roster roster = new Roster(0, List.of());
     private @Nullable Long contactNanos;
     private @Nullable Long storageFailedNanos;
@@ -77,11 +79,7 @@ final class CoreLoop {
 
     private boolean isRunning() {
         if (parts.raft.hasStopped() && parts.mailbox.failure().isEmpty()) {
-            if (parts.raft.wasRemoved()) {
-                parts.mailbox.fail(parts.admission.removed());
-            } else {
-                parts.mailbox.failed("cannot go on: its Raft server has stopped", null);
-            }
+            parts.mailbox.failed("cannot go on: its Raft server has stopped", null);
         }
         return !core.isClosed()
                 && parts.mailbox.failure().map(this::isHandingOverAfter).orElse(true);
@@ -107,8 +105,13 @@ final class CoreLoop {
         core.expectPause(gc.expectedPauseNanos());
         parts.raft.continueImport();
         // Raft first: a node that it calls the leader has applied all earlier entries.
-        RaftView raft = storageFailedNanos == null ? parts.raft.view() : RaftView.following(0, null);
-        ClusterView view = parts.mailbox.view();
+        boolean admitted = parts.admission.wasAdmitted();
+        RaftView raft = admitted && storageFailedNanos == null ? parts.raft.view() : RaftView.following(0, null);
+        ClusterView newest = parts.mailbox.view();
+        // The core never goes back: not to another cluster, nor to the snapshot of a Raft server that starts afresh.
+        if (admitted && newest.index() >= view.index()) {
+            view = newest;
+        }
         if (view.roster().number() != roster.number()) {
             roster = view.roster();
             parts.book.declared(

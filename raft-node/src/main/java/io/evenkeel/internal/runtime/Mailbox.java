@@ -127,6 +127,11 @@ final class Mailbox implements RaftEvents {
         changed();
     }
 
+    void forgetReplica() {
+        view = new ClusterState().view();
+        cycles.clear();
+    }
+
     ClusterView view() {
         return view;
     }

@@ -49,6 +49,7 @@ public final class Node implements Evenkeel {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final CompletableFuture<EvenkeelException> failed = new CompletableFuture<>();
     private final AtomicBoolean closing = new AtomicBoolean();
+    private volatile boolean leaves;
 
     /** Starts on a thread of its own: Ratis's threads are daemons only if their maker is, and an interrupt would close files. */
     static Node start(NodeBuilder spec, NodeConfig config) {
@@ -191,6 +192,12 @@ public final class Node implements Evenkeel {
         stop(true);
     }
 
+    @Override
+    public void leave() {
+        leaves = true;
+        stop(true);
+    }
+
     /** Stops with no hand-over, so that the others see a crash. */
     public void halt() {
         stop(false);
@@ -232,7 +239,9 @@ public final class Node implements Evenkeel {
         try {
             if (handOver) {
                 parts.mailbox.post(core -> core.close(Departure.because(Reasons.SHUTDOWN, "")));
-                loopEnded.await(parts.timing.closeNanos(), TimeUnit.NANOSECONDS);
+                if (loopEnded.await(parts.timing.closeNanos(), TimeUnit.NANOSECONDS) && !hasFailed()) {
+                    parts.admission.depart(leaves || parts.config.leavesOnStop());
+                }
             }
             if (loopEnded.getCount() > 0) {
                 coreThread.interrupt();

@@ -13,7 +13,6 @@ import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.load.Sampler;
 import io.evenkeel.internal.membership.Admission;
 import io.evenkeel.internal.membership.Majority;
-import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
@@ -27,6 +26,7 @@ import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.CertificateWatch;
 import io.evenkeel.internal.transport.Links;
+import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.state.settings.SettingException;
@@ -60,7 +60,7 @@ final class NodeParts {
     final EventLoopGroup raftLoop;
     final Links links;
     final RaftMember raft;
-    final Reconfiguration members;
+
     final RaftLeaderRoute route;
     final Admission admission;
     final LocalView view;
@@ -101,8 +101,8 @@ final class NodeParts {
             startup.setAside();
         }
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox, directory::raiseFormat));
-        this.members = new Reconfiguration(self, raft, links, threads.log());
-        this.route = new RaftLeaderRoute(self, raft, members, mailbox, links, config.failoverTimeout());
+
+        this.route = new RaftLeaderRoute(self, raft, this::checkRemoval, mailbox, links, config.failoverTimeout());
         this.view = new LocalView(
                 NodeState.idle(id, timing, mailbox.view(), "starting"), mailbox.cycles(), this::addOwnDetails);
         this.admission = new Admission(
@@ -111,11 +111,10 @@ final class NodeParts {
                 directory,
                 record,
                 raft,
-                members,
                 links,
                 book,
-                new MembershipReplica(view, route),
-                threads.log());
+                new MembershipReplica(view, mailbox, route),
+                threads);
         this.metrics = closers.add(
                 new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
         this.jobs = closers.add(new OfferedJobs(context, Duration.ofNanos(timing.closeNanos())));
@@ -150,7 +149,12 @@ final class NodeParts {
         }
     }
 
+    private Done checkRemoval(String id) {
+        return admission.checkRemoval(id);
+    }
+
     private void addOwnDetails(ClusterStatus.Builder status) {
+        admission.describe(status);
         status.setCluster(links.cluster());
         certificates.ifPresent(watch -> watch.addTo(status));
         raft.leader().map(Peer::getId).ifPresent(status::setRaftLeader);

@@ -1,7 +1,6 @@
 package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.membership.Admission;
-import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.log.EntryWriter;
 import io.evenkeel.internal.ratis.server.RaftMember;
@@ -11,14 +10,13 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
-import io.evenkeel.proto.internal.JoinRequest;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerReply;
 import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
 import io.evenkeel.proto.internal.Proposal;
-import io.evenkeel.proto.internal.RemoveRequest;
+import io.evenkeel.proto.internal.RemovalCheck;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
@@ -27,14 +25,14 @@ import io.netty.channel.EventLoopGroup;
 final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     private final Admission admission;
     private final RaftMember raft;
-    private final Reconfiguration members;
+
     private final EventLoopGroup loop;
     private final Mailbox mailbox;
 
-    PeerApi(Admission admission, RaftMember raft, Reconfiguration members, Mailbox mailbox, EventLoopGroup loop) {
+    PeerApi(Admission admission, RaftMember raft, Mailbox mailbox, EventLoopGroup loop) {
         this.admission = admission;
         this.raft = raft;
-        this.members = members;
+
         this.loop = loop;
         this.mailbox = mailbox;
     }
@@ -46,14 +44,9 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     }
 
     @Override
-    public void join(JoinRequest request, StreamObserver<Done> answer) {
-        Replies.send(members.add(PeerGuard.caller()), answer);
-    }
-
-    @Override
-    public void remove(RemoveRequest request, StreamObserver<Done> answer) {
+    public void checkRemoval(RemovalCheck request, StreamObserver<Done> answer) {
         if (admits(true, answer)) {
-            Replies.send(members.remove(request), answer);
+            Replies.send(Replies.from(Runnable::run, () -> admission.checkRemoval(request.getId())), answer);
         }
     }
 
@@ -92,7 +85,7 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
             case RELEASE -> isCaller(command.getRelease().getNode());
             case ANNOTATE -> isCaller(command.getAnnotate().getNode());
             case DECLARE -> Peers.same(command.getDeclare().getPeer(), PeerGuard.caller());
-            case INTEND, ABORT, SET_MODE, SET_SETTINGS, SET_DRAINED, RAISE_TOKENS, RAISE_VERSION -> true;
+            case REMOVE, INTEND, ABORT, SET_MODE, SET_SETTINGS, SET_DRAINED, RAISE_TOKENS, RAISE_VERSION -> true;
             case IMPORT, EXPIRE, STANDBY, PLACE, CYCLE, SET_MEMBERS -> false;
             // The writer refuses a newer release's command, with a better reason.
             case KIND_NOT_SET -> !command.getUnknownFields().asMap().isEmpty();

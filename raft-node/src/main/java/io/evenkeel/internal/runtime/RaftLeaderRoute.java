@@ -1,7 +1,6 @@
 package io.evenkeel.internal.runtime;
 
 import io.evenkeel.internal.api.ClusterChanges;
-import io.evenkeel.internal.membership.Reconfiguration;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.transport.Links;
@@ -12,28 +11,34 @@ import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
 import io.evenkeel.proto.internal.Proposal;
-import io.evenkeel.proto.internal.RemoveRequest;
+import io.evenkeel.proto.internal.RemovalCheck;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Takes an operator's request to the Raft leader, whether that is this node or another. Ratis itself forwards nothing. */
 final class RaftLeaderRoute implements ClusterChanges.Log {
     private final Peer self;
     private final RaftMember raft;
-    private final Reconfiguration members;
+    private final Function<String, Done> checkRemoval;
     private final Mailbox mailbox;
     private final Links links;
     private final Duration patience;
 
     RaftLeaderRoute(
-            Peer self, RaftMember raft, Reconfiguration members, Mailbox mailbox, Links links, Duration patience) {
+            Peer self,
+            RaftMember raft,
+            Function<String, Done> checkRemoval,
+            Mailbox mailbox,
+            Links links,
+            Duration patience) {
         this.self = self;
         this.raft = raft;
-        this.members = members;
+        this.checkRemoval = checkRemoval;
         this.mailbox = mailbox;
         this.links = links;
         this.patience = patience;
@@ -46,10 +51,11 @@ final class RaftLeaderRoute implements ClusterChanges.Log {
     }
 
     @Override
-    public CompletableFuture<Done> remove(String id, boolean dryRun) {
-        RemoveRequest request =
-                RemoveRequest.newBuilder().setId(id).setDryRun(dryRun).build();
-        return ask(() -> members.remove(request), (stub, answer) -> stub.remove(request, answer));
+    public CompletableFuture<Done> checkRemoval(String id) {
+        RemovalCheck request = RemovalCheck.newBuilder().setId(id).build();
+        return ask(
+                () -> Replies.from(Runnable::run, () -> checkRemoval.apply(id)),
+                (stub, answer) -> stub.checkRemoval(request, answer));
     }
 
     private <T> CompletableFuture<T> ask(

@@ -22,6 +22,10 @@ public final class RecentCycles {
         byCycle.headMap(status.getCycle() - KEPT, true).clear();
     }
 
+    public void clear() {
+        byCycle.clear();
+    }
+
     /** The first that is kept after that cycle. */
     public Optional<ClusterStatus> after(long cycle) {
         return Optional.ofNullable(byCycle.higherEntry(cycle)).map(kept -> decode(kept.getValue()));

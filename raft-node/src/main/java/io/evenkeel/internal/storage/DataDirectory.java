@@ -71,6 +71,11 @@ public final class DataDirectory implements AutoCloseable {
         return root.resolve("raft");
     }
 
+    /** Only once the record names no cluster. */
+    public void deleteRaft() throws IOException {
+        Disk.deleteTree(raft());
+    }
+
     Path recordFile() {
         return RecordFile.in(root);
     }

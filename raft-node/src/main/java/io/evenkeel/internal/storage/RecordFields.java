@@ -26,6 +26,8 @@ final class RecordFields {
         fields.setProperty("admitted", String.valueOf(record.admitted()));
         fields.setProperty("predecessors", String.join(" ", record.predecessors()));
         fields.setProperty("founded", String.valueOf(record.origin().foundedMillis()));
+        fields.setProperty("founding-size", String.valueOf(record.origin().size()));
+        fields.setProperty("abandoned", String.join(" ", record.abandoned()));
         fields.setProperty("recovered", String.valueOf(record.origin().recoveredMillis()));
         fields.setProperty(
                 "seats", record.seats().stream().map(RecordFields::text).collect(Collectors.joining(" ")));
@@ -44,11 +46,13 @@ final class RecordFields {
                 Boolean.parseBoolean(field(fields, "admitted")),
                 new Origin(
                         number(fields, "founded"),
+                        Integer.parseInt(fields.getProperty("founding-size", "0")),
                         number(fields, "recovered"),
                         words(field(fields, "predecessors")).toList()),
                 words(fields.getProperty("seats", "")).map(RecordFields::seat).toList(),
                 Defeat.valueOf(fields.getProperty("defeat", Defeat.UNDEFEATED.name())),
-                number(fields, "last-token"));
+                number(fields, "last-token"),
+                words(fields.getProperty("abandoned", "")).toList());
     }
 
     private static String text(Seat seat) {
@@ -57,7 +61,7 @@ final class RecordFields {
                 seat.getId(),
                 seat.getAddress(),
                 seat.getFounder() ? "founder" : "joiner",
-                seat.getForgotten() ? "forgotten" : seat.getFormer() ? "former" : "member",
+                seat.getFormer() ? "former" : "member",
                 String.join(",", seat.getListedIdsList()),
                 seat.getListDigest());
     }
@@ -72,7 +76,6 @@ final class RecordFields {
                 .setAddress(Address.parse(parts[1]).toString())
                 .setFounder(parts[2].equals("founder"))
                 .setFormer(!parts[3].equals("member"))
-                .setForgotten(parts[3].equals("forgotten"))
                 .addAllListedIds(words(parts[4].replace(',', ' ')).toList())
                 .setListDigest(parts[5])
                 .build();

@@ -95,6 +95,9 @@ public final class Startup {
             if (!Disk.list(directory.raft()).isEmpty()) {
                 throw new Damage(directory.recordFile(), "is missing");
             }
+        } else if (record.isStartingOver()) {
+            directory.deleteRaft();
+            found = null;
         } else if (record.cluster().isEmpty()) {
             discardUnusedRaftFiles();
         } else {
@@ -112,7 +115,7 @@ public final class Startup {
         if (!RaftFiles.holdNoState(directory.raft())) {
             throw new Damage(directory.recordFile(), "is older than the log beside it");
         }
-        Disk.deleteTree(directory.raft());
+        directory.deleteRaft();
     }
 
     private void mend(Repairs repairs) throws IOException {

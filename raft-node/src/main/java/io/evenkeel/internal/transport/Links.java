@@ -20,6 +20,7 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -97,7 +98,10 @@ public final class Links implements AutoCloseable {
         }
         if (link != null) {
             link.close();
-        } else if (links.size() >= MAX_LINKS) {
+        } else {
+            closeBroken();
+        }
+        if (link == null && links.size() >= MAX_LINKS) {
             Iterator<Link> leastRecent = links.values().iterator();
             leastRecent.next().close();
             leastRecent.remove();
@@ -105,6 +109,15 @@ public final class Links implements AutoCloseable {
         Link dialled = dial(peer);
         links.put(key, dialled);
         return dialled;
+    }
+
+    /** Or gRPC would go on dialling the address of every node that has ever been a member. */
+    private void closeBroken() {
+        List<Link> broken = links.values().stream()
+                .filter(old -> old.isBroken(patienceNanos))
+                .toList();
+        broken.forEach(Link::close);
+        links.values().removeAll(broken);
     }
 
     private Link dial(Peer peer) {

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.HelloRequest;
-import io.evenkeel.proto.internal.JoinRequest;
 import io.evenkeel.proto.internal.PeerServiceGrpc;
+import io.evenkeel.proto.internal.RemovalCheck;
 import io.grpc.CallOptions;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
@@ -38,7 +38,7 @@ class LinkTest {
                 }
 
                 @Override
-                public void join(JoinRequest request, StreamObserver<Done> answer) {
+                public void checkRemoval(RemovalCheck request, StreamObserver<Done> answer) {
                     Replies.send(Done.getDefaultInstance(), answer);
                 }
             })
@@ -75,7 +75,7 @@ class LinkTest {
         assertThatThrownBy(() -> stub.withDeadlineAfter(PATIENCE).hello(HelloRequest.getDefaultInstance()))
                 .hasMessageStartingWith("DEADLINE_EXCEEDED");
         eventually().until(() -> link.isBroken(PATIENCE.toNanos()));
-        assertThat(stub.join(JoinRequest.getDefaultInstance())).isNotNull();
+        assertThat(stub.checkRemoval(RemovalCheck.getDefaultInstance())).isNotNull();
         assertThat(link.isBroken(0)).isFalse();
     }
 

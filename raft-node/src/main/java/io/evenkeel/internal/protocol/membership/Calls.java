@@ -10,19 +10,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The hellos that a node sends: one at a time to each address, with what came of the last. */
 final class Calls {
     private static final int MAX_ADDRESSES = 8 * Limits.MAX_MEMBERS;
-    private static final int MAX_NAMED = 5;
 
     private static final class Call {
         private final Peer address;
         private @Nullable Long askedNanos;
         private boolean wanted;
         private boolean underWay;
+
+        /** When the call that gave the answer or the failure was begun. */
+        private @Nullable Long outcomeAskedNanos;
+
         private @Nullable HelloReply answer;
         private @Nullable String failure;
 
@@ -31,7 +33,9 @@ final class Calls {
         }
     }
 
-    private final Map<List<String>, Call> calls = new LinkedHashMap<>();
+    /** The least recently used first, so that those of nodes long gone make room. */
+    private final Map<List<String>, Call> calls = new LinkedHashMap<>(16, 0.75f, true);
+
     private final Peer self;
 
     Calls(Peer self) {
@@ -46,8 +50,7 @@ final class Calls {
     }
 
     void every(long periodNanos, Peer peer, long now) {
-        Call call = to(peer);
-        if (!call.underWay && (call.askedNanos == null || now - call.askedNanos >= periodNanos)) {
+        if (!to(peer).underWay && sinceAsked(peer, now) >= periodNanos) {
             now(peer);
         }
     }
@@ -63,43 +66,42 @@ final class Calls {
     /** The calls to make now. */
     List<Peer> begin(long now) {
         List<Peer> due = new ArrayList<>();
-        calls.values().forEach(call -> {
+        for (Call call : calls.values()) {
             if (call.wanted && !call.underWay) {
                 call.wanted = false;
                 call.underWay = true;
                 call.askedNanos = now;
                 due.add(call.address);
             }
-        });
-        if (calls.size() > MAX_ADDRESSES) {
-            calls.values().removeIf(call -> !call.underWay);
         }
+        calls.values().removeIf(call -> calls.size() > MAX_ADDRESSES && !call.underWay);
         return due;
     }
 
     void ended(Peer peer, @Nullable HelloReply answer, @Nullable String failure) {
         Call call = to(peer);
         call.underWay = false;
+        call.outcomeAskedNanos = call.askedNanos;
         call.answer = answer;
         call.failure = failure;
     }
 
-    /** Takes a node's own hello for a newer answer. Only an answer shows that its address reaches it. */
-    void refresh(Peer peer, HelloReply hello) {
-        Call call = to(peer);
-        HelloReply known = call.answer;
-        if (known == null || !known.getPeer().equals(hello.getPeer())) {
-            call.answer = null;
-            now(peer);
-        } else if (Hellos.isEmpty(known) && hello.getFoundersCount() >= known.getFoundersCount()) {
-            call.answer = hello;
-        } else {
-            now(peer);
-        }
-    }
-
     Optional<HelloReply> answerFrom(Peer peer) {
         return Optional.ofNullable(to(peer).answer);
+    }
+
+    List<HelloReply> answersFrom(Collection<Peer> peers) {
+        return peers.stream().flatMap(peer -> answerFrom(peer).stream()).toList();
+    }
+
+    Optional<String> failureAt(Peer peer) {
+        return Optional.ofNullable(to(peer).failure);
+    }
+
+    /** Whether the last answer or failure is that of a call which was begun at that time or later. */
+    boolean hasNewsSince(long nanos, Peer peer) {
+        Long askedNanos = to(peer).outcomeAskedNanos;
+        return askedNanos != null && askedNanos - nanos >= 0;
     }
 
     /** Whether the last call failed, or found anything but a node of that cluster. */
@@ -109,36 +111,24 @@ final class Calls {
                 || (call.answer != null && !call.answer.getCluster().equals(cluster));
     }
 
-    long sinceAsked(Peer peer, long now) {
-        Long askedNanos = to(peer).askedNanos;
-        return askedNanos == null ? Long.MAX_VALUE : now - askedNanos;
-    }
-
     boolean areOver() {
         return calls.values().stream().noneMatch(call -> call.wanted || call.underWay);
     }
 
-    /** A clause for each of the first few whose last call failed. */
-    String failuresAmong(Collection<Peer> peers) {
-        return peers.stream()
-                .map(Calls::addressOf)
-                .distinct()
-                .filter(peer -> to(peer).failure != null)
-                .limit(MAX_NAMED)
-                .map(peer -> "; " + Hellos.where(peer) + ": " + to(peer).failure)
-                .collect(Collectors.joining());
+    boolean isSelf(Peer peer) {
+        return peer.getAddress().equals(self.getAddress())
+                && (peer.getId().isEmpty() || peer.getId().equals(self.getId()));
     }
 
-    private boolean isSelf(Peer peer) {
-        return peer.getId().equals(self.getId()) && peer.getAddress().equals(self.getAddress());
-    }
-
-    private Call to(Peer peer) {
-        return calls.computeIfAbsent(List.of(peer.getId(), peer.getAddress()), key -> new Call(addressOf(peer)));
+    private long sinceAsked(Peer peer, long now) {
+        Long askedNanos = to(peer).askedNanos;
+        return askedNanos == null ? Long.MAX_VALUE : now - askedNanos;
     }
 
     /** Whoever is there answers, so the incarnation plays no part. */
-    static Peer addressOf(Peer peer) {
-        return peer.toBuilder().clearIncarnation().build();
+    private Call to(Peer peer) {
+        return calls.computeIfAbsent(
+                List.of(peer.getId(), peer.getAddress()),
+                key -> new Call(peer.toBuilder().clearIncarnation().build()));
     }
 }

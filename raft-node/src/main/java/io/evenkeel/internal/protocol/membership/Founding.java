@@ -4,6 +4,8 @@ import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.log.Limits;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +16,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An empty node's search, until it can found a cluster with the nodes in its list, or enter one that runs. */
+/** An empty node's search, until it can found a cluster with its {@link Candidates}, or enter one that runs. */
 final class Founding {
-    static final String NO_MAJORITY =
-            "waiting for a majority of the members to admit it; if that is gone for good, see `evenkeel recover`";
+    /** Makes polling rarer in a crowd, so that thirty nodes do not swamp each other. */
+    private static final long POLL_NANOS_PER_NODE = 80_000_000;
 
     sealed interface Decision {}
 
@@ -29,32 +31,55 @@ final class Founding {
 
     private final Setup setup;
     private final Calls calls;
-    private final List<Peer> others;
+    private final Waits waits;
+    private final Candidates candidates;
 
     /** The members of clusters that await this node. It founds nothing while any may still be one. */
     private final Map<String, Peer> heardOf = new TreeMap<>();
 
-    private long listeningLeftNanos;
-    private @Nullable Long lastNanos;
+    /** The Raft leader that it is applying to. */
+    private @Nullable Peer leader;
 
-    Founding(String selfId, Setup setup, Calls calls) {
+    private long heardNanos;
+    private long listeningLeftNanos;
+    private long lastNanos;
+    private long pledgedNanos;
+
+    Founding(NodeRecord record, Setup setup, Calls calls, Discovery discovery, long now) {
         this.setup = setup;
         this.calls = calls;
-        this.others = setup.listed().stream()
-                .filter(peer -> !peer.getId().equals(selfId))
-                .toList();
+        this.waits = new Waits(calls);
+        this.candidates = new Candidates(record, setup, calls, discovery, now);
         this.listeningLeftNanos = setup.listeningNanos();
+        this.lastNanos = now;
+        this.pledgedNanos = now;
     }
 
-    void greetedBy(HelloReply hello) {
-        others.stream()
-                .filter(peer -> peer.getId().equals(hello.getPeer().getId()))
-                .filter(peer -> calls.answerFrom(peer).map(Hellos::isEmpty).orElse(true) || Hellos.isEmpty(hello))
-                .forEach(peer -> calls.refresh(peer, hello));
+    List<String> found() {
+        return List.copyOf(candidates.found());
     }
 
-    void heard(HelloReply hello, HelloReply own) {
+    /** A greeting may be late, and does not show that an address reaches its sender, so only answers count. */
+    void greetedBy(HelloReply hello, long now) {
+        boolean hasMovedOn = hello.getFoundersCount() > 0 || !Hellos.isEmpty(hello);
+        Peer sender = hello.getPeer();
+        Stream.concat(contacts().stream(), Stream.ofNullable(leader))
+                .filter(peer ->
+                        peer.getId().equals(sender.getId()) || peer.getAddress().equals(sender.getAddress()))
+                .filter(peer -> !calls.answerFrom(peer).equals(Optional.of(hello)))
+                .forEach(peer -> {
+                    if (hasMovedOn) {
+                        calls.now(peer);
+                    } else {
+                        calls.every(0, peer, now);
+                    }
+                });
+    }
+
+    void heard(HelloReply hello, HelloReply own, long now) {
+        candidates.heard(hello, now);
         if (Rivalry.awaits(hello, own, setup.listed())) {
+            heardNanos = now;
             Stream.concat(Seats.current(hello.getSeatsList()).stream(), Stream.of(hello.getPeer()))
                     .filter(peer -> !peer.getId().equals(own.getPeer().getId()))
                     .filter(peer -> heardOf.size() < 2 * Limits.MAX_MEMBERS)
@@ -64,59 +89,44 @@ final class Founding {
 
     Decision step(NodeRecord record, HelloReply own, long now) {
         // A process that was frozen has not been listening.
-        listeningLeftNanos -= lastNanos == null ? 0 : Math.min(now - lastNanos, 2 * Membership.BEAT_NANOS);
+        listeningLeftNanos -= Math.min(now - lastNanos, 2 * Membership.BEAT_NANOS);
         lastNanos = now;
-        for (Peer peer : contacts()) {
-            // Empty nodes tell the first of them of each change, so asking again only mends a lost hello.
-            boolean announces = calls.answerFrom(peer).filter(Hellos::isEmpty).isPresent();
-            calls.every(setup.pollNanos() * (announces ? 4 : 1), peer, now);
+        candidates.update(now);
+        if (setup.discovers() && now - heardNanos > Discovery.MEMORY_NANOS) {
+            heardOf.clear();
         }
-        List<HelloReply> listed = others.stream()
-                .flatMap(peer -> calls
-                        .answerFrom(peer)
-                        .filter(answer -> misfit(peer, answer).isEmpty())
-                        .stream())
-                .toList();
-        List<HelloReply> settled = latestClusters(listed);
+        List<Peer> contacts = contacts();
+        long pollNanos = Math.max(Membership.BEAT_NANOS, candidates.others().size() * POLL_NANOS_PER_NODE);
+        for (Peer peer : contacts) {
+            // Empty nodes tell the first founder of each pledge, so asking again mostly mends a lost hello.
+            boolean isEmpty = calls.answerFrom(peer).filter(Hellos::isEmpty).isPresent();
+            calls.every(pollNanos * (isEmpty ? 4 : 1), peer, now);
+        }
+        List<HelloReply> answers = candidates.answers();
+        List<HelloReply> settled = latestClusters(answers);
         if (settled.isEmpty()) {
-            settled = latestClusters(heardOf.values().stream()
-                    .flatMap(peer -> calls.answerFrom(peer).stream())
+            settled = latestClusters(calls.answersFrom(heardOf.values()).stream()
                     .filter(answer -> Rivalry.awaits(answer, own, setup.listed()))
                     .toList());
         }
-        return settled.isEmpty() ? found(record, own, listed) : enter(record, settled, now);
+        return settled.isEmpty() ? found(record, own, answers, now) : enter(record, settled, now);
     }
 
     private List<Peer> contacts() {
-        return Stream.concat(others.stream(), heardOf.values().stream()).toList();
-    }
-
-    private static List<HelloReply> latestClusters(List<HelloReply> answers) {
-        Set<String> recovered = answers.stream()
-                .flatMap(answer -> answer.getPredecessorsList().stream())
-                .collect(Collectors.toSet());
-        return answers.stream()
-                .filter(answer -> !Hellos.isEmpty(answer) && !recovered.contains(answer.getCluster()))
+        return Stream.concat(candidates.others().stream(), heardOf.values().stream())
                 .toList();
     }
 
-    /** Why the node at a listed address is none to found with or to join through. */
-    private Optional<String> misfit(Peer listed, HelloReply answer) {
-        String id = answer.getPeer().getId();
-        if (!id.equals(listed.getId())) {
-            return Optional.of("members: the node at %s's address calls itself %s".formatted(listed.getId(), id));
-        }
-        if (!answer.getName().equals(setup.name())) {
-            return Optional.of("cluster: %s has %s, but this node has %s"
-                    .formatted(Hellos.where(listed), nameOf(answer.getName()), nameOf(setup.name())));
-        }
-        return Hellos.isDefeated(answer)
-                ? Optional.of("waiting for " + Hellos.where(listed) + ", whose cluster has stopped, to start empty")
-                : Optional.empty();
-    }
-
-    private static String nameOf(String name) {
-        return name.isEmpty() ? "the default name" : "the name " + name;
+    private List<HelloReply> latestClusters(List<HelloReply> answers) {
+        Set<String> recovered = answers.stream()
+                .flatMap(answer -> answer.getPredecessorsList().stream())
+                .collect(Collectors.toSet());
+        List<HelloReply> latest = answers.stream()
+                .filter(answer -> !Hellos.isEmpty(answer) && !recovered.contains(answer.getCluster()))
+                .toList();
+        // Nobody chose the nodes that DNS gives, so what is left of a dead cluster must not stand in the way.
+        List<HelloReply> led = latest.stream().filter(HelloReply::hasRaftLeader).toList();
+        return setup.discovers() && !led.isEmpty() ? led : latest;
     }
 
     private Decision enter(NodeRecord record, List<HelloReply> settled, long now) {
@@ -125,33 +135,31 @@ final class Founding {
                 return entering(record, answer, answer.getFoundersList());
             }
         }
-        HelloReply first = settled.get(0);
+        HelloReply first = Collections.max(settled, Comparator.comparingLong(HelloReply::getTerm));
         for (HelloReply answer : settled) {
             if (!answer.getCluster().equals(first.getCluster())) {
                 return new Wait("members: %s and %s belong to different clusters"
-                        .formatted(first.getPeer().getId(), answer.getPeer().getId()));
+                        .formatted(Hellos.where(first.getPeer()), Hellos.where(answer.getPeer())));
             }
         }
-        // Until it is about to be admitted it stays empty, and so free to found anew or to join a recovered cluster.
-        Peer leader = Hellos.raftLeaderIn(settled).orElse(null);
+        // Until it is invited it stays empty, and so free to found anew or to join a recovered cluster.
+        List<Peer> members = Seats.current(first.getSeatsList());
+        List<HelloReply> fellows = new ArrayList<>(settled);
+        calls.answersFrom(members).stream()
+                .filter(answer -> answer.getCluster().equals(first.getCluster()))
+                .forEach(fellows::add);
+        Peer leader = Hellos.raftLeaderIn(fellows).orElse(null);
+        this.leader = leader;
+        if (leader == null || calls.foundOtherThan(first.getCluster(), leader)) {
+            members.forEach(member -> calls.every(4 * Membership.BEAT_NANOS, member, now));
+        }
         if (leader == null) {
-            return new Wait(NO_MAJORITY + calls.failuresAmong(contacts()));
+            return new Wait(waits.forElection(members, first.getCluster(), true));
         }
         calls.every(Membership.BEAT_NANOS, leader, now);
-        HelloReply verdict = calls.answerFrom(leader)
-                .filter(answer -> answer.getCluster().equals(first.getCluster()))
-                .orElse(HelloReply.getDefaultInstance());
-        if (verdict.getMembersCount() > 0 && verdict.getObjection().isEmpty()) {
-            return entering(record, verdict, List.of());
-        }
-        String cause = verdict.getObjection().isEmpty()
-                ? calls.failuresAmong(List.of(leader))
-                : ": " + Limits.clip(verdict.getObjection());
-        return new Wait(waitingFor(leader) + cause);
-    }
-
-    static String waitingFor(Peer raftLeader) {
-        return "waiting for " + raftLeader.getId() + " to admit it";
+        return waits.objection(leader, record.peer(), first.getCluster()).isEmpty()
+                ? entering(record, calls.answerFrom(leader).orElseThrow(), List.of())
+                : new Wait(waits.forAdmission(leader, record.peer(), first.getCluster()));
     }
 
     private static Enter entering(NodeRecord record, HelloReply member, List<Peer> founders) {
@@ -160,85 +168,73 @@ final class Founding {
     }
 
     /** Everyone must be present and empty: a majority alone could be wiped members of a cluster that still runs. */
-    private Decision found(NodeRecord record, HelloReply own, List<HelloReply> listed) {
-        Optional<String> obstacle = misfitListed()
-                .or(() -> forbidden(own, listed))
-                .or(() -> disagreement(own, listed))
-                .or(this::absence);
+    private Decision found(NodeRecord record, HelloReply own, List<HelloReply> answers, long now) {
+        List<HelloReply> all = Stream.concat(Stream.of(own), answers.stream()).toList();
+        Optional<String> obstacle = forbidden(all)
+                .or(() -> candidates.disagreement(own, answers))
+                .or(this::absence)
+                .or(() -> candidates.shortfall(all.size()));
         if (obstacle.isPresent()) {
             return new Wait(obstacle.get());
         }
         if (listeningLeftNanos > 0) {
             return new Wait("listening for a running cluster before it founds one");
         }
-        List<HelloReply> all = Stream.concat(Stream.of(own), listed.stream())
-                .sorted(Comparator.comparing(hello -> hello.getPeer().getId()))
-                .toList();
-        List<Peer> founders = all.stream().map(HelloReply::getPeer).toList();
+        List<HelloReply> chosen = candidates.foundersAmong(all);
+        List<Peer> founders = chosen.stream().map(HelloReply::getPeer).toList();
         if (!record.founders().equals(founders)) {
+            pledgedNanos = now;
             return new Pledge(founders);
         }
-        if (all.stream().anyMatch(hello -> hello.getFoundersCount() == 0)
-                || !all.stream().allMatch(hello -> hello.getFoundersList().equals(founders))) {
-            return new Wait("waiting for the other founders to agree");
+        if (!haveAgreed(all, founders) || !founders.contains(record.peer())) {
+            return new Wait("waiting for the founders to agree: " + Waits.names(founders));
         }
         long foundedMillis =
-                all.stream().mapToLong(HelloReply::getFoundedMillis).max().orElseThrow();
-        return new Enter(record.in(clusterOf(founders), founders, Origin.foundedAt(foundedMillis))
-                .with(Seats.ofFounders(all)));
+                chosen.stream().mapToLong(HelloReply::getFoundedMillis).max().orElseThrow();
+        // Every founder computes the same identity, and no later set of data directories ever will.
+        String cluster = Hellos.digest(founders.stream().map(Hellos::name).toList());
+        return new Enter(record.in(cluster, founders, Origin.founded(foundedMillis, founders.size()))
+                .with(Seats.ofFounders(chosen)));
     }
 
-    private Optional<String> misfitListed() {
-        return others.stream()
-                .flatMap(peer -> calls.answerFrom(peer).flatMap(answer -> misfit(peer, answer)).stream())
-                .map(Limits::clip)
-                .findFirst();
+    /** Each must say so after this node's own pledge, or two could found on each other's earlier words. */
+    private boolean haveAgreed(List<HelloReply> all, List<Peer> founders) {
+        if (all.stream().anyMatch(hello -> hello.getFoundersCount() == 0)
+                || !all.stream().allMatch(hello -> hello.getFoundersList().equals(founders))) {
+            return false;
+        }
+        List<Peer> unasked = candidates.others().stream()
+                .filter(peer -> !calls.hasNewsSince(pledgedNanos, peer))
+                .toList();
+        unasked.forEach(peer -> calls.every(0, peer, lastNanos));
+        return unasked.isEmpty();
     }
 
-    private Optional<String> forbidden(HelloReply own, List<HelloReply> listed) {
-        return Stream.concat(Stream.of(own), listed.stream())
+    private Optional<String> forbidden(List<HelloReply> all) {
+        return all.stream()
                 .filter(HelloReply::getNeverFounds)
                 .map(hello -> "waiting for a running cluster, since "
-                        + hello.getPeer().getId() + " has bootstrap=never" + calls.failuresAmong(others))
-                .findFirst();
-    }
-
-    private static Optional<String> disagreement(HelloReply own, List<HelloReply> listed) {
-        List<String> ids = Hellos.listedIds(own);
-        return listed.stream()
-                .filter(answer -> !answer.getListDigest().equals(own.getListDigest()))
-                .filter(answer -> !Hellos.listedIds(answer).equals(ids))
-                .map(answer -> Limits.clip("members: %s lists %s, but this node lists %s; founders must agree"
-                        .formatted(answer.getPeer().getId(), Hellos.listedIds(answer), ids)))
+                        + hello.getPeer().getId() + " has bootstrap=never" + waits.failuresAmong(candidates.others()))
                 .findFirst();
     }
 
     private Optional<String> absence() {
-        List<Peer> missing = silent(others);
+        List<Peer> missing = silent(candidates.others());
         if (!missing.isEmpty()) {
-            return Optional.of("waiting for " + ids(missing) + " to found the cluster" + calls.failuresAmong(missing));
+            return Optional.of(
+                    "waiting for " + Waits.names(missing) + " to found the cluster" + waits.failuresAmong(missing));
         }
         List<Peer> unheard = silent(List.copyOf(heardOf.values()));
         if (unheard.isEmpty()) {
             return Optional.empty();
         }
-        String failures = calls.failuresAmong(unheard);
-        return Optional.of("waiting for " + ids(unheard) + " of the cluster that it has heard from" + failures
-                + (failures.isEmpty() ? "" : "; if that cluster is gone for good, start this node again"));
+        String failures = waits.failuresAmong(unheard);
+        boolean isForGood = !failures.isEmpty() && !setup.discovers();
+        return Optional.of("waiting for " + Waits.names(unheard) + " of the cluster that it has heard from" + failures
+                + (isForGood ? "; if that cluster is gone for good, start this node again" : ""));
     }
 
     private List<Peer> silent(List<Peer> peers) {
         return peers.stream().filter(peer -> calls.answerFrom(peer).isEmpty()).toList();
-    }
-
-    private static String ids(List<Peer> peers) {
-        return peers.stream().map(Peer::getId).collect(Collectors.joining(", "));
-    }
-
-    /** Every founder computes the same identity, and no later set of data directories ever will. */
-    private static String clusterOf(List<Peer> founders) {
-        return Hellos.digest(founders.stream()
-                .map(peer -> peer.getId() + "~" + peer.getIncarnation())
-                .toList());
     }
 }

@@ -2,6 +2,7 @@ package io.evenkeel.internal.protocol.membership;
 
 import io.evenkeel.proto.internal.Defeat;
 import io.evenkeel.proto.internal.HelloReply;
+import io.evenkeel.proto.internal.Notice;
 import io.evenkeel.proto.internal.Peer;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
@@ -14,47 +15,45 @@ public final class Hellos {
     private Hellos() {}
 
     /** In brief to a fellow that has asked in brief. */
-    public static HelloReply answer(HelloReply caller, NodeRecord record, Setup setup, Observation seen) {
-        return caller.getBrief() && caller.getCluster().equals(record.cluster())
-                ? brief(record, setup, seen)
-                : of(record, setup, seen);
+    public static HelloReply answer(
+            HelloReply caller, NodeRecord record, Setup setup, Observation seen, Notice notice) {
+        return of(caller.getBrief() && caller.getCluster().equals(record.cluster()), record, setup, seen, notice);
     }
 
-    static HelloReply of(NodeRecord record, Setup setup, Observation seen) {
-        return common(record, setup, seen)
-                .addAllFounders(record.founders())
-                .addAllSeats(Seats.packed(record.seats()))
-                .build();
-    }
-
-    static HelloReply brief(NodeRecord record, Setup setup, Observation seen) {
-        return common(record, setup, seen)
-                .setBrief(true)
-                .addAllSeats(Seats.packed(Seats.forgotten(record.seats())))
-                .build();
-    }
-
-    private static HelloReply.Builder common(NodeRecord record, Setup setup, Observation seen) {
+    static HelloReply of(boolean brief, NodeRecord record, Setup setup, Observation seen, Notice notice) {
         List<String> listing = setup.listing();
         HelloReply.Builder hello = HelloReply.newBuilder()
+                .setHasSessions(true)
+                .setBrief(brief)
                 .setPeer(record.peer())
                 .setName(setup.name())
                 .addAllListed(listing)
-                .setListDigest(digest(listing))
+                .setDiscovery(setup.discovery())
+                .setExpected(setup.expected())
+                .setListDigest(digest(setup.discovers() ? List.of(setup.discovery()) : listing))
                 .setNeverFounds(!setup.mayFound())
                 .setCluster(record.cluster())
+                .setAdmitted(record.admitted())
                 .addAllPredecessors(record.predecessors())
                 .setFoundedMillis(record.origin().foundedMillis())
+                .setFoundingSize(record.origin().size())
                 .setRecoveredMillis(record.origin().recoveredMillis())
                 .setDefeat(record.defeat())
-                .setToken(Math.max(seen.token(), record.lastToken()))
-                .setClusterVersion(seen.version())
-                .setTerm(seen.term());
+                .setToken(Math.max(seen.state().token(), record.lastToken()))
+                .setClusterVersion(seen.state().version())
+                .setTerm(seen.term())
+                .setNotice(notice);
+        if (!brief) {
+            hello.addAllFounders(record.founders()).addAllSeats(Seats.packed(record.seats()));
+        }
         Peer raftLeader = seen.raftLeader();
-        if (raftLeader != null && !record.isDefeated()) {
+        if (raftLeader != null && !record.cluster().isEmpty() && !record.isDefeated()) {
             hello.setRaftLeader(raftLeader).addAllMembers(seen.raft().members());
         }
-        return hello;
+        if (hello.getMembersCount() > 0) {
+            hello.addAllRemoved(seen.state().removed());
+        }
+        return hello.build();
     }
 
     static String digest(List<String> words) {
@@ -84,7 +83,12 @@ public final class Hellos {
                 .map(HelloReply::getRaftLeader);
     }
 
+    /** Tells one data directory from every other. */
+    static String name(Peer peer) {
+        return peer.getId() + "~" + peer.getIncarnation();
+    }
+
     static String where(Peer peer) {
-        return peer.getId() + " at " + peer.getAddress();
+        return peer.getId().isEmpty() ? peer.getAddress() : peer.getId() + " at " + peer.getAddress();
     }
 }

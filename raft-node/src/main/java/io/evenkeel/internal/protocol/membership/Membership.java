@@ -3,24 +3,23 @@ package io.evenkeel.internal.protocol.membership;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.proto.internal.Defeat;
 import io.evenkeel.proto.internal.HelloReply;
+import io.evenkeel.proto.internal.Notice;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
+import io.evenkeel.proto.internal.Wish;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.version.Versions;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One node's way into its cluster, and out. A single thread tells it what has happened and then calls {@link #step}.
- * The record says where the node is: empty, joining, a member, or in a cluster that has lost to another.
+ * A node is empty, joining, a member, departing, or in a cluster that has lost to another. A member that finds that it
+ * was dropped is joining again.
  */
 public final class Membership {
     /** How often a member calls those who could found a cluster without it. */
@@ -43,47 +42,56 @@ public final class Membership {
     private final Setup setup;
     private final MembershipActions actions;
     private final Calls calls;
-    private final Founding founding;
+    private final Waits waits;
+    private final Discovery discovery = new Discovery();
+    private final Attendance attendance;
+    private final Reconfiguration reconfiguration;
     private final List<News> news = new ArrayList<>();
 
-    /** What each node of this cluster last said, by id. */
-    private final Map<String, HelloReply> fellows = new HashMap<>();
-
-    /** The fellows whose hellos have not yet been compared with the seats. */
-    private final Set<String> unmerged = new HashSet<>();
-
     private NodeRecord record;
+    private Founding founding;
+    private Seating seating = new Seating();
+    private @Nullable Departing departing;
+    /** The last fellow to call that knew a Raft leader. Every member that a dropped node knew may have gone. */
+    private @Nullable Peer informant;
+
+    private boolean dropped;
+    private boolean over;
+
+    /** Who is absent or joining, as this node last heard from the Raft leader, or saw as that. */
+    private Notice roll = Notice.getDefaultInstance();
+
+    private Notice posted = Notice.getDefaultInstance();
     private @Nullable String waiting;
     private String logged = "";
     private boolean mustAnnounce = true;
     private boolean mayStandFirst;
-    private boolean askingToJoin;
-    private boolean wasAdmitted;
-    private String joinRefusal = "";
-    private List<Peer> seatedMembers = List.of();
-    private boolean seatsAreStale = true;
-    private List<List<Peer>> possibleFounders = List.of();
     private List<Peer> rivals = List.of();
     private String rivalCluster = "";
     private long rivalToken = -1;
     private long rivalHeardNanos;
 
-    /** When the node reached the place that its record gives. */
+    /** When the node reached its present place. */
     private long sinceNanos;
+
+    /** When a member was last in touch, or a joiner last had reason to think that its cluster exists. */
+    private long hopeNanos;
 
     private long beatNanos;
     private int beats;
-    private long inTouchNanos;
 
     public Membership(NodeRecord record, Setup setup, MembershipActions actions, long now) {
         this.record = record;
         this.setup = setup;
         this.actions = actions;
         this.calls = new Calls(record.peer());
-        this.founding = new Founding(record.peer().getId(), setup, calls);
+        this.waits = new Waits(calls);
+        this.attendance = new Attendance(setup.leaseNanos());
+        this.reconfiguration = new Reconfiguration(setup, calls, attendance, actions, now);
+        this.founding = new Founding(record, setup, calls, discovery, now);
         this.sinceNanos = now;
         this.beatNanos = now;
-        this.inTouchNanos = now;
+        this.hopeNanos = now;
     }
 
     public void greetedBy(HelloReply hello) {
@@ -103,42 +111,38 @@ public final class Membership {
         calls.ended(address, null, why);
     }
 
-    public void admitted() {
-        wasAdmitted = true;
+    /** @param addresses none if the lookup failed */
+    public void resolved(List<String> addresses) {
+        discovery.resolved(addresses);
     }
 
-    public void notAdmitted(String why) {
-        askingToJoin = false;
-        joinRefusal = ": " + Limits.clip(why);
+    public void reconfigured(boolean done, long now) {
+        reconfiguration.ended(done, now);
     }
 
     /**
-     * Stops calling a node that was left out of a recovery, and tells the other members.
+     * The node has handed its jobs over, and is about to stop. {@link MembershipActions#departed} follows.
      *
-     * @return whether there is such a node
+     * @param leave whether it wants to be a member no longer
      */
-    public boolean forget(String id) {
-        List<Seat> seats = Seats.forgetting(record.seats(), id);
-        if (!seats.equals(record.seats())) {
-            actions.save(record.with(seats));
-            record = record.with(seats);
-            seatsAreStale = true;
-            mustAnnounce = true;
-        }
-        return seats.stream().anyMatch(seat -> seat.getId().equals(id) && seat.getForgotten());
+    public void depart(boolean leave, long now) {
+        departing = new Departing(leave ? Wish.LEAVE : Wish.STOP, setup, now);
+        mustAnnounce = true;
     }
 
-    /** What keeps this node from being a member yet. */
+    /** What keeps this node from being a member, or from being in touch with the others. */
     public Optional<String> waiting() {
         return Optional.ofNullable(waiting);
     }
 
-    /** What to tell a node that Raft no longer counts. */
-    public static String removal(NodeRecord record) {
-        String id = record.peer().getId();
-        return record.admitted()
-                ? id + " was removed from the cluster, or replaced" + WAY_BACK
-                : "the Raft leader changed while " + id + " was joining; start it again";
+    /** Whether it is a member, as far as it knows. */
+    public boolean isMember() {
+        return record.admitted() && !dropped;
+    }
+
+    /** Who is silent, leaving or joining, as far as it knows. */
+    public Notice roll() {
+        return roll;
     }
 
     /**
@@ -148,50 +152,97 @@ public final class Membership {
      * @return when to step again if nothing happens first
      */
     public long step(long now, long wallMillis, Observation seen) {
+        NodeRecord before = record;
         List<News> batch = List.copyOf(news);
         news.clear();
-        for (News item : batch) {
-            if (isRemovedBy(item, seen, now)) {
-                actions.stop(removal(record));
-                return now;
-            }
-            Optional<String> wrongRelease = versionRefusal(item);
-            if (wrongRelease.isPresent()) {
-                actions.stop(record.peer().getId() + " cannot take part: " + wrongRelease.get());
-                return now;
-            }
-            hear(item, seen, now);
-        }
+        batch.forEach(item -> hear(item, seen, now));
         boolean onBeat = now - beatNanos >= 0;
         if (onBeat) {
             beatNanos = now + BEAT_NANOS;
         }
-        NodeRecord before = record;
-        if (record.isDefeated()) {
-            takeLeave(now);
+        if (over) {
+            return beatNanos;
+        }
+        if (setup.discovers()
+                && discovery.beginIfDue((seen.inTouch() && !seen.raft().leading() ? 8 : 2) * BEAT_NANOS, now)) {
+            actions.lookUp();
+        }
+        if (leads(seen)) {
+            roll = reconfiguration.step(record, seen, wish(), now);
+        } else {
+            reconfiguration.notLeading();
+        }
+        // What it sees is of the cluster that it was in when the step began.
+        if (record.cluster().equals(before.cluster())) {
+            act(seen, now, wallMillis, onBeat);
+        }
+        greet(seen, now);
+        if (!record.equals(before)) {
+            beatNanos = now;
+        }
+        return beatNanos;
+    }
+
+    private void act(Observation seen, long now, long wallMillis, boolean onBeat) {
+        if (departing != null) {
+            takeLeave(departing, seen, now);
+        } else if (record.isDefeated()) {
+            concede(now);
         } else if (record.cluster().isEmpty()) {
             search(seen, now, wallMillis);
-        } else if (!record.admitted()) {
-            join(now, onBeat);
-        } else {
+        } else if (seen.shutOut()) {
+            actions.enter(record);
+        } else if (isMember()) {
             serve(seen, now, onBeat);
+        } else {
+            join(seen, now, onBeat);
+        }
+    }
+
+    private void greet(Observation seen, long now) {
+        if (over) {
+            return;
+        }
+        Notice notice = notice(seen);
+        if (!notice.equals(posted)) {
+            posted = notice;
+            actions.post(notice);
         }
         if (mustAnnounce) {
             // This also tells the others where this node is now, and connects it to all of them.
             mustAnnounce = false;
             everyone(seen).forEach(calls::now);
         }
-        List<Peer> due = calls.begin(now);
-        if (!due.isEmpty()) {
-            due.stream().collect(Collectors.groupingBy(this::isBriefWith)).forEach((brief, addresses) -> {
-                HelloReply own = brief ? Hellos.brief(record, setup, seen) : Hellos.of(record, setup, seen);
-                addresses.forEach(address -> actions.greet(address, own));
-            });
+        calls.begin(now).stream()
+                .collect(Collectors.partitioningBy(this::isBriefWith))
+                .forEach((brief, addresses) -> {
+                    if (!addresses.isEmpty()) {
+                        HelloReply own = Hellos.of(brief, record, setup, seen, notice);
+                        addresses.forEach(address -> actions.greet(address, own));
+                    }
+                });
+    }
+
+    private Notice notice(Observation seen) {
+        return (leads(seen) ? roll.toBuilder() : Notice.newBuilder())
+                .setWish(wish())
+                .addAllFound(record.cluster().isEmpty() ? founding.found() : discovery.addresses())
+                .build();
+    }
+
+    private boolean leads(Observation seen) {
+        return isMember() && seen.raft().leading() && !record.isDefeated();
+    }
+
+    private Wish wish() {
+        if (departing != null) {
+            return departing.wish();
         }
-        if (!record.equals(before)) {
-            beatNanos = now;
-        }
-        return beatNanos;
+        return isMember() ? Wish.STAY : Wish.JOIN;
+    }
+
+    private HelloReply own(Observation seen) {
+        return Hellos.of(false, record, setup, seen, notice(seen));
     }
 
     /** Fellows need no seats from each other, unless one of them is missing a list. */
@@ -202,18 +253,33 @@ public final class Membership {
                 && !calls.foundOtherThan(record.cluster(), address);
     }
 
-    /** A Raft leader of an earlier term, or one asked before this node joined, would not list it either. */
-    private boolean isRemovedBy(News item, Observation seen, long now) {
+    private boolean isFellow(HelloReply hello) {
+        return hello.getCluster().equals(record.cluster());
+    }
+
+    private void hear(News item, Observation seen, long now) {
         HelloReply hello = item.hello();
-        Peer asked = item.asked();
-        return record.admitted()
-                && !record.isDefeated()
-                && asked != null
-                && calls.sinceAsked(asked, now) <= now - sinceNanos
-                && isFellow(hello)
-                && hello.getTerm() >= seen.term()
-                && hello.getMembersCount() > 0
-                && !Peers.includes(hello.getMembersList(), record.peer());
+        versionRefusal(item).ifPresent(why -> stop(id() + " cannot take part: " + why));
+        // The sender of a brief hello to a stranger calls again in full.
+        if (over || record.isDefeated() || (hello.getBrief() && !isFellow(hello))) {
+            return;
+        }
+        boolean applies = item.asked() == null
+                && hello.getNotice().getWish() == Wish.JOIN
+                && (isFellow(hello) || (Hellos.isEmpty(hello) && hello.getName().equals(setup.name())));
+        if (applies && seen.raft().leading()) {
+            reconfiguration.applied(hello, now);
+        }
+        if (record.cluster().isEmpty()) {
+            founding.heard(hello, Hellos.isEmpty(hello) ? hello : own(seen), now);
+            if (item.asked() == null) {
+                founding.greetedBy(hello, now);
+            }
+        } else if (isFellow(hello)) {
+            hearFellow(item, seen, now);
+        } else if (!Hellos.isEmpty(hello)) {
+            meet(hello, seen, now);
+        }
     }
 
     /** Spares the cluster a member that would stop at the first entry. Only a Raft leader's version cannot lag. */
@@ -227,45 +293,66 @@ public final class Membership {
         return ours && certain && !Hellos.isDefeated(hello) ? Versions.refusal(version) : Optional.empty();
     }
 
-    private void hear(News item, Observation seen, long now) {
+    private void hearFellow(News item, Observation seen, long now) {
         HelloReply hello = item.hello();
-        if (hello.getBrief() && !isFellow(hello)) {
-            // Its sender calls again in full.
+        if (Hellos.isDefeated(hello)) {
+            lose(hello.getDefeat(), seen, now);
             return;
         }
-        if (record.cluster().isEmpty()) {
-            if (!Hellos.isEmpty(hello)) {
-                founding.heard(hello, Hellos.of(record, setup, seen));
+        if (item.asked() == null && hello.hasRaftLeader()) {
+            informant = hello.getPeer();
+        }
+        seating.heard(hello);
+        attendance.heard(hello, seen.members());
+        if (hello.getNotice().getLeading()
+                && hello.getTerm() >= seen.term()
+                && !seen.raft().leading()) {
+            roll = hello.getNotice();
+            attendance.told(roll, now);
+        }
+        if (hello.getMembersCount() > 0 && departing == null) {
+            findSelfAmongMembers(item, seen, now);
+        }
+    }
+
+    /** A Raft leader of an earlier term, or one that spoke before this node joined, would not list it either. */
+    private void findSelfAmongMembers(News item, Observation seen, long now) {
+        HelloReply hello = item.hello();
+        Peer asked = item.asked();
+        if (Peers.includes(hello.getMembersList(), record.peer())) {
+            if (!isMember() && hello.getTerm() >= seen.term()) {
+                admit(now);
             }
-            if (item.asked() == null) {
-                founding.greetedBy(hello);
+        } else if (Peers.includes(hello.getRemovedList(), record.peer())) {
+            stop(id() + " was removed from the cluster" + WAY_BACK);
+        } else if (asked == null) {
+            if (isMember()) {
+                calls.now(hello.getPeer());
             }
-        } else if (record.isDefeated() || Hellos.isEmpty(hello)) {
-            fellows.remove(hello.getPeer().getId());
-        } else if (!isFellow(hello)) {
-            meet(hello, seen, now);
-        } else if (Hellos.isDefeated(hello)) {
-            lose(hello.getDefeat(), seen, now);
-        } else {
-            if (fellows.size() >= 2 * Limits.MAX_MEMBERS) {
-                fellows.clear();
-            }
-            HelloReply last = fellows.put(hello.getPeer().getId(), hello);
-            if (hello.getSeatsCount() > 0
-                    || last == null
-                    || !last.getPeer().equals(hello.getPeer())
-                    || !last.getListDigest().equals(hello.getListDigest())) {
-                unmerged.add(hello.getPeer().getId());
+        } else if (record.admitted() && calls.hasNewsSince(sinceNanos, asked)) {
+            boolean isReplaced =
+                    hello.getMembersList().stream().map(Peer::getId).anyMatch(id()::equals);
+            if (isReplaced && hello.getTerm() >= seen.term()) {
+                stop(id() + " was removed from the cluster, and replaced by a node with its id" + WAY_BACK);
+            } else if (!dropped) {
+                dropped = true;
+                actions.log("is no longer a member, and asks to join again");
             }
         }
     }
 
-    private boolean isFellow(HelloReply hello) {
-        return hello.getCluster().equals(record.cluster());
+    private void admit(long now) {
+        if (!record.admitted()) {
+            actions.save(record.asAdmitted());
+        }
+        reach(record.asAdmitted(), now);
+        dropped = false;
+        waiting = null;
+        mustAnnounce = true;
     }
 
     private void meet(HelloReply other, Observation seen, long now) {
-        HelloReply own = Hellos.of(record, setup, seen);
+        HelloReply own = own(seen);
         Defeat suffered = Rivalry.inflictedBy(other, own);
         if (suffered != Defeat.UNDEFEATED) {
             actions.warn("its cluster has lost to that of " + Hellos.where(other.getPeer()));
@@ -286,115 +373,133 @@ public final class Membership {
     }
 
     private void lose(Defeat defeat, Observation seen, long now) {
-        NodeRecord defeated = record.defeatedBy(defeat, seen.token());
+        if (!record.admitted()) {
+            startOver(now);
+            return;
+        }
+        NodeRecord defeated = record.defeatedBy(defeat, seen.state().token());
         actions.save(defeated);
         reach(defeated, now);
         mustAnnounce = true;
     }
 
-    private void takeLeave(long now) {
-        String id = record.peer().getId();
+    private void concede(long now) {
         if ((!mustAnnounce && calls.areOver()) || now - sinceNanos >= FAREWELL_NANOS) {
-            actions.stop(
+            stop(
                     record.defeat() == Defeat.RECOVERED_CLUSTER
-                            ? "the cluster has been recovered without " + id + WAY_BACK
-                            : id + " is in a cluster that was founded beside an older cluster, and has stopped"
+                            ? "the cluster has been recovered without " + id() + WAY_BACK
+                            : id() + " is in a cluster that was founded beside an older cluster, and has stopped"
                                     + WAY_BACK);
         }
     }
 
     private void search(Observation seen, long now, long wallMillis) {
-        Founding.Decision decision = founding.step(record, Hellos.of(record, setup, seen), now);
+        Founding.Decision decision = founding.step(record, own(seen), now);
         if (decision instanceof Founding.Wait wait) {
-            // Until the first calls have ended, it does not know whom it waits for.
-            waiting = wait.why();
-            if (now - sinceNanos >= BEAT_NANOS) {
-                log(wait.why());
-            }
+            waitBecause(wait.why(), now);
         } else if (decision instanceof Founding.Pledge pledge) {
             NodeRecord pledged = record.pledgedTo(pledge.founders(), wallMillis);
             actions.save(pledged);
             reach(pledged, now);
             calls.now(pledge.founders().get(0));
         } else if (decision instanceof Founding.Enter enter) {
-            actions.enter(enter.record());
-            reach(enter.record(), now);
-            // The first founder speaks for all, since thirty must not each call twenty-nine.
-            mayStandFirst = record.admitted() && record.founders().get(0).equals(record.peer());
-            mustAnnounce = mayStandFirst;
-            record.founders().stream().limit(1).forEach(calls::now);
+            enter(enter.record(), now);
         }
     }
 
-    private void join(long now, boolean onBeat) {
-        if (wasAdmitted) {
-            actions.save(record.asAdmitted());
-            reach(record.asAdmitted(), now);
-            mustAnnounce = true;
+    private void enter(NodeRecord entered, long now) {
+        if (record.abandoned().contains(entered.cluster())) {
+            // That cluster may count on entries that this incarnation once acknowledged.
+            stop(id() + " gave up on a cluster that has come back; start it again, and it joins");
             return;
         }
-        List<Peer> known = Stream.concat(setup.listed().stream(), Seats.current(record.seats()).stream())
-                .toList();
-        List<HelloReply> answers = known.stream()
-                .flatMap(peer -> calls.answerFrom(peer).stream())
-                .filter(this::isFellow)
-                .toList();
-        Peer leader = Hellos.raftLeaderIn(answers).orElse(null);
-        if (onBeat) {
+        actions.enter(entered);
+        reach(entered, now);
+        // The first founder speaks for all, since thirty must not each call twenty-nine.
+        mayStandFirst = record.admitted() && record.founders().get(0).equals(record.peer());
+        mustAnnounce = mayStandFirst;
+        record.founders().stream().limit(1).forEach(calls::now);
+    }
+
+    private void join(Observation seen, long now, boolean onBeat) {
+        if (seen.raft().leading()) {
+            admit(now);
+            return;
+        }
+        List<Peer> known = everyone(seen);
+        Peer leader = raftLeaderAmong(known).orElse(null);
+        if (onBeat && (leader == null || calls.foundOtherThan(record.cluster(), leader))) {
             calls.nextOf(known, now);
         }
-        if (leader == null) {
-            boolean allWiped = known.stream()
-                    .filter(peer -> !peer.getId().equals(record.peer().getId()))
-                    .allMatch(peer ->
-                            calls.answerFrom(peer).filter(Hellos::isEmpty).isPresent());
-            waitBecause(
-                    allWiped
-                            ? "the cluster that it was joining has been wiped" + WAY_BACK
-                            : Founding.NO_MAJORITY + calls.failuresAmong(known));
-            return;
+        if (leader != null) {
+            calls.every(calls.hasNewsSince(sinceNanos, leader) ? BEAT_NANOS : 0, leader, now);
+            waitBecause(waits.forAdmission(leader, record.peer(), record.cluster()), now);
+        } else {
+            waitBecause(waits.forElection(Seats.current(record.seats()), record.cluster(), false), now);
         }
-        waitBecause(Founding.waitingFor(leader) + joinRefusal);
-        if (onBeat && !askingToJoin) {
-            askingToJoin = true;
-            actions.askToJoin(leader);
+        if (record.admitted() || leader != null || !known.stream().allMatch(this::isNoMember)) {
+            hopeNanos = now;
+        } else if (now - hopeNanos > (setup.discovers() ? Discovery.MEMORY_NANOS : 2 * setup.leaseNanos())) {
+            startOver(now);
         }
+    }
+
+    /** Silence proves nothing, unless DNS too has stopped listing the address. */
+    private boolean isNoMember(Peer peer) {
+        boolean isUnlisted =
+                !discovery.addresses().isEmpty() && !discovery.addresses().contains(peer.getAddress());
+        return calls.isSelf(peer)
+                || calls.answerFrom(peer)
+                        .map(answer -> !isFellow(answer) || !answer.getAdmitted())
+                        .orElse(isUnlisted && calls.failureAt(peer).isPresent());
+    }
+
+    /** A node that was never a member has nothing to lose. */
+    private void startOver(long now) {
+        actions.warn("the cluster that it was joining is gone, so it starts again empty");
+        actions.startOver(record.emptied());
+        reach(record.emptied(), now);
+        founding = new Founding(record, setup, calls, discovery, now);
+        seating = new Seating();
+        roll = Notice.getDefaultInstance();
     }
 
     private void serve(Observation seen, long now, boolean onBeat) {
-        waiting = null;
         hastenFirstElection(seen);
+        if (seen.inTouch()) {
+            hopeNanos = now;
+            waiting = null;
+            logged = "";
+        }
         if (!onBeat) {
             return;
         }
-        keepSeats(seen);
+        keepRecord(seen);
         // In a crowd each calls less often, but still within the shortest time that an empty node listens.
-        boolean isItsTurn = beats++ % (1 + seen.members().size() / 11) == 0;
-        if (isItsTurn) {
-            possibleFounders.forEach(group -> calls.nextOf(group, now));
+        if (beats++ % (1 + seen.members().size() / 11) == 0) {
+            seating.possibleFounders().forEach(group -> calls.nextOf(group, now));
+            if (!seen.inTouch()) {
+                seekMajority(seen, now);
+            }
         }
+        Peer leader = seen.raftLeader();
         if (seen.raft().leading()) {
-            Seats.remembered(record.seats()).stream()
-                    .filter(seat -> seat.getFormer() || !seen.raft().live().contains(seat.getId()))
-                    .forEach(seat -> calls.every(2 * BEAT_NANOS, Seats.peerOf(seat), now));
+            callTheMissing(seen, now);
+        } else if (leader != null && roll.getAbsenteesCount() + roll.getApplicantsCount() > 0) {
+            calls.every(8 * BEAT_NANOS, leader, now);
         }
         if (now - rivalHeardNanos < PURSUIT_NANOS) {
             rivals.forEach(rival -> calls.every(2 * BEAT_NANOS, rival, now));
         }
-        if (seen.inTouch() && seen.token() <= rivalToken) {
+        if (seen.inTouch() && seen.state().token() <= rivalToken) {
             actions.raiseTokens(rivalToken + TOKEN_MARGIN);
-        }
-        if (seen.inTouch()) {
-            inTouchNanos = now;
-            logged = "";
-        } else if (isItsTurn) {
-            seekMajority(seen, now);
         }
     }
 
     /** Spares a new cluster an election timeout. If this comes late or fails, Raft's timers elect as usual. */
     private void hastenFirstElection(Observation seen) {
-        if (mayStandFirst && 2 * (fellows.size() + 1) > record.founders().size()) {
+        if (mayStandFirst
+                && 2 * (seating.fellowsHeard() + 1) > record.founders().size()) {
             mayStandFirst = false;
             if (seen.term() == 0) {
                 actions.standFirst();
@@ -402,89 +507,99 @@ public final class Membership {
         }
     }
 
-    private void keepSeats(Observation seen) {
-        boolean isCurrent = seen.inTouch() && Peers.includes(seen.members(), record.peer());
-        boolean reseats = seatsAreStale || (isCurrent && !seen.members().equals(seatedMembers));
-        if (!reseats && unmerged.isEmpty()) {
-            return;
+    private void keepRecord(Observation seen) {
+        List<Seat> seats = seating.update(record, seen, () -> own(seen));
+        NodeRecord kept = record.with(seats);
+        if (record.origin().size() == 0 && seen.inTouch()) {
+            // The first release did not note how many founded a cluster, so its present size stands for that.
+            kept = kept.foundedBy(seen.members().size());
         }
-        List<Seat> seats = Seats.including(record.seats(), seen.members(), record);
-        if (isCurrent) {
-            seats = Seats.following(seats, seen.members());
-            seatedMembers = seen.members();
+        if (!kept.equals(record)) {
+            actions.save(kept);
+            record = kept;
         }
-        Map<String, HelloReply> words = new HashMap<>(fellows);
-        words.put(record.peer().getId(), Hellos.brief(record, setup, seen));
-        seats = seats.stream()
-                .map(seat -> Seats.ownWord(seat, words.getOrDefault(seat.getId(), HelloReply.getDefaultInstance())))
-                .toList();
+    }
 
-        for (HelloReply fellow : fellows.values()) {
-            if (fellow.getSeatsCount() > 0
-                    && (unmerged.contains(fellow.getPeer().getId()) || Seats.lackAList(seats))) {
-                seats = Seats.informedBy(seats, fellow);
-            }
-        }
-        unmerged.clear();
-        boolean changed = !seats.equals(record.seats());
-        if (changed || seatsAreStale) {
-            possibleFounders = Seats.ableToFoundWithout(record.peer().getId(), Seats.remembered(seats));
-        }
-        seatsAreStale = false;
-        if (changed) {
-            // Passed on, since the member that an operator told may not reach everyone.
-            mustAnnounce |= Seats.forgotten(seats).size()
-                    > Seats.forgotten(record.seats()).size();
-            actions.save(record.with(seats));
-            record = record.with(seats);
-        }
+    /** Those too that the last notice may not have reached, or that may have come back after saying goodbye. */
+    private void callTheMissing(Observation seen, long now) {
+        Stream.of(
+                        record.seats().stream()
+                                .filter(seat -> seat.getFormer()
+                                        || !seen.raft().live().contains(seat.getId())
+                                        || calls.foundOtherThan(record.cluster(), Seats.peerOf(seat))
+                                        || roll.getAbsenteesList().stream()
+                                                .anyMatch(absent ->
+                                                        absent.getPeer().getId().equals(seat.getId())))
+                                .map(Seats::peerOf),
+                        discovery.besides(seen.members()).stream())
+                .flatMap(peers -> peers)
+                .forEach(peer -> calls.every(2 * BEAT_NANOS, peer, now));
     }
 
     /** Asks one node at a time, since thirty without a leader must not all keep greeting one another. */
     private void seekMajority(Observation seen, long now) {
-        calls.nextOf(everyone(seen), now);
+        List<Peer> known = everyone(seen);
+        calls.nextOf(known, now);
         // Only the Raft leader can say that this node is out.
-        Hellos.raftLeaderIn(List.copyOf(fellows.values()))
-                .ifPresent(leader -> calls.every(4 * BEAT_NANOS, leader, now));
-        if (now - inTouchNanos > setup.lease().toNanos()) {
-            String elsewhere = seen.members().stream()
-                    .filter(member -> calls.answerFrom(member)
-                            .filter(answer -> !isFellow(answer))
-                            .isPresent())
-                    .map(member -> "; " + Hellos.where(member) + ": the node there is not in this cluster")
-                    .collect(Collectors.joining());
-            log("waiting for a majority of the " + seen.members().size() + " members"
-                    + calls.failuresAmong(seen.members()) + elsewhere);
+        raftLeaderAmong(known).ifPresent(leader -> calls.every(4 * BEAT_NANOS, leader, now));
+        waiting = null;
+        if (now - hopeNanos > Math.min(setup.leaseNanos(), 8 * BEAT_NANOS)) {
+            waits.forMajority(seen, record.cluster()).ifPresent(why -> waitBecause(why, now));
+        }
+    }
+
+    private Optional<Peer> raftLeaderAmong(List<Peer> known) {
+        return Hellos.raftLeaderIn(
+                calls.answersFrom(known).stream().filter(this::isFellow).toList());
+    }
+
+    private void takeLeave(Departing going, Observation seen, long now) {
+        int floor = setup.floor(record.origin());
+        Optional<String> outcome =
+                isMember() && !record.isDefeated() ? going.step(own(seen), seen, calls, floor, now) : Optional.of("");
+        if (outcome.isPresent()) {
+            outcome.filter(what -> going.wish() == Wish.LEAVE && !what.isEmpty())
+                    .ifPresent(actions::log);
+            over = true;
+            actions.departed();
         }
     }
 
     /** At the listed addresses and the known ones, since either may be out of date. */
     private List<Peer> everyone(Observation seen) {
-        return Stream.of(
+        List<Peer> known = Stream.of(
                         setup.listed().stream(),
                         seen.members().stream(),
-                        Seats.remembered(record.seats()).stream().map(Seats::peerOf))
+                        Stream.ofNullable(informant),
+                        record.seats().stream().map(Seats::peerOf))
                 .flatMap(peers -> peers)
-                .map(Calls::addressOf)
-                .distinct()
                 .toList();
+        return Stream.concat(known.stream(), discovery.besides(known).stream()).toList();
     }
 
     private void reach(NodeRecord saved, long now) {
         record = saved;
         sinceNanos = now;
-        inTouchNanos = now;
+        hopeNanos = now;
     }
 
-    private void waitBecause(String why) {
-        waiting = why;
-        log(why);
-    }
-
-    private void log(String why) {
-        if (!why.equals(logged)) {
-            logged = why;
-            actions.log(why);
+    private void waitBecause(String why, long now) {
+        waiting = setup.hiddenBecause().isEmpty() ? why : why + "; " + setup.hiddenBecause();
+        // Until the first calls have ended, it does not know whom it waits for.
+        if (now - sinceNanos >= BEAT_NANOS && !waiting.equals(logged)) {
+            logged = waiting;
+            actions.log(waiting);
         }
+    }
+
+    private void stop(String why) {
+        if (!over) {
+            over = true;
+            actions.stop(why);
+        }
+    }
+
+    private String id() {
+        return record.peer().getId();
     }
 }

@@ -14,8 +14,9 @@ import java.util.stream.Stream;
  * @param peer with the address at which it last ran
  * @param cluster empty until it has founded or joined one
  * @param founders Raft's first configuration; empty on a node that joined later. With no cluster yet, its pledge.
- * @param admitted whether it has been a member, so that not being one means that it was removed
+ * @param admitted whether it has ever been a member
  * @param lastToken the largest that it knew of when its cluster was defeated
+ * @param abandoned the clusters whose logs it has thrown away, and which this incarnation must never enter again
  */
 public record NodeRecord(
         Peer peer,
@@ -25,16 +26,23 @@ public record NodeRecord(
         Origin origin,
         List<Seat> seats,
         Defeat defeat,
-        long lastToken) {
+        long lastToken,
+        List<String> abandoned) {
 
     public static NodeRecord fresh(String id, String address) {
         String incarnation = HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
-        Peer peer = Peer.newBuilder()
-                .setId(id)
-                .setIncarnation(incarnation)
-                .setAddress(address)
-                .build();
-        return new NodeRecord(peer, "", List.of(), false, Origin.foundedAt(0), List.of(), Defeat.UNDEFEATED, 0);
+        return empty(
+                Peer.newBuilder()
+                        .setId(id)
+                        .setIncarnation(incarnation)
+                        .setAddress(address)
+                        .build(),
+                List.of());
+    }
+
+    static NodeRecord empty(Peer peer, List<String> abandoned) {
+        return new NodeRecord(
+                peer, "", List.of(), false, Origin.founded(0, 0), List.of(), Defeat.UNDEFEATED, 0, abandoned);
     }
 
     public List<String> predecessors() {
@@ -45,41 +53,58 @@ public record NodeRecord(
         return defeat != Defeat.UNDEFEATED;
     }
 
+    /** Whether it has given up on a cluster and found no other. Its next process is then a new incarnation. */
+    public boolean isStartingOver() {
+        return cluster.isEmpty() && !abandoned.isEmpty();
+    }
+
     public NodeRecord at(String address) {
         Peer moved = peer.toBuilder().setAddress(address).build();
-        return new NodeRecord(moved, cluster, founders, admitted, origin, seats, defeat, lastToken);
+        return new NodeRecord(moved, cluster, founders, admitted, origin, seats, defeat, lastToken, abandoned);
     }
 
     public NodeRecord in(String newCluster, List<Peer> itsFounders, Origin itsOrigin) {
         return new NodeRecord(
-                peer, newCluster, itsFounders, !itsFounders.isEmpty(), itsOrigin, seats, defeat, lastToken);
+                peer, newCluster, itsFounders, !itsFounders.isEmpty(), itsOrigin, seats, defeat, lastToken, abandoned);
     }
 
     /** The only member of a new cluster, which goes on calling the old one's members. */
     public NodeRecord recovered(List<Peer> oldMembers, long wallMillis) {
         NodeRecord survivor = fresh(peer.getId(), peer.getAddress());
-        List<String> earlier =
-                Stream.concat(predecessors().stream(), Stream.of(cluster)).toList();
         return survivor.in(
                         UUID.randomUUID().toString(),
                         List.of(survivor.peer),
-                        new Origin(origin.foundedMillis(), wallMillis, earlier))
+                        new Origin(origin.foundedMillis(), origin.size(), wallMillis, andThisCluster(predecessors())))
                 .with(Seats.afterRecovery(Seats.including(seats, oldMembers, this), peer));
     }
 
     NodeRecord pledgedTo(List<Peer> pledge, long wallMillis) {
-        return new NodeRecord(peer, "", pledge, false, Origin.foundedAt(wallMillis), seats, defeat, lastToken);
+        return new NodeRecord(
+                peer, "", pledge, false, Origin.founded(wallMillis, 0), seats, defeat, lastToken, abandoned);
     }
 
     NodeRecord asAdmitted() {
-        return new NodeRecord(peer, cluster, founders, true, origin, seats, defeat, lastToken);
+        return new NodeRecord(peer, cluster, founders, true, origin, seats, defeat, lastToken, abandoned);
     }
 
     NodeRecord with(List<Seat> newSeats) {
-        return new NodeRecord(peer, cluster, founders, admitted, origin, newSeats, defeat, lastToken);
+        return new NodeRecord(peer, cluster, founders, admitted, origin, newSeats, defeat, lastToken, abandoned);
+    }
+
+    NodeRecord foundedBy(int size) {
+        Origin sized = new Origin(origin.foundedMillis(), size, origin.recoveredMillis(), predecessors());
+        return new NodeRecord(peer, cluster, founders, admitted, sized, seats, defeat, lastToken, abandoned);
     }
 
     NodeRecord defeatedBy(Defeat winner, long token) {
-        return new NodeRecord(peer, cluster, founders, admitted, origin, seats, winner, token);
+        return new NodeRecord(peer, cluster, founders, admitted, origin, seats, winner, token, abandoned);
+    }
+
+    NodeRecord emptied() {
+        return empty(peer, andThisCluster(abandoned));
+    }
+
+    private List<String> andThisCluster(List<String> clusters) {
+        return Stream.concat(clusters.stream(), Stream.of(cluster)).toList();
     }
 }

@@ -4,18 +4,22 @@ import io.evenkeel.proto.internal.HelloReply;
 import java.util.List;
 
 /**
- * Where a cluster comes from. The times are wall clocks, and 0 if the release did not note them.
+ * Where a cluster comes from. The times are wall clocks. They and the size are 0 if the release did not note them.
  *
  * @param foundedMillis kept through a recovery
+ * @param size how many founded it; kept through a recovery
  * @param predecessors the clusters that this one was recovered from
  */
-public record Origin(long foundedMillis, long recoveredMillis, List<String> predecessors) {
-    static Origin foundedAt(long wallMillis) {
-        return new Origin(wallMillis, 0, List.of());
+public record Origin(long foundedMillis, int size, long recoveredMillis, List<String> predecessors) {
+    static Origin founded(long wallMillis, int size) {
+        return new Origin(wallMillis, size, 0, List.of());
     }
 
     static Origin of(HelloReply hello) {
         return new Origin(
-                hello.getFoundedMillis(), hello.getRecoveredMillis(), List.copyOf(hello.getPredecessorsList()));
+                hello.getFoundedMillis(),
+                hello.getFoundingSize(),
+                hello.getRecoveredMillis(),
+                List.copyOf(hello.getPredecessorsList()));
     }
 }

@@ -25,7 +25,8 @@ final class Rivalry {
                 && !other.getPredecessorsList().contains(one.getCluster())
                 && BY_AGE.compare(one, other) < 0;
         boolean related = one.getPredecessorsList().stream().anyMatch(other.getPredecessorsList()::contains)
-                || claims(one, other.getName(), other.getSeatsList());
+                || claims(one, other.getName(), other.getSeatsList())
+                || (discoverAlike(one, other) && hasFound(one, other) && hasFound(other, one));
         return prevails && related ? Defeat.OLDER_CLUSTER : Defeat.UNDEFEATED;
     }
 
@@ -33,18 +34,29 @@ final class Rivalry {
     static boolean awaits(HelloReply cluster, HelloReply empty, List<Peer> listed) {
         // Joining stops nobody, so a seat whose list is not known is given the benefit of the doubt.
         boolean mayBeItsSeat = cluster.getName().equals(empty.getName())
-                && Seats.find(Seats.remembered(cluster.getSeatsList()), empty.getPeer())
+                && Seats.find(cluster.getSeatsList(), empty.getPeer())
                         .filter(seat -> seat.getListDigest().isEmpty())
                         .isPresent();
         return !Hellos.isEmpty(cluster)
                 && !Hellos.isDefeated(cluster)
-                && (mayBeItsSeat || claims(cluster, empty.getName(), Seats.proposedBy(empty, listed)));
+                && (mayBeItsSeat
+                        || discoverAlike(cluster, empty)
+                        || claims(cluster, empty.getName(), Seats.proposedBy(empty, listed)));
     }
 
     /** A name that was chosen settles it. The default proves nothing, so then the seats must. */
     private static boolean claims(HelloReply cluster, String name, List<Seat> seats) {
-        return cluster.getName().equals(name)
-                && (!name.isEmpty()
-                        || Seats.areTakenBy(Seats.remembered(cluster.getSeatsList()), Seats.remembered(seats)));
+        return cluster.getName().equals(name) && (!name.isEmpty() || Seats.areTakenBy(cluster.getSeatsList(), seats));
+    }
+
+    private static boolean discoverAlike(HelloReply one, HelloReply other) {
+        return !one.getDiscovery().isEmpty()
+                && one.getDiscovery().equals(other.getDiscovery())
+                && one.getName().equals(other.getName());
+    }
+
+    /** One short name can mean different things in two places, and one answer can be out of date. */
+    private static boolean hasFound(HelloReply finder, HelloReply other) {
+        return finder.getNotice().getFoundList().contains(other.getPeer().getAddress());
     }
 }

@@ -74,24 +74,21 @@ final class Seats {
         return Stream.concat(seats.stream(), added).limit(MAX_SEATS).toList();
     }
 
-    /** Follows a configuration that is current. An id that has left it was removed by an operator. */
-    static List<Seat> following(List<Seat> seats, List<Peer> members) {
+    /** Follows a configuration that is current. A founder's seat outlasts the founder, unless an operator removes it. */
+    static List<Seat> following(List<Seat> seats, List<Peer> members, List<Peer> removed) {
         Set<String> ids = members.stream().map(Peer::getId).collect(Collectors.toSet());
-        Set<String> seated = seats.stream()
-                .filter(seat -> !seat.getFormer())
-                .map(Seat::getId)
-                .collect(Collectors.toSet());
+        Set<String> removedIds = removed.stream().map(Peer::getId).collect(Collectors.toSet());
         Map<List<String>, Seat> left = byPlace(seats);
         List<Seat> current = members.stream()
                 .map(member -> Optional.ofNullable(left.remove(List.of(member.getId(), member.getAddress())))
                         .map(Seat::toBuilder)
                         .orElseGet(() -> at(member))
                         .setFormer(false)
-                        .setForgotten(false)
                         .build())
                 .toList();
         Stream<Seat> former = left.values().stream()
-                .filter(seat -> ids.contains(seat.getId()) ? seat.getFounder() : !seated.contains(seat.getId()))
+                .filter(seat -> seat.getFounder() || (seat.getFormer() && !ids.contains(seat.getId())))
+                .filter(seat -> !removedIds.contains(seat.getId()))
                 .map(seat -> seat.toBuilder().setFormer(true).build());
         return Stream.concat(current.stream(), former).limit(MAX_SEATS).toList();
     }
@@ -102,32 +99,11 @@ final class Seats {
                 .toList();
     }
 
-    /** Marks the former seats of an id that has no other. */
-    static List<Seat> forgetting(List<Seat> seats, String id) {
-        if (seats.stream().anyMatch(seat -> seat.getId().equals(id) && !seat.getFormer())) {
-            return seats;
-        }
-        return seats.stream()
-                .map(seat -> seat.getId().equals(id)
-                        ? seat.toBuilder().setForgotten(true).build()
-                        : seat)
-                .toList();
-    }
-
-    static List<Seat> forgotten(List<Seat> seats) {
-        return seats.stream().filter(Seat::getForgotten).toList();
-    }
-
     static boolean lackAList(List<Seat> seats) {
         return seats.stream().anyMatch(seat -> seat.getListDigest().isEmpty());
     }
 
-    /** Those that are still called, and that still count when clusters meet. */
-    static List<Seat> remembered(List<Seat> seats) {
-        return seats.stream().filter(seat -> !seat.getForgotten()).toList();
-    }
-
-    /** Takes a member's word for its own list, for what an operator removed, and for what is not known of the others. */
+    /** Takes a member's word for its own list, and for what is not known of the others. */
     static List<Seat> informedBy(List<Seat> seats, HelloReply member) {
         Map<List<String>, Seat> told = byPlace(in(member));
         return seats.stream()
@@ -149,7 +125,6 @@ final class Seats {
                 .toBuilder()
                         .setFormer(seat.getFormer())
                         .setFounder(seat.getFounder() || told.getFounder())
-                        .setForgotten(seat.getFormer() && (seat.getForgotten() || told.getForgotten()))
                         .build();
     }
 
@@ -164,7 +139,8 @@ final class Seats {
                         LinkedHashMap::new,
                         Collectors.toList()));
         Stream<List<Seat>> agreeing = byList.entrySet().stream()
-                .filter(group -> !group.getKey().contains(id))
+                // Under discovery a seat lists nobody: its node asks whomever DNS gives.
+                .filter(group -> !group.getKey().isEmpty() && !group.getKey().contains(id))
                 .filter(group -> seats.stream()
                         .map(Seat::getId)
                         .filter(group.getKey()::contains)
@@ -237,8 +213,9 @@ final class Seats {
         return Seat.newBuilder().setId(peer.getId()).setAddress(peer.getAddress());
     }
 
+    /** Only one with a list counts as a founder, since only that can found anew on a stale one. */
     private static Seat founderWithListOf(HelloReply hello) {
-        return withList(Seat.newBuilder().setFounder(true), hello);
+        return withList(Seat.newBuilder().setFounder(hello.getDiscovery().isEmpty()), hello);
     }
 
     private static Seat movedTo(Peer peer, Seat seat) {

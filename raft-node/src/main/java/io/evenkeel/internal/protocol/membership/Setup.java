@@ -8,16 +8,35 @@ import java.util.List;
  * What a node was started with.
  *
  * @param name the cluster's; empty for the default
- * @param listed in id order, with this node, and without incarnations
+ * @param listed in id order, with this node, and without incarnations; empty under discovery
+ * @param discovery the name that is looked up, as {@code host:port}; empty if there is a list
+ * @param expected how many discovered nodes found a cluster; 0 if there is a list
+ * @param hiddenBecause why other machines cannot reach this node; empty as a rule
  * @param onFreshPorts whether no running cluster can know these addresses, so that none need be listened for
  */
-public record Setup(String name, List<Peer> listed, boolean mayFound, Duration lease, boolean onFreshPorts) {
+public record Setup(
+        String name,
+        List<Peer> listed,
+        String discovery,
+        int expected,
+        boolean mayFound,
+        Duration lease,
+        String hiddenBecause,
+        boolean onFreshPorts) {
     private static final long MIN_LISTENING_NANOS = 4 * Membership.BEAT_NANOS;
     private static final long MAX_LISTENING_NANOS = 8 * Membership.BEAT_NANOS;
 
+    boolean discovers() {
+        return !discovery.isEmpty();
+    }
+
+    long leaseNanos() {
+        return lease.toNanos();
+    }
+
     /** How long an empty node gives a running cluster to call, before it founds one. */
     long listeningNanos() {
-        return onFreshPorts ? 0 : Math.max(MIN_LISTENING_NANOS, Math.min(lease.toNanos(), MAX_LISTENING_NANOS));
+        return onFreshPorts ? 0 : Math.max(MIN_LISTENING_NANOS, Math.min(leaseNanos(), MAX_LISTENING_NANOS));
     }
 
     List<String> listing() {
@@ -26,8 +45,8 @@ public record Setup(String name, List<Peer> listed, boolean mayFound, Duration l
                 .toList();
     }
 
-    /** How long a node may go unasked while many wait, so that thirty of them do not swamp each other. */
-    long pollNanos() {
-        return Math.max(Membership.BEAT_NANOS, listed.size() * 80_000_000L);
+    /** The size below which the cluster does not shrink by itself. */
+    int floor(Origin origin) {
+        return Math.max(3, Math.max(origin.size(), expected));
     }
 }

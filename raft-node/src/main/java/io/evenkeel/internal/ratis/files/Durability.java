@@ -53,7 +53,7 @@ public final class Durability {
     private volatile @Nullable IOException failure;
     private volatile long truncatedFrom = NO_TRUNCATION;
 
-    // Only the thread that writes the log uses this.
+    // Once the log is open, only the thread that writes it uses this.
     private Set<Path> syncedSegments = Set.of();
 
     // Guarded by this.
@@ -84,6 +84,7 @@ public final class Durability {
                 files.current(), files.group(), files.raft(), files.raft().resolveSibling(""))) {
             Disk.sync(directory);
         }
+        syncedSegments = Set.of();
         opened = files;
     }
 

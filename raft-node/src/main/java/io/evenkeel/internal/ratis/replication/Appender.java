@@ -81,11 +81,6 @@ public final class Appender extends LogAppenderBase {
                 && getRaftLog().getLastCommittedIndex() - getFollower().getMatchIndex() <= MAX_LAG_ENTRIES;
     }
 
-    /** Whether the follower has been silent under this Raft leader for longer than any harmless pause. */
-    public boolean isGone() {
-        return System.nanoTime() - answeredNanos > timing.leaseNanos();
-    }
-
     boolean hasEnded() {
         return ended;
     }

@@ -25,6 +25,8 @@ public final class PreVoteThrottle {
     private int votesBeingSaved;
     private long votedUntilNanos;
 
+    private volatile long lastTermStoodIn;
+
     public PreVoteThrottle(Timing timing, RandomGenerator random, long now) {
         this.startedNanos = now;
         this.votedUntilNanos = now;
@@ -69,5 +71,14 @@ public final class PreVoteThrottle {
             standing = !givesWay && !patient && random.nextDouble() * members < CANDIDATES_WANTED;
         }
         return standing && votesBeingSaved == 0 && now - votedUntilNanos >= 0;
+    }
+
+    /** Comes before any vote is asked for in that term. */
+    void standsIn(long term) {
+        lastTermStoodIn = term;
+    }
+
+    long lastTermStoodIn() {
+        return lastTermStoodIn;
     }
 }

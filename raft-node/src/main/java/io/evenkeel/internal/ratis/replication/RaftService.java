@@ -46,7 +46,7 @@ public final class RaftService {
             Executor pool) {
         this.preVotes = preVotes;
         this.server = server;
-        this.guard = new RequestGuard(durability);
+        this.guard = new RequestGuard(durability, preVotes::lastTermStoodIn);
         this.contact = contact;
         this.pool = pool;
     }

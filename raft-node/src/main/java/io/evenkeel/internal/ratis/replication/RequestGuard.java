@@ -2,6 +2,7 @@ package io.evenkeel.internal.ratis.replication;
 
 import io.evenkeel.internal.ratis.files.Durability;
 import java.io.IOException;
+import java.util.function.LongSupplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
@@ -9,6 +10,7 @@ import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
+import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.RaftServerAsynchronousProtocol;
 import org.apache.ratis.server.protocol.TermIndex;
@@ -23,7 +25,11 @@ final class RequestGuard {
     // acknowledges entries that it lacks, and commits the stale ones that they were to replace.
     private final Object logLock = new Object();
 
-    RequestGuard(Durability durability) {
+    private final Object strangerLock = new Object();
+    private final LongSupplier lastTermStoodIn;
+
+    RequestGuard(Durability durability, LongSupplier lastTermStoodIn) {
+        this.lastTermStoodIn = lastTermStoodIn;
         this.durability = durability;
     }
 
@@ -33,7 +39,9 @@ final class RequestGuard {
             durability.awaitTerm(raft);
         }
         try {
-            reply = raft.getRaftServer().requestVote(request);
+            reply = isFromANewerMember(raft, request)
+                    ? voteForStranger(raft, request)
+                    : raft.getRaftServer().requestVote(request);
         } finally {
             if (!request.getPreVote()) {
                 durability.syncVote(raft);
@@ -42,6 +50,37 @@ final class RequestGuard {
         // Ratis discounts a voter whose last entry shows an empty log, lest it have been wiped. A wiped node is another
         // peer here, and a founder that has yet to be sent an entry may be needed for a majority.
         return reply.toBuilder().clearLastEntry().build();
+    }
+
+    private static boolean isFromANewerMember(RaftServer.Division raft, RequestVoteRequestProto request) {
+        RaftPeerId candidate = RaftPeerId.valueOf(request.getServerRequest().getRequestorId());
+        TermIndex last = raft.getRaftLog().getLastEntryTermIndex();
+        return raft.getRaftConf().getCurrentPeers().stream()
+                        .noneMatch(peer -> peer.getId().equals(candidate))
+                && (last == null || last.compareTo(TermIndex.valueOf(request.getCandidateLastEntry())) < 0);
+    }
+
+    /**
+     * Ratis votes only for the members that it knows, so one that was down while others joined could keep a running
+     * majority from electing. It is asked to vote for itself instead, which uses up its vote in that term just the same.
+     */
+    private RequestVoteReplyProto voteForStranger(RaftServer.Division raft, RequestVoteRequestProto request)
+            throws IOException {
+        synchronized (strangerLock) {
+            if (!request.getPreVote()
+                    && request.getCandidateTerm() <= raft.getInfo().getCurrentTerm()) {
+                return raft.getRaftServer().requestVote(request);
+            }
+            RequestVoteRequestProto.Builder own = request.toBuilder();
+            own.getServerRequestBuilder().setRequestorId(raft.getId().toByteString());
+            RequestVoteReplyProto.Builder reply = raft.getRaftServer().requestVote(own.build()).toBuilder();
+            // It may have begun to stand in that very term since the check above.
+            boolean isSpent = !request.getPreVote() && lastTermStoodIn.getAsLong() >= request.getCandidateTerm();
+            reply.getServerReplyBuilder()
+                    .setRequestorId(request.getServerRequest().getRequestorId())
+                    .setSuccess(reply.getServerReply().getSuccess() && !isSpent);
+            return reply.build();
+        }
     }
 
     AppendEntriesReplyProto append(RaftServer.Division raft, AppendEntriesRequestProto request) throws IOException {

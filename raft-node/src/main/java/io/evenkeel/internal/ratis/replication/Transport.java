@@ -59,7 +59,6 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     private final Runnable livenessChanged;
     private final Map<RaftPeerId, Appender> appenders = new ConcurrentHashMap<>();
     private volatile RaftServer.@Nullable Division division;
-    private volatile boolean toldToStop;
 
     public Transport(
             Links links, Timing timing, PreVoteThrottle preVotes, Durability durability, Runnable livenessChanged) {
@@ -80,11 +79,6 @@ public final class Transport implements ServerFactory, RaftServerRpc {
         return appenders.values().stream().filter(Appender::isRunning);
     }
 
-    /** Whether a Raft leader has answered that this node is no longer a member. */
-    public boolean wasToldToStop() {
-        return toldToStop;
-    }
-
     @Override
     public LogAppender newLogAppender(RaftServer.Division server, LeaderState state, FollowerInfo follower) {
         preVotes.heardFromLeader(System.nanoTime());
@@ -103,10 +97,8 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
         RequestVoteReplyProto reply = request.getPreVote() ? preVote(opened(), request) : vote(opened(), request);
-        if (reply.getShouldShutdown()) {
-            toldToStop = true;
-        }
-        return reply;
+        // A node that was dropped joins again, so Ratis must not close on hearing that it is no member.
+        return reply.toBuilder().setShouldShutdown(false).build();
     }
 
     private RequestVoteReplyProto preVote(RaftServer.Division raft, RequestVoteRequestProto request)
@@ -123,6 +115,7 @@ public final class Transport implements ServerFactory, RaftServerRpc {
     }
 
     private RequestVoteReplyProto vote(RaftServer.Division raft, RequestVoteRequestProto request) throws IOException {
+        preVotes.standsIn(request.getCandidateTerm());
         long askedNanos = System.nanoTime();
         ListenableFuture<RequestVoteReplyProto> asked = Futures.transform(
                 send(RaftMethods.VOTE, request.getServerRequest(), request, slowVotes.longestNanos()),

@@ -1,6 +1,5 @@
 package io.evenkeel.internal.ratis.server;
 
-import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
@@ -51,8 +50,10 @@ public final class RaftMember implements AutoCloseable {
     private final ExecutorService handlers;
     private final ExecutorService writer;
     private final RaftRequests requests;
-    private final ReplicaMachine machine;
+    private final RaftEvents events;
     private final ImportWriter importWriter;
+    private volatile ReplicaMachine machine;
+    private volatile boolean closed;
     private volatile @Nullable RaftServer server;
     private volatile RaftServer.@Nullable Division division;
     private volatile @Nullable Members members;
@@ -71,7 +72,8 @@ public final class RaftMember implements AutoCloseable {
         this.handlers = threads.pool("raft-call", 2 * Limits.MAX_MEMBERS);
         this.writer = threads.serial("raft-write", 256);
         this.requests = new RaftRequests(timing, this::started, durability, writer);
-        this.machine = new ReplicaMachine(transport, events, durability, requests::askForSnapshot);
+        this.events = events;
+        this.machine = newMachine();
         this.importWriter = new ImportWriter(requests, events);
     }
 
@@ -80,11 +82,15 @@ public final class RaftMember implements AutoCloseable {
     }
 
     /**
-     * Opens the storage. Nothing is sent or answered until {@link #open}.
+     * Opens the storage, in place of any that was open. Nothing is sent or answered until {@link #open}.
      *
      * @param founders the first configuration; empty for a node that joins, which learns it from the log
      */
-    public void load(Path directory, String cluster, List<Peer> founders) throws IOException {
+    public synchronized void load(Path directory, String cluster, List<Peer> founders) throws IOException {
+        if (closed) {
+            throw new IOException("the node is closing");
+        }
+        unload();
         RaftServer built = RaftServer.newBuilder()
                 .setServerId(RaftPeers.idOf(self))
                 .setGroup(RaftGroup.valueOf(RaftPeers.groupOf(cluster), RaftPeers.toRatis(founders)))
@@ -109,17 +115,41 @@ public final class RaftMember implements AutoCloseable {
         division = loaded;
     }
 
+    /** Closes the server, so that another can be loaded. */
+    public synchronized void unload() throws IOException {
+        RaftServer built = server;
+        if (built != null) {
+            RaftServer.Division opened = division;
+            division = null;
+            server = null;
+            built.close();
+            awaitClosed(opened);
+            machine = newMachine();
+        }
+    }
+
+    private ReplicaMachine newMachine() {
+        return new ReplicaMachine(transport, events, durability, requests::askForSnapshot);
+    }
+
     /** Ratis has several ways to close itself, and announces only some of them. The node asks this regularly. */
     public boolean hasStopped() {
         RaftServer.Division opened = division;
         if (opened != null) {
             durability.watchVote(opened, handlers);
         }
-        return opened != null && !opened.getInfo().isAlive();
+        return opened != null && !opened.getInfo().isAlive() && isVoterIn(opened) && opened.equals(division);
     }
 
-    public boolean wasRemoved() {
-        return transport.wasToldToStop() || !Peers.includes(members(), self);
+    /** Ratis closes when a node that its own log leaves out hears from no leader. That is no fault: it can be loaded again. */
+    public boolean isShutOut() {
+        RaftServer.Division opened = division;
+        return opened != null && !closed && !opened.getInfo().isAlive() && !isVoterIn(opened);
+    }
+
+    private boolean isVoterIn(RaftServer.Division opened) {
+        return opened.getRaftConf().getCurrentPeers().stream()
+                .anyMatch(peer -> peer.getId().equals(opened.getId()));
     }
 
     /** A Raft leader whose replica is of format 1 imports that before it leads. The node asks this at every step. */
@@ -172,12 +202,6 @@ public final class RaftMember implements AutoCloseable {
                 .flatMap(opened -> contact.upToDateNanos(opened.getInfo().getLastAppliedIndex()));
     }
 
-    public boolean isGone(Peer member) {
-        return transport
-                .appenders()
-                .anyMatch(appender -> appender.getFollowerId().equals(RaftPeers.idOf(member)) && appender.isGone());
-    }
-
     public void heardFrom(Peer peer) {
         transport
                 .appenders()
@@ -222,8 +246,7 @@ public final class RaftMember implements AutoCloseable {
     }
 
     /** Ratis returns at once from a close that it has begun by itself, while it still holds its files. */
-    private void awaitClosed() {
-        RaftServer.Division opened = division;
+    private static void awaitClosed(RaftServer.@Nullable Division opened) {
         long deadline = System.nanoTime() + CLOSE_PATIENCE.toNanos();
         while (opened != null
                 && opened.getInfo().getLifeCycleState() == LifeCycle.State.CLOSING
@@ -241,7 +264,8 @@ public final class RaftMember implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
+        closed = true;
         writer.shutdown();
         handlers.shutdown();
         try {
@@ -249,7 +273,7 @@ public final class RaftMember implements AutoCloseable {
             if (built != null) {
                 built.close();
             }
-            awaitClosed();
+            awaitClosed(division);
         } finally {
             writer.shutdownNow();
             handlers.shutdownNow();

@@ -29,7 +29,7 @@ function newRow(id, chart) {
 }
 
 function notes(member) {
-  const found = [member.why];
+  const found = [member.absence, member.why];
   if (member.sample_problem !== null && !member.why?.includes(member.sample_problem)) {
     found.push(`no sample: ${member.sample_problem}`);
   }

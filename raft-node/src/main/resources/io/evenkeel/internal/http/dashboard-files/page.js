@@ -93,11 +93,14 @@ function show() {
   const headline = showVerdict(status, now);
   document.title = `${now === 'live' ? headline : freshness} · Evenkeel on ${status.node}`;
   const cluster = now === 'waiting' ? [] : [count(status.members.length, 'node'), `${status.policy} policy`];
+  if (status.failures_tolerated !== null) cluster.push(`can lose ${status.failures_tolerated} more`);
   if (status.mode === 'advise') cluster.push('advising only');
   say(byId('viewpoint'), [`as ${status.node} sees it`, ...cluster].join(' · '));
   say(byId('position'), now === 'waiting' ? '' : `token ${status.token} · cycle ${status.cycle}`);
-  byId('warnings').hidden = status.warnings.length === 0;
-  fill(byId('warnings'), status.warnings, (all) => all.map((warning) => element('li', '', sentence(warning))));
+  const joining = status.joining.map((node) => `${node.id} at ${node.address} is waiting to join${node.why ? `: ${node.why}` : ''}`);
+  const warnings = [...status.warnings, ...joining];
+  byId('warnings').hidden = warnings.length === 0;
+  fill(byId('warnings'), warnings, (all) => all.map((warning) => element('li', '', sentence(warning))));
   showCapacity(status.capacity);
   showMembers(status, chart);
   showJobs(status, jobs, chart);

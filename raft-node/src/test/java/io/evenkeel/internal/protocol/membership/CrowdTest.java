@@ -2,7 +2,6 @@ package io.evenkeel.internal.protocol.membership;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.protocol.membership.Hosts.Host;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -28,9 +27,9 @@ class CrowdTest {
         }
         hosts.run(5);
 
-        assertThat(founders).allMatch(host -> host.record.admitted());
+        assertThat(founders).allMatch(host -> host.record().admitted());
         assertThat(hosts.hellos / SIZE).isLessThan(2 * SIZE);
-        assertThat(hosts.seatsCarried / SIZE).isLessThan(4 * SIZE);
+        assertThat(hosts.seatsCarried / SIZE).isLessThan(8 * SIZE);
         assertThat(hosts.bytes / hosts.hellos).isLessThan(40 * SIZE);
         assertThat(hosts.saves / SIZE).isLessThan(3);
     }
@@ -41,7 +40,7 @@ class CrowdTest {
         for (int i = 3; i < SIZE; i++) {
             hosts.join("h%02d".formatted(i), "n00=h00,n%1$02d=h%1$02d".formatted(i));
         }
-        assertThat(hosts.seatsCarried / SIZE).isLessThan(4 * SIZE);
+        assertThat(hosts.seatsCarried / SIZE).isLessThan(15 * SIZE);
 
         hosts.hellos = 0;
         hosts.seatsCarried = 0;

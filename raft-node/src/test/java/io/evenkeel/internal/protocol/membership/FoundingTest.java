@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.membership;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.protocol.membership.Hosts.Host;
+import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.state.version.Versions;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +16,11 @@ class FoundingTest {
     @Test
     void everyFounderArrivesAtTheSameClusterAndAge() {
         List<Host> founders = hosts.found(THREE, "");
-        NodeRecord first = founders.get(0).record;
+        NodeRecord first = founders.get(0).record();
         assertThat(first.admitted()).isTrue();
         assertThat(founders)
                 .allMatch(host -> host.cluster().equals(first.cluster()))
-                .allMatch(host -> host.record.origin().equals(first.origin()));
+                .allMatch(host -> host.record().origin().equals(first.origin()));
     }
 
     @Test
@@ -37,13 +37,13 @@ class FoundingTest {
         hosts.run(3);
         hosts.start("b", "n1=a,n2=b");
         hosts.run(1);
-        assertThat(n1.record.founders()).hasSize(2);
+        assertThat(n1.record().founders()).hasSize(2);
         assertThat(n1.cluster()).isEmpty();
 
         Host replacement = hosts.start("b", "n1=a,n2=b");
         n1 = n1.restart();
         hosts.run(3);
-        assertThat(n1.record.founders()).contains(replacement.record.peer());
+        assertThat(n1.record().founders()).contains(replacement.record().peer());
         assertThat(n1.cluster()).isNotEmpty().isEqualTo(replacement.cluster());
     }
 
@@ -94,7 +94,7 @@ class FoundingTest {
         hosts.found("n3=c", "");
         Host n1 = hosts.start("a", THREE);
         hosts.run(5);
-        assertThat(n1.waiting()).contains("n2 and n3 belong to different clusters");
+        assertThat(n1.waiting()).contains("n2 at b and n3 at c belong to different clusters");
     }
 
     @Test
@@ -111,16 +111,71 @@ class FoundingTest {
     }
 
     @Test
-    void aJoinerWhoseClusterIsWipedHalfwayIsToldTheWayOut() {
-        hosts.found("n1=a", "");
-        hosts.stopAdmitting();
-        Host n2 = hosts.start("b", "n1=a,n2=b");
-        hosts.run(2);
-        assertThat(n2.waiting()).isEqualTo("waiting for n1 to admit it: no answer came");
+    void aJoinerWhoseClusterIsWipedHalfwayFoundsAnewWithTheOthers() {
+        Host n2 = halfAdmittedTo(hosts.found("n1=a", "").get(0));
 
-        hosts.start("a", "n1=a,n2=b");
-        hosts.run(2);
-        assertThat(n2.waiting()).contains("has been wiped", "move its data directory aside");
+        Host n1 = hosts.start("a", "n1=a,n2=b");
+        hosts.await(() -> n1.isWell() && n2.isWell(), 10);
+    }
+
+    @Test
+    void aJoinerThatHasStartedOverComesBackToItsOldClusterOnlyAsANewIncarnation() {
+        Host old = hosts.found("n1=a", "").get(0);
+        Host n2 = halfAdmittedTo(old);
+        Peer first = n2.record().peer();
+        hosts.start("a", "n1=a,n2=b,n3=c");
+        hosts.await(() -> n2.cluster().isEmpty(), 6);
+
+        old.restart();
+        hosts.run(3);
+        assertThat(n2.stopped).contains("start it again");
+        assertThat(hosts.admitted(n2.restart()).record().peer()).isNotEqualTo(first);
+    }
+
+    @Test
+    void aJoinerKeepsItsLogWhileItsClusterIsOnlySilent() {
+        Host n1 = hosts.found("n1=a", "").get(0);
+        Host n2 = halfAdmittedTo(n1);
+        n1.kill();
+        hosts.run(60);
+        assertThat(n2.waiting()).contains("n1 at a: no answer");
+
+        n1.restart();
+        hosts.admitted(n2);
+    }
+
+    private Host halfAdmittedTo(Host founder) {
+        hosts.changeNanos = 2 * Hosts.SECOND;
+        Host joiner = hosts.start("b", "n1=a,n2=b");
+        hosts.run(1);
+        assertThat(joiner.cluster()).isEqualTo(founder.cluster());
+        assertThat(joiner.waiting()).isEqualTo("waiting for n1 at a to admit it");
+        hosts.changeNanos = 0;
+        founder.kill();
+        return joiner;
+    }
+
+    @Test
+    void aPledgeThatWasHeardBeforeANodesOwnDoesNotCount() {
+        hosts.start("b", "n1=a,n2=b");
+        hosts.run(3);
+        Host n1 = hosts.start("a", "n1=a,n2=b");
+        hosts.run(1.5);
+        hosts.cutOff("b");
+        hosts.run(1);
+
+        assertThat(n1.record().founders()).hasSize(2);
+        assertThat(n1.cluster()).isEmpty();
+    }
+
+    @Test
+    void aDroppedFounderIsStillCalled() {
+        Host n1 = hosts.found("n1=a", "").get(0);
+        List.of("b", "c", "d").forEach(host -> hosts.join(host, "n1=a," + host + "=" + host));
+        n1.stopCleanly(true);
+        hosts.run(10);
+
+        assertThat(hosts.admitted(n1.wipeAndRestart()).cluster()).isEqualTo(n1.cluster());
     }
 
     @Test
@@ -131,7 +186,7 @@ class FoundingTest {
         n1.kill();
         hosts.join("d", "n1=d,n2=b");
 
-        assertThat(hosts.found("n1=a", "").get(0).cluster()).isEqualTo(n1.cluster());
+        assertThat(hosts.found("n1=a", "").get(0).waiting()).contains("another running node has the id n1");
     }
 
     @Test
@@ -152,9 +207,9 @@ class FoundingTest {
 
     @Test
     void aFounderThatAnOperatorRemovedIsFreeToFoundAnother() {
-        hosts.found("n1=a", "");
+        Host n1 = hosts.found("n1=a", "").get(0);
         Host n2 = hosts.join("b", "n1=a,n2=b");
-        n2.remove("n1");
+        n1.raft.remove(n1.record().peer());
         hosts.run(2);
 
         Host again = hosts.found("n1=a", "").get(0);

@@ -2,36 +2,64 @@ package io.evenkeel.internal.protocol.membership;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.protocol.RaftView;
-import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
-import io.evenkeel.state.version.Versions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** Membership machines on a network with no delay. In place of Raft, a cluster's first running node leads it. */
+/** Membership machines on a made-up network, with a DNS. One thread runs them, and a seed fixes all that happens. */
 final class Hosts {
-    private static final long TICK_NANOS = 50_000_000;
+    static final long MILLI = 1_000_000;
+    static final long SECOND = 1_000 * MILLI;
+    static final Duration LEASE = Duration.ofSeconds(2);
 
-    private final Map<String, Host> running = new TreeMap<>();
-    private final Set<String> cutOff = new HashSet<>();
-    private final Map<String, List<Peer>> configurations = new HashMap<>();
-    private final Set<String> called = new HashSet<>();
-    private long now;
+    private record Event(long nanos, long number, Runnable action) {}
+
+    final Random random;
+    final Checks checks = new Checks(this);
+    final List<String> timeline = new ArrayList<>();
+
+    /** What the discovery name resolves to, on each host that has an answer of its own. The rest get every host's. */
+    final Map<String, List<String>> dns = new HashMap<>();
+
+    final Set<Host.Directory> directories = new HashSet<>();
+    final Set<String> called = new HashSet<>();
     int hellos;
     int saves;
     long bytes;
     long seatsCarried;
-    private boolean admitting = true;
+    long now;
+    long longestDelayNanos = MILLI;
+    long changeNanos = 100 * MILLI;
+
+    /** When the network or the DNS was last out of order. */
+    long disturbedNanos = -100 * SECOND;
+
+    private final Map<String, Host> running = new TreeMap<>();
+    private final Set<String> cutOff = new HashSet<>();
+    private final Set<List<String>> cuts = new HashSet<>();
+    private final PriorityQueue<Event> agenda =
+            new PriorityQueue<>(Comparator.comparingLong(Event::nanos).thenComparingLong(Event::number));
+    private long events;
+
+    Hosts() {
+        this(0);
+    }
+
+    Hosts(long seed) {
+        this.random = new Random(seed * 0x9E3779B97F4A7C15L);
+    }
 
     /** @param members as {@code id=host}; the node is the one at that host */
     Host start(String host, String members) {
@@ -43,13 +71,33 @@ final class Hosts {
                 .map(member -> member.split("="))
                 .map(parts ->
                         Peer.newBuilder().setId(parts[0]).setAddress(parts[1]).build())
+                .sorted(Comparator.comparing(Peer::getId))
                 .toList();
         Peer self = listed.stream()
                 .filter(peer -> peer.getAddress().equals(host))
                 .findFirst()
                 .orElseThrow();
-        return new Host(
-                NodeRecord.fresh(self.getId(), host), new Setup(name, listed, mayFound, Duration.ofSeconds(2), false));
+        return start(self, new Setup(name, listed, "", 0, mayFound, LEASE, "", false));
+    }
+
+    /** Its id is its host, and it expects three. */
+    Host discover(String host) {
+        return discover(host, "peers", 3);
+    }
+
+    Host discover(String host, String name, int expected) {
+        Peer self = Peer.newBuilder().setId(host).setAddress(host).build();
+        return start(self, new Setup("", List.of(), name, expected, true, LEASE, "", false));
+    }
+
+    Host start(Peer self, Setup setup) {
+        return new Host(this, new Host.Directory(NodeRecord.empty(incarnate(self), List.of())), setup);
+    }
+
+    Peer incarnate(Peer peer) {
+        return peer.toBuilder()
+                .setIncarnation(Integer.toHexString(random.nextInt()))
+                .build();
     }
 
     /** Starts one node for each member, and lets them found. */
@@ -57,27 +105,81 @@ final class Hosts {
         List<Host> founders = Stream.of(members.split(","))
                 .map(member -> start(member.substring(member.indexOf('=') + 1), members, name, true))
                 .toList();
-        run(3);
+        run(3.5);
+        return founders;
+    }
+
+    /** @param names a letter for each host */
+    List<Host> foundByDiscovery(String names) {
+        List<Host> founders =
+                names.chars().mapToObj(Character::toString).map(this::discover).toList();
+        await(() -> founders.stream().allMatch(Host::isWell), 8);
         return founders;
     }
 
     Host join(String host, String members) {
-        Host joiner = start(host, members);
-        run(2);
-        assertThat(joiner.record.admitted()).isTrue();
+        return admitted(start(host, members));
+    }
+
+    Host admitted(Host joiner) {
+        await(joiner::isWell, 8);
+        run(0.5);
         return joiner;
     }
 
+    /** Between those that are cut off, calls get through. */
     void cutOff(String host) {
+        note(host + " is cut off");
         cutOff.add(host);
     }
 
-    void stopAdmitting() {
-        admitting = false;
+    void cut(String from, String to) {
+        note(from + " cannot call " + to);
+        cuts.add(List.of(from, to));
     }
 
     void heal() {
+        note("healed");
         cutOff.clear();
+        cuts.clear();
+    }
+
+    boolean carries(String from, String to) {
+        return cutOff.contains(from) == cutOff.contains(to) && (cuts.isEmpty() || !cuts.contains(List.of(from, to)));
+    }
+
+    Optional<Host> at(String address) {
+        return Optional.ofNullable(running.get(address));
+    }
+
+    List<Host> running() {
+        return List.copyOf(running.values());
+    }
+
+    void add(Host host) {
+        at(host.address()).ifPresent(Host::kill);
+        running.put(host.address(), host);
+        directories.add(host.directory);
+    }
+
+    void remove(Host host) {
+        running.remove(host.address(), host);
+    }
+
+    List<String> resolve(String host) {
+        return dns.getOrDefault(host, List.copyOf(running.keySet()));
+    }
+
+    Optional<Host> raftLeader() {
+        return running().stream().filter(host -> host.raft.hasMajority()).findFirst();
+    }
+
+    /** The ids of the members, as the Raft leader has them; none while they are changing. */
+    List<String> members() {
+        return raftLeader().stream()
+                .flatMap(leader -> leader.raft.view().members().stream())
+                .map(Peer::getId)
+                .toList();
     }
 
     Set<String> calledDuring(double seconds) {
@@ -86,155 +188,42 @@ final class Hosts {
         return Set.copyOf(called);
     }
 
-    void run(double seconds) {
-        for (long end = now + (long) (seconds * 1e9); now < end; now += TICK_NANOS) {
-            List.copyOf(running.values()).forEach(Host::step);
-        }
+    void after(long nanos, Runnable action) {
+        agenda.add(new Event(now + nanos, events++, action));
     }
 
-    final class Host implements MembershipActions {
-        NodeRecord record;
-        String stopped = "";
-        long token = 1;
-        /** What it tells those who call it. */
-        int version = Versions.CURRENT;
+    long delay() {
+        return random.nextLong(longestDelayNanos);
+    }
 
-        private final Setup setup;
-        private final Membership membership;
+    void note(String what) {
+        timeline.add(now / MILLI + " " + what);
+    }
 
-        private Host(NodeRecord record, Setup setup) {
-            this.record = record;
-            this.setup = setup;
-            this.membership = new Membership(record, setup, this, now);
-            running.put(address(), this);
-        }
-
-        String cluster() {
-            return record.cluster();
-        }
-
-        String waiting() {
-            return membership.waiting().orElse("");
-        }
-
-        void kill() {
-            running.remove(address(), this);
-        }
-
-        Host restart() {
-            return new Host(record, setup);
-        }
-
-        Host recover() {
-            NodeRecord recovered = record.recovered(members(), wallMillis());
-            configurations.put(recovered.cluster(), new ArrayList<>(recovered.founders()));
-            return new Host(recovered, setup);
-        }
-
-        /** An operator's removal. */
-        void remove(String id) {
-            if (!members().removeIf(member -> member.getId().equals(id))) {
-                assertThat(membership.forget(id)).isTrue();
+    void run(double seconds) {
+        long end = now + (long) (seconds * SECOND);
+        while (!agenda.isEmpty() && agenda.element().nanos() <= end) {
+            Event event = agenda.remove();
+            now = event.nanos();
+            if (!cutOff.isEmpty() || !cuts.isEmpty()) {
+                disturbedNanos = now;
             }
+            event.action().run();
         }
+        now = end;
+    }
 
-        private String address() {
-            return record.peer().getAddress();
+    boolean comesTrue(BooleanSupplier condition, double seconds) {
+        for (long end = now + (long) (seconds * SECOND); now < end && !condition.getAsBoolean(); ) {
+            run(0.05);
         }
+        return condition.getAsBoolean();
+    }
 
-        private long wallMillis() {
-            return 1 + now / 1_000_000;
-        }
-
-        private List<Peer> members() {
-            return configurations.getOrDefault(cluster(), List.of());
-        }
-
-        private void step() {
-            membership.step(now, wallMillis(), observe());
-        }
-
-        private Observation observe() {
-            List<Peer> members = List.copyOf(members());
-            List<Peer> up = members.stream()
-                    .filter(member -> reach(member)
-                            .filter(host -> host.record.peer().equals(member)
-                                    && !host.cluster().isEmpty())
-                            .isPresent())
-                    .toList();
-            Peer leader = 2 * up.size() > members.size() ? up.get(0) : null;
-            Set<String> live = up.stream().map(Peer::getId).collect(Collectors.toSet());
-            RaftView view = record.peer().equals(leader)
-                    ? new RaftView(1, record.peer().getId(), true, live, members, false)
-                    : RaftView.following(1, null);
-            return new Observation(1, leader, view, members, leader != null, token, Versions.CURRENT);
-        }
-
-        private Optional<Host> reach(Peer peer) {
-            return Optional.ofNullable(running.get(peer.getAddress()))
-                    .filter(host -> cutOff.contains(address()) == cutOff.contains(peer.getAddress()));
-        }
-
-        @Override
-        public void save(NodeRecord next) {
-            saves++;
-            record = next;
-        }
-
-        @Override
-        public void enter(NodeRecord entered) {
-            record = entered;
-            configurations.putIfAbsent(cluster(), new ArrayList<>(entered.founders()));
-        }
-
-        @Override
-        public void greet(Peer address, HelloReply hello) {
-            called.add(address.getAddress());
-            hellos++;
-            reach(address)
-                    .ifPresentOrElse(
-                            host -> {
-                                HelloReply reply =
-                                        Hellos.answer(hello, host.record, host.setup, host.observe()).toBuilder()
-                                                .setClusterVersion(host.version)
-                                                .build();
-                                bytes += hello.getSerializedSize() + reply.getSerializedSize();
-                                seatsCarried += hello.getSeatsCount() + reply.getSeatsCount();
-                                host.membership.greetedBy(hello);
-                                membership.answered(address, reply);
-                            },
-                            () -> membership.unanswered(address, "no answer"));
-        }
-
-        @Override
-        public void askToJoin(Peer raftLeader) {
-            if (!admitting) {
-                membership.notAdmitted("no answer came");
-                return;
-            }
-            members().removeIf(member -> member.getId().equals(record.peer().getId()));
-            members().add(record.peer());
-            membership.admitted();
-        }
-
-        @Override
-        public void standFirst() {}
-
-        @Override
-        public void raiseTokens(long floor) {
-            token = floor + 1;
-        }
-
-        @Override
-        public void log(String news) {}
-
-        @Override
-        public void warn(String news) {}
-
-        @Override
-        public void stop(String why) {
-            stopped = why;
-            kill();
-        }
+    void await(BooleanSupplier condition, double seconds) {
+        assertThat(comesTrue(condition, seconds))
+                .withFailMessage(() -> "waited in vain\n"
+                        + String.join("\n", timeline.subList(Math.max(0, timeline.size() - 14), timeline.size())))
+                .isTrue();
     }
 }

@@ -2,7 +2,6 @@ package io.evenkeel.internal.protocol.membership;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.protocol.membership.Hosts.Host;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -101,7 +100,7 @@ class RivalryTest {
         assertThat(hosts.calledDuring(5)).contains("b", "c");
 
         n5.kill();
-        n1.remove("n2");
+        n1.raft.remove(old.get(1).record().peer());
         hosts.run(1);
         n1.kill();
         n5.restart();
@@ -116,7 +115,7 @@ class RivalryTest {
         old.forEach(Host::kill);
         Host n1 = old.get(0).recover();
         hosts.join("c", THREE);
-        n1.remove("n2");
+        n1.raft.remove(old.get(1).record().peer());
         hosts.run(1);
 
         hosts.join("b", THREE).kill();

@@ -305,7 +305,9 @@ final class SessionRun {
                 step.view
                         .session(1)
                         .ifPresent(logged -> session.step(
-                                step, logged, new HeldSession.Demand(0, pauseNanos, step.now + LEASE * 10, Optional::empty)));
+                                step,
+                                logged,
+                                new HeldSession.Demand(0, pauseNanos, step.now + LEASE * 10, Optional::empty)));
                 step.commands().forEach(command -> propose(command.toBuilder()));
                 check();
             } else if (id <= 3) {

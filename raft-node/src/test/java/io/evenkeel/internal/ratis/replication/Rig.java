@@ -186,9 +186,11 @@ final class Rig implements AutoCloseable {
         final RigMachine machine;
         final RaftServer server;
 
+        volatile long lastTermStoodIn;
+
         private final String id;
         private final Durability durability = new Durability((what, cause) -> failures.add(what), () -> {});
-        private final RequestGuard guard = new RequestGuard(durability);
+        private final RequestGuard guard = new RequestGuard(durability, () -> lastTermStoodIn);
 
         private Member(String id, String founders) throws IOException {
             this.id = id;

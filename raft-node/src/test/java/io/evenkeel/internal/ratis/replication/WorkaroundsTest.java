@@ -30,6 +30,7 @@ import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -69,6 +70,34 @@ class WorkaroundsTest {
             assertThat(b.receive(snapshot(1, 1, "abc")).getResult()).isEqualTo(InstallSnapshotResult.ALREADY_INSTALLED);
             return b.voters();
         });
+    }
+
+    @Test
+    void aMemberThatMissedAChangeVotesForNoNewMember() throws Exception {
+        compare(List.of(false, false, true), List.of(true, false, false), rig -> {
+            Member b = rig.start("b", "abc");
+            b.receive(append(members(1, 0, "abc")));
+            return List.of(votes(b, "d", 2), votes(b, "e", 2), votes(b, "a", 2));
+        });
+    }
+
+    @Test
+    void aNewMemberGetsNoVoteInATermThatTheVoterHasStoodIn() throws Exception {
+        try (Rig rig = new Rig(Rig.Kind.GUARDED, scratch)) {
+            Member b = rig.start("b", "abc");
+            b.lastTermStoodIn = 2;
+            assertThat(List.of(votes(b, "d", 2), votes(b, "d", 3))).containsExactly(false, true);
+        }
+    }
+
+    private static boolean votes(Member voter, String candidate, long term) throws Exception {
+        RequestVoteRequestProto.Builder request = RequestVoteRequestProto.newBuilder()
+                .setCandidateTerm(term)
+                .setCandidateLastEntry(TermIndex.valueOf(1, 9).toProto());
+        request.getServerRequestBuilder()
+                .setRequestorId(ByteString.copyFromUtf8(candidate))
+                .setReplyId(voter.server.getId().toByteString());
+        return voter.receive(request.build()).getServerReply().getSuccess();
     }
 
     @Test
