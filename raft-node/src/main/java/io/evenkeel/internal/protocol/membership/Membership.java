@@ -111,7 +111,7 @@ public final class Membership {
         calls.ended(address, null, why);
     }
 
-    /** @param addresses none if the lookup failed */
+    /** There are none if the lookup failed. */
     public void resolved(List<String> addresses) {
         discovery.resolved(addresses);
     }

@@ -23,6 +23,8 @@ public record Observation(
         Replicated state) {
 
     /**
+     * What its replica says.
+     *
      * @param token no token that it knows of is larger, nor any floor that has been set for them
      * @param version the cluster version, or 0 if the replica is empty
      * @param removed those whom an operator has removed
