@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.Clusters;
 import io.evenkeel.Leader;
+import io.evenkeel.client.LeaderClient;
+import io.evenkeel.client.UnreachableException;
 import io.evenkeel.client.internal.tls.Pem;
 import io.evenkeel.client.internal.tls.TlsFolder;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
@@ -86,6 +88,20 @@ class RotationTest {
         eventually().until(() -> statusFromLeader(oldAdmin) == Status.Code.UNAVAILABLE);
         assertThat(statusFromLeader(cluster.as("admin"))).isEqualTo(Status.Code.OK);
         assertAFollowerReconnectsUnderTheSameLeader();
+    }
+
+    @Test
+    void aClientTakesUpNewFilesByItself() throws IOException {
+        Path own = dir.resolve("own");
+        new TestAuthority().writeSet(own, CURRENT);
+        try (LeaderClient client =
+                LeaderClient.builder(cluster.nodes().endpoints()).tlsDir(own).build()) {
+            cluster.authority().writeSet(own, CURRENT);
+
+            eventually()
+                    .ignoreException(UnreachableException.class)
+                    .until(() -> client.leader().isPresent());
+        }
     }
 
     @Test

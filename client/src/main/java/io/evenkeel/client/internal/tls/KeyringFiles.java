@@ -43,7 +43,7 @@ final class KeyringFiles {
         try {
             read();
             complaint = "";
-        } catch (IllegalArgumentException e) {
+        } catch (RuntimeException e) {
             String cause = String.valueOf(e.getMessage());
             if (!cause.equals(complaint)) {
                 log().warn("keeping the previous certificate: {}", cause);

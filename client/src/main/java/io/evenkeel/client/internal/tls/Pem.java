@@ -1,6 +1,6 @@
 package io.evenkeel.client.internal.tls;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -30,7 +30,6 @@ import org.bouncycastle.util.io.pem.PemReader;
 /** One PEM file as it was when read. Every failure is an IllegalArgumentException that begins with the file's name. */
 public record Pem(Path file, String text) {
     private static final int MAX_BYTES = 1 << 20;
-    private static final String BYTE_ORDER_MARK = "\uFEFF";
 
     public static Pem read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
@@ -38,7 +37,7 @@ public record Pem(Path file, String text) {
             if (bytes.length > MAX_BYTES) {
                 throw new IllegalArgumentException(file + " is larger than 1 MB");
             }
-            return new Pem(file, new String(bytes, UTF_8).replace(BYTE_ORDER_MARK, ""));
+            return new Pem(file, new String(bytes, ISO_8859_1));
         } catch (NoSuchFileException e) {
             throw new IllegalArgumentException(file + " is missing", e);
         } catch (AccessDeniedException e) {
@@ -87,7 +86,9 @@ public record Pem(Path file, String text) {
 
     private List<PemObject> blocks(String kind) {
         List<PemObject> blocks = new ArrayList<>();
-        try (PemReader reader = new PemReader(new StringReader(text))) {
+        // The reader would skip a block that does not begin its line, as after a byte-order mark or a careless `cat`.
+        String lines = text.replaceAll("-----(BEGIN|END) ", "\n$0");
+        try (PemReader reader = new PemReader(new StringReader(lines))) {
             for (PemObject block = reader.readPemObject(); block != null; block = reader.readPemObject()) {
                 if (block.getType().endsWith(kind)) {
                     blocks.add(block);

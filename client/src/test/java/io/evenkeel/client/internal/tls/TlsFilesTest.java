@@ -130,6 +130,16 @@ class TlsFilesTest {
     }
 
     @Test
+    void filesThatWereIndentedOrJoinedWithNoLineBreakWork() throws IOException {
+        TlsFolder folder = write(N1, ours, CURRENT, ours);
+        Files.writeString(
+                folder.authorities(),
+                pemOf(other).strip() + pemOf(ours).indent(2).strip());
+
+        assertThat(Pem.read(folder.authorities()).certificates()).hasSize(2);
+    }
+
+    @Test
     void bothEndsUseNewFilesForTheNextConnection() throws IOException {
         TlsFolder client = write(ADMIN, ours, CURRENT, ours);
         TlsFiles files = TlsFiles.forClient(client.dir());
