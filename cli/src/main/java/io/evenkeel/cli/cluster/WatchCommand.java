@@ -2,13 +2,18 @@ package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.cli.trace.JobsFile;
 import io.evenkeel.cli.trace.TraceRecorder;
 import io.evenkeel.client.LeaderClient;
+import io.evenkeel.client.UnreachableException;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.GetJobsRequest;
+import io.evenkeel.proto.v1.JobStatus;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -53,6 +58,9 @@ public final class WatchCommand implements Callable<Integer> {
             description = "With --csv: the load that leading adds, if you know it better than the cluster does.")
     private @Nullable Double leaderCost;
 
+    @Option(names = "--jobs", paramLabel = "FILE", description = "With --csv: write the named jobs' costs to this file, for 'simulate --jobs'.")
+    private @Nullable Path jobsFile;
+
     public WatchCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -62,10 +70,16 @@ public final class WatchCommand implements Callable<Integer> {
         if (!job.isDefault()) {
             checkJob();
         }
-        if (csv ? options.wantsJson() : settingsFile != null || leaderCost != null) {
+        if (csv ? options.wantsJson() : settingsFile != null || leaderCost != null || jobsFile != null) {
             throw new IllegalArgumentException(
-                    csv ? "choose one of --csv and --json" : "--settings and --leader-cost go with --csv");
-        }
+                    csv ? "choose one of --csv and --json" : "--jobs, --settings and --leader-cost go with --csv");
+}
+if (jobsFile != null && leaderCost != null) {
+throw new IllegalArgumentException("--leader-cost does not go with --jobs");
+}
+if (jobsFile != null && settingsFile != null && jobsFile.toAbsolutePath().normalize().equals(settingsFile.toAbsolutePath().normalize())) {
+throw new IllegalArgumentException("--jobs and --settings name the same file");
+}
         if (csv) {
             record();
         } else {
@@ -91,8 +105,8 @@ public final class WatchCommand implements Callable<Integer> {
     }
 
     private void record() throws IOException {
-        try (TraceRecorder recorder = new TraceRecorder(terminal, settingsFile, leaderCost);
-                AdminClient cluster = options.connect()) {
+        try (AdminClient cluster = options.connect();
+TraceRecorder recorder = new TraceRecorder(terminal, settingsFile, leaderCost, jobsFile == null ? null : new JobsFile(jobsFile, () -> allJobs(cluster), terminal::note))) {
             StatusFeed feed = new StatusFeed(cluster, terminal);
             CompletableFuture<Void> ended = new CompletableFuture<>();
             Thread thread = new Thread(() -> copy(feed, recorder, ended), "evenkeel-record");
@@ -106,6 +120,18 @@ public final class WatchCommand implements Callable<Integer> {
             } finally {
                 thread.interrupt();
             }
+        }
+    }
+
+    /** An outage is the status feed's to report and wait out. */
+    private static Optional<List<JobStatus>> allJobs(AdminClient cluster) {
+        try {
+            return Optional.of(cluster.jobs(GetJobsRequest.getDefaultInstance(), status -> {}).getJobsList());
+        } catch (UnreachableException e) {
+            return Optional.empty();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Optional.empty();
         }
     }
 

@@ -19,11 +19,7 @@ final class JsonReport {
         try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
             json.beginObject();
             json.name("rows").value(first.rows());
-            json.name("nodes").beginArray();
-            for (String node : simulation.nodes()) {
-                json.value(node);
-            }
-            json.endArray();
+            writeNames("nodes", simulation.nodes(), json);
             json.name("first_leader").value(simulation.nodes().get(0));
             json.name("optimal_cost").value(first.optimalCost());
             json.name("never_moving_cost").value(first.neverMovingCost());
@@ -73,10 +69,26 @@ final class JsonReport {
         json.name("policy").value(run.policy());
         json.name("cost").value(run.result().cost());
         json.name("gap_cost").value(run.result().gapCost());
+        writeTransfers(run.transfers(), false, json);
+    }
+
+    static void writeNames(String key, List<String> names, JsonWriter json) throws IOException {
+        json.name(key).beginArray();
+        for (String name : names) {
+            json.value(name);
+        }
+        json.endArray();
+    }
+
+    static void writeTransfers(TransferSpool transfers, boolean withJob, JsonWriter json) throws IOException {
         json.name("transfers").beginArray();
-        run.transfers().forEach(Long.MAX_VALUE, (transfer, time) -> {
-            try {
-                json.jsonValue(of(transfer, time).toString());
+        transfers.forEach(Long.MAX_VALUE, (transfer, time) -> {
+            JsonObject one = of(transfer, time);
+if (withJob) {
+one.addProperty("job", transfer.job());
+}
+try {
+json.jsonValue(one.toString());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -3,11 +3,13 @@ package io.evenkeel.cli.simulate;
 import io.evenkeel.cli.terminal.Assignments;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.cli.trace.JobTrace;
 import io.evenkeel.cli.trace.LoadParser;
 import io.evenkeel.cli.trace.SettingsTimeline;
 import io.evenkeel.cli.trace.TraceOptions;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.state.policy.PolicySettings;
+import io.evenkeel.state.replay.JobsResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,13 +36,17 @@ import picocli.CommandLine.Parameters;
         footer = {
             "%nExamples:",
             "  evenkeel simulate trace.csv --leader-cost 15 --plot trace.html",
-            "  evenkeel simulate trace.csv --compare --set policy.window=20"
+            "  evenkeel simulate trace.csv --compare --set policy.window=20",
+"  evenkeel simulate nodes.csv --jobs jobs.csv"
         })
 public final class SimulateCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(paramLabel = "FILE", description = "The trace, or - for standard input.")
     private Path file = Path.of("-");
+
+    @Option(names = "--jobs", paramLabel = "FILE", description = "Place named jobs: CSV with the header time,job1,job2,... and their costs, row for row.")
+    private @Nullable Path jobsFile;
 
     @Option(names = "--policy", paramLabel = "NAME", description = "steady (the default), threshold or score.")
     private @Nullable String policy;
@@ -94,24 +100,49 @@ public final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (leaderCost != null) {
+        if (jobsFile != null && (compare || plotFile != null || leaderCost != null)) {
+throw new IllegalArgumentException("--compare, --leader-cost and --plot are for the default job, so do not go with --jobs");
+}
+if (leaderCost != null) {
             LoadParser.requireLoad("--leader-cost", leaderCost);
         }
         Map<String, String> overrides = overrides();
         TraceOptions options = new TraceOptions(scale, nodes, nodeColumn, loadColumn);
         checkPlotFile();
-        SettingsTimeline recorded = recordedSettings();
+        ReplaySettings settings = new ReplaySettings(recordedSettings(), overrides, terminal::note);
         boolean isPiped = file.toString().equals("-");
         String name = isPiped ? "standard input" : file.toString();
         try (InputStream bytes = isPiped ? System.in : open(file)) {
             Progress progress = new Progress(terminal, bytes, isPiped ? 0 : Files.size(file));
-            try (TraceReader trace = new TraceReader(name, progress.input(), options, terminal::note);
-                    Simulation simulation = new Simulation(trace, recorded, leaderCost, terminal::note)) {
-                simulation.run(overrides, compare, plotFile != null, progress);
-                report(simulation, isPiped ? name : String.valueOf(file.getFileName()));
+            try (TraceReader trace = new TraceReader(name, progress.input(), options, terminal::note)) {
+                if (jobsFile == null) {
+                    replay(trace, settings, progress, isPiped ? name : String.valueOf(file.getFileName()));
+                } else {
+                    replayJobs(trace, jobsFile, settings, progress);
+                }
             }
         }
         return 0;
+    }
+
+    private void replay(TraceReader trace, ReplaySettings settings, Progress progress, String title) throws IOException {
+        try (Simulation simulation = new Simulation(trace, leaderCost, terminal::note)) {
+            simulation.run(settings, compare, plotFile != null, progress);
+            report(simulation, title);
+        }
+    }
+
+    private void replayJobs(TraceReader trace, Path costs, ReplaySettings settings, Progress progress) throws IOException {
+        try (InputStream bytes = open(costs);
+                JobTrace jobs = new JobTrace(costs.toString(), bytes, scale, terminal::note);
+                JobsSimulation simulation = new JobsSimulation(trace, jobs, terminal)) {
+            JobsResult result = simulation.run(settings, progress);
+            if (json) {
+                simulation.printJson(result);
+            } else {
+                simulation.printText(result);
+            }
+        }
     }
 
     private void report(Simulation simulation, String title) throws IOException {

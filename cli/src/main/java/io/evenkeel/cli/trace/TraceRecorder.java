@@ -21,24 +21,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes statuses as a trace, one row a cycle. The leader's cell is its load less the cost of leading, which has a
- * column of its own, so that a replay can put that cost on whichever node it makes leader.
+ * column of its own, so that a replay can put that cost on whichever node it makes leader. With a file for
+ * the named jobs, each cell is instead a load less the costs of those.
  */
 public final class TraceRecorder implements Closeable {
     private final Terminal terminal;
     private final @Nullable Double knownCost;
     private final @Nullable SettingsFile settingsFile;
-    private final List<String> columns = new ArrayList<>();
+    private final @Nullable JobsFile jobsFile;
+private final List<String> columns = new ArrayList<>();
     private Set<String> members = Set.of();
     private @Nullable ClusterStatus last;
     private long lastMillis;
     private boolean closed;
 
-    public TraceRecorder(Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost) {
+    public TraceRecorder(Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost, @Nullable JobsFile jobsFile) {
         if (knownCost != null) {
             LoadParser.requireLoad("--leader-cost", knownCost);
         }
         this.terminal = terminal;
         this.knownCost = knownCost;
+this.jobsFile = jobsFile;
         this.settingsFile = settingsFile == null ? null : new SettingsFile(settingsFile);
     }
 
@@ -62,7 +65,10 @@ public final class TraceRecorder implements Closeable {
         }
         noteMembers(status);
         recordSettings(status, time(millis));
-        terminal.print(time(millis) + "," + String.join(",", cells(status)));
+        if (jobsFile != null) {
+jobsFile.append(time(millis), status);
+}
+terminal.print(time(millis) + "," + String.join(",", cells(status)));
         last = status;
         lastMillis = millis;
     }
@@ -72,10 +78,13 @@ public final class TraceRecorder implements Closeable {
         closed = true;
         if (settingsFile != null) {
             settingsFile.close();
-        }
+}
+if (jobsFile != null) {
+jobsFile.close();
+}
     }
 
-    private void begin(ClusterStatus status) {
+    private void begin(ClusterStatus status) throws IOException {
         members = idsOf(status);
         for (String id : members) {
             if (!Limits.isValidId(id) || TraceHeader.isLeaderCost(id)) {
@@ -85,18 +94,27 @@ public final class TraceRecorder implements Closeable {
         members.stream()
                 .sorted(Comparator.comparing(id -> !id.equals(status.getLeader())))
                 .forEach(columns::add);
-        if (knownCost == null && status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) == 0) {
+        if (jobsFile != null) {
+jobsFile.begin(columns);
+terminal.print("time," + String.join(",", columns));
+return;
+}
+if (knownCost == null && status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) == 0) {
             terminal.note("the cluster knows of no cost of leading yet; if you do, give --leader-cost");
         }
         terminal.print("time," + String.join(",", columns) + "," + TraceHeader.LEADER_COST);
     }
 
-    private void fillGap(long cycles, long millis) {
+    private void fillGap(long cycles, long millis) throws IOException {
         if (cycles > 1) {
             terminal.note("missed " + Words.count(cycles - 1, "cycle") + ", written as missing samples");
         }
         for (long missed = 1; missed < cycles; missed++) {
-            terminal.print(time(lastMillis + (millis - lastMillis) * missed / cycles) + ",".repeat(columns.size() + 1));
+            String time = time(lastMillis + (millis - lastMillis) * missed / cycles);
+if (jobsFile != null) {
+jobsFile.appendMissing(time);
+}
+terminal.print(time + ",".repeat(columns.size() + (jobsFile == null ? 1 : 0)));
         }
     }
 
@@ -135,16 +153,25 @@ public final class TraceRecorder implements Closeable {
         status.getMembersList().stream()
                 .filter(MemberStatus::hasSample)
                 .forEach(member -> loads.put(member.getId(), member.getSample()));
+if (jobsFile != null) {
+status.getMembersList().forEach(member -> loads.computeIfPresent(member.getId(), (id, load) -> Math.max(0, load - member.getJobsCost())));
+return cells(loads);
+}
         double estimate = knownCost == null ? status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) : knownCost;
         // Leading cannot have cost more than the leader's whole load.
         double cost = Math.max(0, Math.min(estimate, loads.getOrDefault(status.getLeader(), 100.0)));
         loads.computeIfPresent(status.getLeader(), (id, load) -> load - cost);
-        List<String> cells = new ArrayList<>();
-        for (String id : columns) {
+        List<String> cells = cells(loads);
+cells.add(Words.decimal(cost, 2));
+return cells;
+}
+
+private List<String> cells(Map<String, Double> loads) {
+List<String> cells = new ArrayList<>();
+for (String id : columns) {
             Double load = loads.get(id);
             cells.add(load == null ? "" : Words.decimal(load, 2));
-        }
-        cells.add(Words.decimal(cost, 2));
+}
         return cells;
     }
 

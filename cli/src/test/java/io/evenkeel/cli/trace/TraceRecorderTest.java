@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.JobStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -31,6 +34,35 @@ class TraceRecorderTest {
                 1970-01-01T00:00:01Z,35.00,10.00,20.00,15.00
                 1970-01-01T00:00:02Z,50.00,10.00,5.00,15.00
                 1970-01-01T00:00:03Z,50.00,0.00,20.00,10.00
+                """);
+    }
+
+    @Test
+    void namedJobsCostsMoveToTheirOwnFileInColumnsThatGoRoundTheNodes(@TempDir Path dir) throws IOException {
+        List<JobStatus> jobs = List.of(
+                JobStatus.newBuilder().setName("default").setLeader("b").build(),
+                JobStatus.newBuilder().setName("p").setLeader("a").setCost(4).build(),
+                JobStatus.newBuilder().setName("q").setLeader("b").build());
+        Path file = dir.resolve("jobs.csv");
+        try (TraceRecorder recorder = new TraceRecorder(terminal, null, null, new JobsFile(file, () -> Optional.of(jobs), terminal::note))) {
+            for (int number : List.of(1, 3)) {
+                ClusterStatus.Builder status = cycle(number, "b", LOADS);
+                status.getMembersBuilderList().forEach(member -> member.setJobsCost(member.getId().equals("a") ? 4 : 0));
+                recorder.record(status.build());
+            }
+        }
+
+        assertThat(out).hasToString("""
+                time,b,a,c
+                1970-01-01T00:00:01Z,50.00,6.00,20.00
+                1970-01-01T00:00:02Z,,,
+                1970-01-01T00:00:03Z,50.00,6.00,20.00
+                """);
+        assertThat(file).hasContent("""
+                time,q,p
+                1970-01-01T00:00:01Z,,4.000
+                1970-01-01T00:00:02Z,,
+                1970-01-01T00:00:03Z,,4.000
                 """);
     }
 
@@ -71,7 +103,7 @@ class TraceRecorderTest {
     }
 
     private void record(Path settings, ClusterStatus.Builder... statuses) throws IOException {
-        try (TraceRecorder recorder = new TraceRecorder(terminal, settings, null)) {
+        try (TraceRecorder recorder = new TraceRecorder(terminal, settings, null, null)) {
             for (ClusterStatus.Builder status : statuses) {
                 recorder.record(status.build());
             }

@@ -1,0 +1,84 @@
+package io.evenkeel.cli.simulate;
+
+import com.google.gson.stream.JsonWriter;
+import io.evenkeel.cli.terminal.Table;
+import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.trace.JobTrace;
+import io.evenkeel.cli.trace.TraceReader;
+import io.evenkeel.cli.trace.TraceRow;
+import io.evenkeel.state.replay.JobsReplay;
+import io.evenkeel.state.replay.JobsResult;
+import io.evenkeel.state.replay.Transfer;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Objects;
+
+/** One pass over a trace of nodes and one of jobs, and its result for people or as JSON. */
+final class JobsSimulation implements Closeable {
+    private final TraceReader trace;
+    private final JobTrace jobs;
+    private final Terminal terminal;
+    private final TransferSpool transfers = new TransferSpool();
+
+    JobsSimulation(TraceReader trace, JobTrace jobs, Terminal terminal) throws IOException {
+        this.trace = trace;
+        this.jobs = jobs;
+        this.terminal = terminal;
+    }
+
+    JobsResult run(ReplaySettings settings, Progress progress) throws IOException {
+        TraceRow first = Objects.requireNonNull(trace.next(), "the reader refuses a trace with no rows");
+        JobsReplay replay = new JobsReplay(trace.nodes(), jobs.jobs(), settings.begin(first));
+        if (trace.hasLeaderCost()) {
+            terminal.note("with --jobs there is no default job, so the leader_cost column is left out");
+        }
+        long number = 0;
+        for (TraceRow row = first; row != null; row = trace.next()) {
+            settings.noteChanges(row, number);
+            for (Transfer transfer : replay.row(row.loads(), jobs.costsAt(row.time()))) {
+                transfers.add(transfer, row.time().text());
+            }
+            progress.reached(++number);
+        }
+        jobs.requireEnd();
+        settings.noteTimes(trace);
+        return replay.result();
+    }
+
+    void printText(JobsResult result) throws IOException {
+        terminal.print(Words.count(result.rows(), "row") + " of " + Words.count(trace.nodes().size(), "node") + " and "
+                + Words.count(jobs.jobs().size(), "job") + ", which start spread evenly by count.");
+        terminal.print("Nodes: " + String.join(", ", trace.nodes()));
+        terminal.print("");
+        transfers.forEach(
+                Long.MAX_VALUE, (transfer, time) -> terminal.print(TextReport.line(transfer, time, transfer.job() + ", ")));
+        if (result.transfers() > 0) {
+            terminal.print("");
+        }
+        Table table = new Table("PLACEMENT", "TRANSFERS", "COST");
+        table.add("evenkeel", Long.toString(result.transfers()), Words.decimal(result.cost(), 3));
+        table.add("(never moving)", "0", Words.decimal(result.neverMovingCost(), 3));
+        terminal.print(table.lines());
+        terminal.print("");
+        terminal.print("Cost is the load above 50 on each job's node, plus 300 for each transfer, per job and row.");
+    }
+
+    void printJson(JobsResult result) throws IOException {
+        try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
+            json.beginObject();
+            json.name("rows").value(result.rows());
+            JsonReport.writeNames("nodes", trace.nodes(), json);
+            JsonReport.writeNames("jobs", jobs.jobs(), json);
+            json.name("never_moving_cost").value(result.neverMovingCost());
+            json.name("cost").value(result.cost());
+            JsonReport.writeTransfers(transfers, true, json);
+            json.endObject();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        transfers.close();
+    }
+}
