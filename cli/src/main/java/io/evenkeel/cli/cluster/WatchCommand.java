@@ -58,7 +58,10 @@ public final class WatchCommand implements Callable<Integer> {
             description = "With --csv: the load that leading adds, if you know it better than the cluster does.")
     private @Nullable Double leaderCost;
 
-    @Option(names = "--jobs", paramLabel = "FILE", description = "With --csv: write the named jobs' costs to this file, for 'simulate --jobs'.")
+    @Option(
+            names = "--jobs",
+            paramLabel = "FILE",
+            description = "With --csv: write the named jobs' costs to this file, for 'simulate --jobs'.")
     private @Nullable Path jobsFile;
 
     public WatchCommand(Terminal terminal) {
@@ -73,13 +76,17 @@ public final class WatchCommand implements Callable<Integer> {
         if (csv ? options.wantsJson() : settingsFile != null || leaderCost != null || jobsFile != null) {
             throw new IllegalArgumentException(
                     csv ? "choose one of --csv and --json" : "--jobs, --settings and --leader-cost go with --csv");
-}
-if (jobsFile != null && leaderCost != null) {
-throw new IllegalArgumentException("--leader-cost does not go with --jobs");
-}
-if (jobsFile != null && settingsFile != null && jobsFile.toAbsolutePath().normalize().equals(settingsFile.toAbsolutePath().normalize())) {
-throw new IllegalArgumentException("--jobs and --settings name the same file");
-}
+        }
+        if (jobsFile != null && leaderCost != null) {
+            throw new IllegalArgumentException("--leader-cost does not go with --jobs");
+        }
+        if (jobsFile != null
+                && settingsFile != null
+                && jobsFile.toAbsolutePath()
+                        .normalize()
+                        .equals(settingsFile.toAbsolutePath().normalize())) {
+            throw new IllegalArgumentException("--jobs and --settings name the same file");
+        }
         if (csv) {
             record();
         } else {
@@ -106,7 +113,11 @@ throw new IllegalArgumentException("--jobs and --settings name the same file");
 
     private void record() throws IOException {
         try (AdminClient cluster = options.connect();
-TraceRecorder recorder = new TraceRecorder(terminal, settingsFile, leaderCost, jobsFile == null ? null : new JobsFile(jobsFile, () -> allJobs(cluster), terminal::note))) {
+                TraceRecorder recorder = new TraceRecorder(
+                        terminal,
+                        settingsFile,
+                        leaderCost,
+                        jobsFile == null ? null : new JobsFile(jobsFile, () -> allJobs(cluster), terminal::note))) {
             StatusFeed feed = new StatusFeed(cluster, terminal);
             CompletableFuture<Void> ended = new CompletableFuture<>();
             Thread thread = new Thread(() -> copy(feed, recorder, ended), "evenkeel-record");
@@ -126,7 +137,8 @@ TraceRecorder recorder = new TraceRecorder(terminal, settingsFile, leaderCost, j
     /** An outage is the status feed's to report and wait out. */
     private static Optional<List<JobStatus>> allJobs(AdminClient cluster) {
         try {
-            return Optional.of(cluster.jobs(GetJobsRequest.getDefaultInstance(), status -> {}).getJobsList());
+            return Optional.of(cluster.jobs(GetJobsRequest.getDefaultInstance(), status -> {})
+                    .getJobsList());
         } catch (UnreachableException e) {
             return Optional.empty();
         } catch (InterruptedException e) {

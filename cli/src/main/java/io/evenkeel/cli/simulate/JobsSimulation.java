@@ -47,12 +47,14 @@ final class JobsSimulation implements Closeable {
     }
 
     void printText(JobsResult result) throws IOException {
-        terminal.print(Words.count(result.rows(), "row") + " of " + Words.count(trace.nodes().size(), "node") + " and "
+        terminal.print(Words.count(result.rows(), "row") + " of "
+                + Words.count(trace.nodes().size(), "node") + " and "
                 + Words.count(jobs.jobs().size(), "job") + ", which start spread evenly by count.");
         terminal.print("Nodes: " + String.join(", ", trace.nodes()));
         terminal.print("");
         transfers.forEach(
-                Long.MAX_VALUE, (transfer, time) -> terminal.print(TextReport.line(transfer, time, transfer.job() + ", ")));
+                Long.MAX_VALUE,
+                (transfer, time) -> terminal.print(TextReport.line(transfer, time, transfer.job() + ", ")));
         if (result.transfers() > 0) {
             terminal.print("");
         }

@@ -84,11 +84,11 @@ final class JsonReport {
         json.name("transfers").beginArray();
         transfers.forEach(Long.MAX_VALUE, (transfer, time) -> {
             JsonObject one = of(transfer, time);
-if (withJob) {
-one.addProperty("job", transfer.job());
-}
-try {
-json.jsonValue(one.toString());
+            if (withJob) {
+                one.addProperty("job", transfer.job());
+            }
+            try {
+                json.jsonValue(one.toString());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

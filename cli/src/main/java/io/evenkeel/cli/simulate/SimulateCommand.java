@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
             "%nExamples:",
             "  evenkeel simulate trace.csv --leader-cost 15 --plot trace.html",
             "  evenkeel simulate trace.csv --compare --set policy.window=20",
-"  evenkeel simulate nodes.csv --jobs jobs.csv"
+            "  evenkeel simulate nodes.csv --jobs jobs.csv"
         })
 public final class SimulateCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -45,7 +45,10 @@ public final class SimulateCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "The trace, or - for standard input.")
     private Path file = Path.of("-");
 
-    @Option(names = "--jobs", paramLabel = "FILE", description = "Place named jobs: CSV with the header time,job1,job2,... and their costs, row for row.")
+    @Option(
+            names = "--jobs",
+            paramLabel = "FILE",
+            description = "Place named jobs: CSV with the header time,job1,job2,... and their costs, row for row.")
     private @Nullable Path jobsFile;
 
     @Option(names = "--policy", paramLabel = "NAME", description = "steady (the default), threshold or score.")
@@ -101,9 +104,10 @@ public final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (jobsFile != null && (compare || plotFile != null || leaderCost != null)) {
-throw new IllegalArgumentException("--compare, --leader-cost and --plot are for the default job, so do not go with --jobs");
-}
-if (leaderCost != null) {
+            throw new IllegalArgumentException(
+                    "--compare, --leader-cost and --plot are for the default job, so do not go with --jobs");
+        }
+        if (leaderCost != null) {
             LoadParser.requireLoad("--leader-cost", leaderCost);
         }
         Map<String, String> overrides = overrides();
@@ -125,14 +129,16 @@ if (leaderCost != null) {
         return 0;
     }
 
-    private void replay(TraceReader trace, ReplaySettings settings, Progress progress, String title) throws IOException {
+    private void replay(TraceReader trace, ReplaySettings settings, Progress progress, String title)
+            throws IOException {
         try (Simulation simulation = new Simulation(trace, leaderCost, terminal::note)) {
             simulation.run(settings, compare, plotFile != null, progress);
             report(simulation, title);
         }
     }
 
-    private void replayJobs(TraceReader trace, Path costs, ReplaySettings settings, Progress progress) throws IOException {
+    private void replayJobs(TraceReader trace, Path costs, ReplaySettings settings, Progress progress)
+            throws IOException {
         try (InputStream bytes = open(costs);
                 JobTrace jobs = new JobTrace(costs.toString(), bytes, scale, terminal::note);
                 JobsSimulation simulation = new JobsSimulation(trace, jobs, terminal)) {

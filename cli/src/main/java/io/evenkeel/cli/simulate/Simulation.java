@@ -17,10 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a trace, which feeds each row to every policy under test. */
 final class Simulation implements Closeable {
-    
 
     private final TraceReader trace;
-    
+
     private final @Nullable Double leaderCost;
     private final Consumer<String> notes;
     private final List<PolicyReplay> runs = new ArrayList<>();
@@ -30,14 +29,13 @@ final class Simulation implements Closeable {
 
     Simulation(TraceReader trace, @Nullable Double leaderCost, Consumer<String> notes) {
         this.trace = trace;
-        
+
         this.leaderCost = leaderCost;
         this.notes = notes;
         this.gaps = new Gaps(trace.nodes());
     }
 
-    void run(ReplaySettings given, boolean everyPolicy, boolean plotting, Progress progress)
-            throws IOException {
+    void run(ReplaySettings given, boolean everyPolicy, boolean plotting, Progress progress) throws IOException {
         TraceRow first = Objects.requireNonNull(trace.next(), "the reader refuses a trace with no rows");
         settings = given.begin(first);
         for (String policy : everyPolicy ? policies() : List.of(settings.get(PolicySettings.NAME))) {
@@ -101,6 +99,4 @@ final class Simulation implements Closeable {
     private static List<String> policies() {
         return List.of(PolicySettings.NAME.range().split(", "));
     }
-
-    
 }

@@ -14,7 +14,8 @@ final class TextReport {
 
     static String line(Transfer transfer, String time, String subject) {
         String when = time.equals(Long.toString(transfer.row())) ? "" : " (" + time + ")";
-        return "row " + transfer.row() + when + ": " + subject + transfer.from() + " -> " + transfer.to() + ". " + transfer.explanation();
+        return "row " + transfer.row() + when + ": " + subject + transfer.from() + " -> " + transfer.to() + ". "
+                + transfer.explanation();
     }
 
     static void print(Simulation simulation, Terminal terminal) throws IOException {
@@ -26,7 +27,9 @@ final class TextReport {
         terminal.print("Nodes: " + String.join(", ", simulation.nodes()));
         terminal.print("");
         if (runs.size() == 1 && first.transfers() > 0) {
-            runs.get(0).transfers().forEach(Long.MAX_VALUE, (transfer, time) -> terminal.print(line(transfer, time, "")));
+            runs.get(0)
+                    .transfers()
+                    .forEach(Long.MAX_VALUE, (transfer, time) -> terminal.print(line(transfer, time, "")));
             terminal.print("");
         }
         ScoreTable scores = ScoreTable.of(simulation);

@@ -31,7 +31,7 @@ final class TransferSpool implements Closeable {
     void add(Transfer transfer, String time) throws IOException {
         out.writeLong(transfer.row());
         out.writeUTF(transfer.job());
-out.writeUTF(transfer.from());
+        out.writeUTF(transfer.from());
         out.writeUTF(transfer.to());
         out.writeUTF(transfer.reason());
         out.writeUTF(transfer.explanation());
@@ -45,7 +45,8 @@ out.writeUTF(transfer.from());
         DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
         for (long i = 0; i < Math.min(limit, count); i++) {
             reader.accept(
-                    new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()), in.readUTF());
+                    new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()),
+                    in.readUTF());
         }
     }
 

@@ -42,11 +42,17 @@ final class CsvTable implements Closeable {
      * The header is the first line that {@code isHeader} accepts, and its separator is the file's. If there is none,
      * {@code whyNone} is given each line under each separator.
      */
-    CsvTable(String name, Reader source, int maxRowChars, Predicate<List<String>> isHeader, Function<List<List<String>>, String> whyNone)
+    CsvTable(
+            String name,
+            Reader source,
+            int maxRowChars,
+            Predicate<List<String>> isHeader,
+            Function<List<List<String>>, String> whyNone)
             throws IOException {
         this.name = name;
-        String tooLong = String.format(Locale.ROOT, "the row is over %,d characters long; is a quotation mark left open?", maxRowChars);
-limit = new RowLimitReader(source, maxRowChars, () -> error(line + 1, tooLong));
+        String tooLong = String.format(
+                Locale.ROOT, "the row is over %,d characters long; is a quotation mark left open?", maxRowChars);
+        limit = new RowLimitReader(source, maxRowChars, () -> error(line + 1, tooLong));
         BufferedReader text = new BufferedReader(limit);
         List<List<String>> rejected = new ArrayList<>();
         for (String candidate = text.readLine(); candidate != null; candidate = text.readLine()) {

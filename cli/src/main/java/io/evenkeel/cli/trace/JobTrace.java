@@ -51,8 +51,9 @@ public final class JobTrace implements Closeable {
             throw table.error("it ends after " + Words.count(given, "row") + ", and the nodes' trace goes on");
         }
         if (row.time().secondsSince(time) != 0) {
-            throw table.error("row " + given + " is at " + Limits.clip(row.time().text()) + ", but at "
-                    + Limits.clip(time.text()) + " in the nodes' trace; both files need the same times");
+            throw table.error(
+                    "row " + given + " is at " + Limits.clip(row.time().text()) + ", but at " + Limits.clip(time.text())
+                            + " in the nodes' trace; both files need the same times");
         }
         given++;
         return row.loads();
@@ -91,7 +92,8 @@ public final class JobTrace implements Closeable {
         List<Integer> time = dateAndTime ? List.of(first, first + 1) : List.of(first);
         int start = first + time.size();
         int end = names.size();
-        while (end > start + 1 && (ColumnNames.isSummary(names.get(end - 1)) || ColumnNames.isNotes(names.get(end - 1)))) {
+        while (end > start + 1
+                && (ColumnNames.isSummary(names.get(end - 1)) || ColumnNames.isNotes(names.get(end - 1)))) {
             end--;
         }
         List<String> others = new ArrayList<>(names.subList(0, first));

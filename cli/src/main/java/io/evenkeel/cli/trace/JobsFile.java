@@ -100,7 +100,8 @@ public final class JobsFile implements Closeable {
             costs.compute(job.getName(), (name, gone) -> job.hasCost() ? job.getCost() : null);
             if (!saidNew && !columns.contains(job.getName())) {
                 saidNew = true;
-                notes.accept("the job " + job.getName() + " is new and has no column; start a new recording to include it");
+                notes.accept(
+                        "the job " + job.getName() + " is new and has no column; start a new recording to include it");
             }
         }
     }

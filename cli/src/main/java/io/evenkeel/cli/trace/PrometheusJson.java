@@ -26,7 +26,10 @@ final class PrometheusJson {
     private boolean sawResult;
 
     private PrometheusJson(Reader text, SeriesSet series) {
-        limit = new RowLimitReader(text, RowLimitReader.USUAL_CHARS, () -> new IllegalArgumentException("a value is over 100,000 characters long"));
+        limit = new RowLimitReader(
+                text,
+                RowLimitReader.USUAL_CHARS,
+                () -> new IllegalArgumentException("a value is over 100,000 characters long"));
         json = new JsonReader(limit);
         this.series = series;
     }

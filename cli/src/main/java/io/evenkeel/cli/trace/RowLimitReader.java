@@ -14,10 +14,10 @@ final class RowLimitReader extends Reader {
     private final Reader source;
     private final Supplier<RuntimeException> refusal;
     private final int maxChars;
-private int chars;
+    private int chars;
 
     RowLimitReader(Reader source, int maxChars, Supplier<RuntimeException> refusal) {
-this.maxChars = maxChars;
+        this.maxChars = maxChars;
         this.source = source;
         this.refusal = refusal;
     }

@@ -30,7 +30,8 @@ public final class SettingsTimeline {
         RowOrder order = new RowOrder();
         try (CsvTable table = new CsvTable(
                 name,
-                CsvTable.decode(bytes), RowLimitReader.USUAL_CHARS,
+                CsvTable.decode(bytes),
+                RowLimitReader.USUAL_CHARS,
                 SettingsTimeline::isHeader,
                 lines -> "no line near the top is a header such as " + String.join(",", HEADER))) {
             for (List<String> cells = table.next(); cells != null; cells = table.next()) {

@@ -118,7 +118,8 @@ public final class TraceReader implements Closeable {
     }
 
     private Rows fromCsv(BufferedReader text, SeriesSet series) throws IOException {
-        CsvTable table = new CsvTable(name, text, RowLimitReader.USUAL_CHARS, TraceHeader::isHeader, TraceHeader::whyNone);
+        CsvTable table =
+                new CsvTable(name, text, RowLimitReader.USUAL_CHARS, TraceHeader::isHeader, TraceHeader::whyNone);
         TraceHeader header = TraceHeader.of(table);
         SampleLines lines = new SampleLines(table, header, notes);
         CsvLayout layout = new CsvLayout(header, lines.preview(), options);

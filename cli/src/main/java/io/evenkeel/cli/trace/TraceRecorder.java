@@ -29,19 +29,20 @@ public final class TraceRecorder implements Closeable {
     private final @Nullable Double knownCost;
     private final @Nullable SettingsFile settingsFile;
     private final @Nullable JobsFile jobsFile;
-private final List<String> columns = new ArrayList<>();
+    private final List<String> columns = new ArrayList<>();
     private Set<String> members = Set.of();
     private @Nullable ClusterStatus last;
     private long lastMillis;
     private boolean closed;
 
-    public TraceRecorder(Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost, @Nullable JobsFile jobsFile) {
+    public TraceRecorder(
+            Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost, @Nullable JobsFile jobsFile) {
         if (knownCost != null) {
             LoadParser.requireLoad("--leader-cost", knownCost);
         }
         this.terminal = terminal;
         this.knownCost = knownCost;
-this.jobsFile = jobsFile;
+        this.jobsFile = jobsFile;
         this.settingsFile = settingsFile == null ? null : new SettingsFile(settingsFile);
     }
 
@@ -66,9 +67,9 @@ this.jobsFile = jobsFile;
         noteMembers(status);
         recordSettings(status, time(millis));
         if (jobsFile != null) {
-jobsFile.append(time(millis), status);
-}
-terminal.print(time(millis) + "," + String.join(",", cells(status)));
+            jobsFile.append(time(millis), status);
+        }
+        terminal.print(time(millis) + "," + String.join(",", cells(status)));
         last = status;
         lastMillis = millis;
     }
@@ -78,10 +79,10 @@ terminal.print(time(millis) + "," + String.join(",", cells(status)));
         closed = true;
         if (settingsFile != null) {
             settingsFile.close();
-}
-if (jobsFile != null) {
-jobsFile.close();
-}
+        }
+        if (jobsFile != null) {
+            jobsFile.close();
+        }
     }
 
     private void begin(ClusterStatus status) throws IOException {
@@ -95,11 +96,11 @@ jobsFile.close();
                 .sorted(Comparator.comparing(id -> !id.equals(status.getLeader())))
                 .forEach(columns::add);
         if (jobsFile != null) {
-jobsFile.begin(columns);
-terminal.print("time," + String.join(",", columns));
-return;
-}
-if (knownCost == null && status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) == 0) {
+            jobsFile.begin(columns);
+            terminal.print("time," + String.join(",", columns));
+            return;
+        }
+        if (knownCost == null && status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) == 0) {
             terminal.note("the cluster knows of no cost of leading yet; if you do, give --leader-cost");
         }
         terminal.print("time," + String.join(",", columns) + "," + TraceHeader.LEADER_COST);
@@ -111,10 +112,10 @@ if (knownCost == null && status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) 
         }
         for (long missed = 1; missed < cycles; missed++) {
             String time = time(lastMillis + (millis - lastMillis) * missed / cycles);
-if (jobsFile != null) {
-jobsFile.appendMissing(time);
-}
-terminal.print(time + ",".repeat(columns.size() + (jobsFile == null ? 1 : 0)));
+            if (jobsFile != null) {
+                jobsFile.appendMissing(time);
+            }
+            terminal.print(time + ",".repeat(columns.size() + (jobsFile == null ? 1 : 0)));
         }
     }
 
@@ -153,25 +154,27 @@ terminal.print(time + ",".repeat(columns.size() + (jobsFile == null ? 1 : 0)));
         status.getMembersList().stream()
                 .filter(MemberStatus::hasSample)
                 .forEach(member -> loads.put(member.getId(), member.getSample()));
-if (jobsFile != null) {
-status.getMembersList().forEach(member -> loads.computeIfPresent(member.getId(), (id, load) -> Math.max(0, load - member.getJobsCost())));
-return cells(loads);
-}
+        if (jobsFile != null) {
+            status.getMembersList()
+                    .forEach(member -> loads.computeIfPresent(
+                            member.getId(), (id, load) -> Math.max(0, load - member.getJobsCost())));
+            return cells(loads);
+        }
         double estimate = knownCost == null ? status.getFiguresOrDefault(TraceHeader.LEADER_COST, 0) : knownCost;
         // Leading cannot have cost more than the leader's whole load.
         double cost = Math.max(0, Math.min(estimate, loads.getOrDefault(status.getLeader(), 100.0)));
         loads.computeIfPresent(status.getLeader(), (id, load) -> load - cost);
         List<String> cells = cells(loads);
-cells.add(Words.decimal(cost, 2));
-return cells;
-}
+        cells.add(Words.decimal(cost, 2));
+        return cells;
+    }
 
-private List<String> cells(Map<String, Double> loads) {
-List<String> cells = new ArrayList<>();
-for (String id : columns) {
+    private List<String> cells(Map<String, Double> loads) {
+        List<String> cells = new ArrayList<>();
+        for (String id : columns) {
             Double load = loads.get(id);
             cells.add(load == null ? "" : Words.decimal(load, 2));
-}
+        }
         return cells;
     }
 

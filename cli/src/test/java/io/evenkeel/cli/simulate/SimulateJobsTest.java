@@ -33,7 +33,8 @@ class SimulateJobsTest {
                 .toList();
         assertThat(transfers)
                 .allMatch(transfer -> transfer.get("from").getAsString().equals("a"))
-                .allSatisfy(transfer -> assertThat(transfer.get("row").getAsInt()).isBetween(100, 115))
+                .allSatisfy(
+                        transfer -> assertThat(transfer.get("row").getAsInt()).isBetween(100, 115))
                 .extracting(transfer -> transfer.get("job").getAsString())
                 .containsExactlyInAnyOrder("default", "x");
         assertThat(result.get("never_moving_cost").getAsDouble()).isEqualTo(100 * 2 * 50 / 1_000.0);

@@ -44,10 +44,12 @@ class TraceRecorderTest {
                 JobStatus.newBuilder().setName("p").setLeader("a").setCost(4).build(),
                 JobStatus.newBuilder().setName("q").setLeader("b").build());
         Path file = dir.resolve("jobs.csv");
-        try (TraceRecorder recorder = new TraceRecorder(terminal, null, null, new JobsFile(file, () -> Optional.of(jobs), terminal::note))) {
+        try (TraceRecorder recorder =
+                new TraceRecorder(terminal, null, null, new JobsFile(file, () -> Optional.of(jobs), terminal::note))) {
             for (int number : List.of(1, 3)) {
                 ClusterStatus.Builder status = cycle(number, "b", LOADS);
-                status.getMembersBuilderList().forEach(member -> member.setJobsCost(member.getId().equals("a") ? 4 : 0));
+                status.getMembersBuilderList()
+                        .forEach(member -> member.setJobsCost(member.getId().equals("a") ? 4 : 0));
                 recorder.record(status.build());
             }
         }
