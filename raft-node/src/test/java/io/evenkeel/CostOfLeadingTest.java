@@ -2,6 +2,7 @@ package io.evenkeel;
 
 import static io.evenkeel.Clusters.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.evenkeel.internal.runtime.Node;
 import io.evenkeel.internal.transport.FreePorts;
@@ -61,6 +62,27 @@ class CostOfLeadingTest {
     void applicationsFigureIsTheCost() {
         try (TestCluster cluster = TestCluster.start(1, (id, node) -> node.leaderCost(() -> 7))) {
             eventually().until(() -> cost(cluster.node("n1")) == 7);
+        }
+    }
+
+    @Test
+    void eachNamedJobHasItsOwnCost() {
+        try (Evenkeel node = alone().whileLeader("busy", leadership -> spin(busy))
+                .whileLeader("idle", leadership -> Thread.sleep(Long.MAX_VALUE))
+                .offer("pooled", job -> job.cost(meter))
+                .offer("stated", job -> job.cost(() -> 7))
+                .set("jobs", "unmeasured")
+                .start()) {
+            meter.executor(pool).execute(() -> spin(busy));
+
+            eventually()
+                    .until(() -> Clusters.job(node, "busy").getCost() > 10
+                            && Clusters.job(node, "pooled").getCost() > 10
+                            && Clusters.job(node, "stated").getCost() > 0);
+            assertThat(Clusters.job(node, "stated").getCost()).isCloseTo(7, within(0.5));
+            assertThat(Clusters.job(node, "idle").getCost())
+                    .isLessThan(Clusters.job(node, "busy").getCost());
+            assertThat(Clusters.job(node, "unmeasured").hasCost()).isFalse();
         }
     }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.gson.JsonElement;
 import io.evenkeel.cli.CommandProcess;
+import io.evenkeel.cli.Invocation;
 import io.evenkeel.cli.demo.LoopbackMembers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -28,8 +31,15 @@ class SeveralCommandsTest {
     @TempDir
     private Path directory;
 
+    private LoopbackMembers members;
+
+    @BeforeEach
+    void pickPorts() {
+        members = new LoopbackMembers(directory);
+    }
+
     @Test
-    void eachJobHasItsOwnCommandAndWatchdogAndTheLossOfOneDisturbsNoOther() throws Exception {
+    void eachJobHasItsOwnCommandWatchdogAndCostAndTheLossOfOneDisturbsNoOther() throws Exception {
         List<String> words = run("--job", "a,b", "--", "sh", "-c", NOTE_TURN, "first", directory.toString());
         words.addAll(List.of("--job", "c", "--", "sh", "-c", NOTE_TURN, "second", directory.toString()));
         words.add(1, "--set=failover-timeout=4s");
@@ -41,6 +51,8 @@ class SeveralCommandsTest {
             List<String> c = turns("c").get(0);
             assertThat(List.of(a.get(3), b.get(3), c.get(3))).containsExactly("first", "first", "second");
             assertThat(List.of(a.get(2), b.get(2), c.get(2))).doesNotHaveDuplicates();
+
+            eventually(() -> measuredJobs().containsAll(List.of("a", "b", "c")));
 
             RunCluster.signal("KILL", Long.parseLong(b.get(2)));
 
@@ -83,7 +95,7 @@ class SeveralCommandsTest {
 
     private List<String> run(String... rest) throws IOException {
         List<String> words = new ArrayList<>(List.of("run"));
-        words.addAll(new LoopbackMembers(directory).flags("n1", List.of("n1")));
+        words.addAll(members.flags("n1", List.of("n1")));
         words.addAll(List.of(rest));
         return words;
     }
@@ -97,6 +109,18 @@ class SeveralCommandsTest {
         } catch (IOException noneYet) {
             return List.of();
         }
+    }
+
+    private List<String> measuredJobs() {
+        return Invocation.run("jobs", "--json", "--endpoints", members.address("n1"))
+                .json()
+                .getAsJsonArray("jobs")
+                .asList()
+                .stream()
+                .map(JsonElement::getAsJsonObject)
+                .filter(job -> !job.get("cost").isJsonNull())
+                .map(job -> job.get("name").getAsString())
+                .toList();
     }
 
     private static boolean runs(List<String> turn) {

@@ -166,6 +166,10 @@ class ParticipateTest {
         Leader again = cluster.awaitLeaderAfter("a", ofA);
         assertThat(cluster.awaitLeader("b")).isEqualTo(ofB);
 
+        program.send(ParticipateRequest.newBuilder()
+                .setCost(ParticipateRequest.Cost.newBuilder().setJob("b").setPercent(8)));
+        eventually().until(() -> Clusters.job(cluster.node("n1"), "b").getCost() > 7);
+
         eventually().until(() -> program.tokens.containsValue(again.token()));
         program.send(ParticipateRequest.newBuilder().setLeave(ParticipateRequest.Leave.getDefaultInstance()));
         program.await("draining b");
