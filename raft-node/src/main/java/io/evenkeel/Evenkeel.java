@@ -69,6 +69,9 @@ public interface Evenkeel extends AutoCloseable {
     /** Why this node is unhealthy; empty while it is up to date and in touch with a majority. */
     Optional<String> problem();
 
+    /** The gauges and counters that are known at this moment, for a metrics library other than Dropwizard's. */
+    List<Metric> metrics();
+
     /**
      * Hands over all that this node leads, then frees its ports, files and threads. It takes a moment as a rule, and at worst
      * {@code drain-timeout} and a few leases. Called from a callback or from the leader's work, it returns at once and
@@ -160,6 +163,12 @@ public interface Evenkeel extends AutoCloseable {
 
         /** Registers this node's metrics there until it is closed. */
         Builder metrics(MetricRegistry registry);
+
+        /**
+         * For a laptop or a test: the node leads every job alone, and opens no port. It ignores the settings of a
+         * cluster and its data directory, and remembers nothing after it is closed.
+         */
+        Builder standalone();
 
         /**
          * Starts the node. It returns once the ports are open, without waiting for the other members.

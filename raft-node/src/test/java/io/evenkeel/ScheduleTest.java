@@ -20,10 +20,6 @@ import org.junit.jupiter.api.Test;
 
 /** The rules are in {@code AgendaTest}. These show that real nodes carry them out. */
 class ScheduleTest {
-    private static final long PERIOD_MILLIS = 50;
-    private static final Function<Instant, Optional<Instant>> OFTEN =
-            after -> Optional.of(Instant.ofEpochMilli((after.toEpochMilli() / PERIOD_MILLIS + 1) * PERIOD_MILLIS));
-
     private record Run(String node, Firing firing) {}
 
     private final List<Run> runs = new CopyOnWriteArrayList<>();
@@ -70,8 +66,8 @@ class ScheduleTest {
             await().atMost(60, SECONDS)
                     .until(() -> node.status().getRaftLeader().equals(raftLeader));
             String other = raftLeader.equals("n1") ? "n2" : "n1";
-            Consumer<String> offer = id ->
-                    cluster.node(id).whileLeader("report", Schedule.at(OFTEN, firing -> runs.add(new Run(id, firing))));
+            Consumer<String> offer = id -> cluster.node(id)
+                    .whileLeader("report", Schedule.at(ScheduleTest::often, firing -> runs.add(new Run(id, firing))));
             offer.accept(other);
             awaitRuns(1);
             Run first = last();
@@ -98,12 +94,14 @@ class ScheduleTest {
         AtomicBoolean finished = new AtomicBoolean();
         try (TestCluster cluster = TestCluster.start(
                 3,
-                (id, node) -> node.set("drain-timeout", "100ms").whileLeader(Schedule.at(OFTEN, firing -> {
-                    runs.add(new Run(id, firing));
-                    finish.await();
-                    finished.compareAndSet(
-                            false, runs.size() == 1 && firing.leadership().isValid());
-                })))) {
+                (id, node) -> node.set("drain-timeout", "100ms")
+                        .whileLeader(Schedule.at(ScheduleTest::often, firing -> {
+                            runs.add(new Run(id, firing));
+                            finish.await();
+                            finished.compareAndSet(
+                                    false,
+                                    runs.size() == 1 && firing.leadership().isValid());
+                        })))) {
             awaitRuns(1);
             Run first = last();
             Node leader = (Node) cluster.node(first.node());
@@ -147,11 +145,11 @@ class ScheduleTest {
 
     @Test
     void taskThatThrowsKeepsItsTurnAndHoldsUpNoOther() {
-        Schedule failing = Schedule.at(OFTEN, firing -> {
+        Schedule failing = Schedule.at(ScheduleTest::often, firing -> {
             Thread.currentThread().interrupt();
             throw new AssertionError("as planned");
         });
-        Schedule both = failing.and(Schedule.at(OFTEN, firing -> {
+        Schedule both = failing.and(Schedule.at(ScheduleTest::often, firing -> {
             Thread.sleep(1);
             runs.add(new Run("n1", firing));
         }));
@@ -167,6 +165,10 @@ class ScheduleTest {
     void periodThatCannotBeKeptIsRefused() {
         assertThatThrownBy(() -> Schedule.fixedRate(Duration.ofNanos(500), firing -> {}))
                 .hasMessage("a rate or delay is 1 ms to 100 years, not PT0.0000005S");
+    }
+
+    private static Optional<Instant> often(Instant after) {
+        return Optional.of(Instant.ofEpochMilli((after.toEpochMilli() / 50 + 1) * 50));
     }
 
     private Run last() {

@@ -9,10 +9,13 @@ import io.evenkeel.JobHandle;
 import io.evenkeel.Leader;
 import io.evenkeel.Leadership;
 import io.evenkeel.Member;
+import io.evenkeel.Metric;
 import io.evenkeel.client.internal.log.LibraryLoggers;
 import io.evenkeel.internal.application.JobSpec;
 import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.disk.Disk;
+import io.evenkeel.internal.metrics.Readings;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.ClusterStatus;
@@ -68,10 +71,21 @@ public final class Node implements Evenkeel {
         LibraryLoggers.queueJdkLog();
         Closers closers = new Closers(threads.log());
         try {
+            if (spec.standalone) {
+                closers.add(() -> Disk.deleteTree(config.dataDir()));
+            }
             Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
-            Ports.open(node.parts, spec.reachable, closers);
-            node.parts.admission.resume(node.parts.lastRan);
-            threads.log().info(LOG, "{}: listening on {}", config.id(), config.address());
+            if (spec.standalone) {
+                node.parts.links.close();
+                node.parts.admission.resume(node.parts.lastRan);
+                threads.log().warn(LOG, "{}: leads every job alone; other instances would lead them too", config.id());
+            } else {
+                Ports.open(node.parts, spec.reachable, closers);
+                node.parts.admission.resume(node.parts.lastRan);
+
+                threads.log().info(LOG, "{}: listening on {}", config.id(), config.address());
+            }
+
             node.admissionThread.start();
             node.coreThread.start();
             return node;
@@ -169,6 +183,11 @@ public final class Node implements Evenkeel {
     /** Completes if the node stops for good by itself. What depends on it must not block. */
     public CompletableFuture<EvenkeelException> failure() {
         return failed.copy();
+    }
+
+    @Override
+    public List<Metric> metrics() {
+        return Readings.of(status());
     }
 
     public boolean hasFailed() {

@@ -10,6 +10,7 @@ import io.evenkeel.internal.application.JobSpec;
 import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.config.Standalone;
 import io.evenkeel.state.job.Jobs;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ public final class NodeBuilder implements Evenkeel.Builder {
 
     Predicate<String> reachable = id -> true;
     boolean onFreshPorts;
+    boolean standalone;
 
     @Override
     public NodeBuilder set(String key, String value) {
@@ -111,8 +113,14 @@ public final class NodeBuilder implements Evenkeel.Builder {
     }
 
     @Override
+    public NodeBuilder standalone() {
+        standalone = true;
+        return onFreshPorts(true);
+    }
+
+    @Override
     public Node start() {
-        return Node.start(this, NodeConfig.of(settings));
+        return Node.start(this, standalone ? Standalone.config(settings) : NodeConfig.of(settings));
     }
 
     /** The jobs to offer at the start: the application's, and those of the settings. This builder is left as it is. */

@@ -18,7 +18,7 @@ public final class Agenda {
     /** Progress this far ahead came from a wrong clock. Waiting for it could silence the job for years. */
     static final long MAX_AHEAD_MILLIS = Duration.ofHours(3).toMillis();
 
-    /** @param tasks those that fire at that time, by their place among the cadences */
+    /** The tasks that fire at one time, by their place among the cadences. */
     public record Run(long firingMillis, List<Integer> tasks, boolean mayBeRepeat) {}
 
     private final List<Cadence> cadences;
@@ -35,7 +35,7 @@ public final class Agenda {
     /** How far a hand-over has put the schedule behind the clock. Idle time pays it off. */
     private long behindMillis;
 
-    /** @param inherited null for a job that has never been led */
+    /** Nothing is inherited by a job that has never been led. */
     public Agenda(List<Cadence> cadences, @Nullable Progress inherited, long now) {
         this.cadences = List.copyOf(cadences);
         this.lone = cadences.size() == 1 && cadences.get(0) instanceof Cadence.Interval interval ? interval : null;

@@ -7,7 +7,7 @@ package io.evenkeel.internal.protocol.schedule;
  * @param exact no later firing has begun, which a leader can say only as it hands over
  */
 public record Progress(long doneThroughMillis, boolean exact) {
-    /** @param afterFailover the mark may then be that of an earlier hand-over, and the crashed leader's were lost */
+    /** After a failover the mark may be that of an earlier hand-over, if the crashed leader's were lost. */
     public static Progress ofMark(long mark, boolean afterFailover) {
         return new Progress(mark >> 1, (mark & 1) == 1 && !afterFailover);
     }
