@@ -40,6 +40,11 @@
         <artifactId>evenkeel-raft-node</artifactId>
         <version>${project.version}</version>
       </dependency>
+            <dependency>
+        <groupId>io.evenkeel</groupId>
+        <artifactId>evenkeel-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>io.evenkeel</groupId>
         <artifactId>evenkeel-client</artifactId>

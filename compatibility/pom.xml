@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>io.evenkeel</groupId>
-      <artifactId>evenkeel-raft-node</artifactId>
+      <artifactId>evenkeel-spring-boot-starter</artifactId>
     </dependency>
     <!-- Makes the certificates. -->
     <dependency>
@@ -70,7 +70,7 @@
                 <configuration>
                   <skip>${maven.test.skip}</skip>
                   <executable>${project.basedir}/run</executable>
-                  <commandlineArgs>client-alone one-artifact-after google-26.76 netty-4.1 blocked-logger</commandlineArgs>
+                  <commandlineArgs>client-alone one-artifact-after google-26.76 netty-4.1 blocked-logger starter-boot-4</commandlineArgs>
                   <environmentVariables>
                     <REPOSITORY>${folder}</REPOSITORY>
                     <MAVEN_CACHE>${settings.localRepository}</MAVEN_CACHE>

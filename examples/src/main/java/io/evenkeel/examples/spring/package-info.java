@@ -1,4 +1,4 @@
-/** The scheduler inside Spring Boot: the node as a bean, with a health indicator. */
+/** A Spring Boot service whose nightly report runs on one instance, and is fenced in its database. */
 @NullMarked
 package io.evenkeel.examples.spring;
 

@@ -1,0 +1,23 @@
+package io.evenkeel.spring;
+
+import io.evenkeel.Leadership;
+import io.evenkeel.LeadershipListener;
+import org.springframework.context.ApplicationEventPublisher;
+
+/** Publishes each callback as an {@link EvenkeelEvent}. */
+record EventRelay(ApplicationEventPublisher publisher) implements LeadershipListener {
+    @Override
+    public void onElected(Leadership leadership) {
+        publisher.publishEvent(new EvenkeelEvent.Elected(leadership));
+    }
+
+    @Override
+    public void onDraining(Leadership leadership) {
+        publisher.publishEvent(new EvenkeelEvent.Draining(leadership));
+    }
+
+    @Override
+    public void onRevoked(Leadership leadership) {
+        publisher.publishEvent(new EvenkeelEvent.Revoked(leadership));
+    }
+}
