@@ -4,7 +4,7 @@ import io.evenkeel.proto.internal.SteadyState;
 
 /** The strain that one follower would have saved, had it been leading. */
 final class Account {
-    /** Taken off each cycle, so that rare spikes never add up to a move. */
+    /** Taken off in each cycle that saves nothing, so that rare spikes never add up to a move. */
     private static final double LEAK = 0.5;
 
     private final SteadySettings settings;
@@ -26,7 +26,7 @@ final class Account {
 
     /** @param betterForecast it is clearly the better node in the long run, whatever this cycle shows */
     void post(double saving, boolean betterForecast, double price) {
-        double credit = saving;
+        double credit = saving - LEAK;
         if (saving > 0) {
             double before = credited();
             streak += saving;
@@ -36,7 +36,7 @@ final class Account {
             streak = 0;
             streakCycles = 0;
         }
-        balance = Math.max(0, Math.min(price, balance + credit - LEAK));
+        balance = Math.max(0, Math.min(price, balance + credit));
         qualifiedCycles = saving > 0 || betterForecast ? qualifiedCycles + 1 : 0;
     }
 

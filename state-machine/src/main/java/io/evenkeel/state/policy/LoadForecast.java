@@ -80,9 +80,14 @@ final class LoadForecast {
         return usually.noise;
     }
 
+    /** Its own load in the long run. */
+    double usual(double learnedCost) {
+        return usually.ownLoad(learnedCost);
+    }
+
     /** Its own load in a bad moment to come. Lower is better. */
     double forecast(double learnedCost) {
-        return (lately.ownLoad(learnedCost) + usually.ownLoad(learnedCost)) / 2 + CAUTION * usually.noise;
+        return Math.max(lately.ownLoad(learnedCost), usual(learnedCost)) + CAUTION * usually.noise;
     }
 
     /** Where its load, less any measured cost, has stood over its last few samples, and how sure that is. */

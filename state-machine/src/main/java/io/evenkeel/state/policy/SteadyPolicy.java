@@ -18,8 +18,8 @@ final class SteadyPolicy implements Policy {
     /** A starved node wants at least this many times its quota, which a load of 100 cannot show. */
     private static final double STARVED_WEIGHT = 4;
 
-    /** Work causes some load that is not counted as its own: garbage collection, compiling, the kernel's. */
-    private static final double OVERHEAD = 0.1;
+    /** A learned cost is rough, and threads cause load that is not counted as theirs, such as garbage collection. */
+    private static final double COST_ERROR = 0.1;
 
     private final SteadySettings settings;
     private final ByNode<LoadForecast> forecasts = new ByNode<>();
@@ -208,10 +208,18 @@ final class SteadyPolicy implements Policy {
         return settings.saving(leader.load(), asLeader(follower, leader));
     }
 
-    /** The margin is put on the follower's load, so it costs nothing while that follower would have room to spare. */
+    /**
+     * The margin is put on the follower's load, so it costs nothing while that follower would have room to spare. A gap
+     * that the long averages show too is no noise, and is taken off the margin.
+     */
     private double asLeader(Reading follower, Reading leader) {
-        double overhead = leader.partialCost() ? OVERHEAD * leadingCost.measured() : 0;
-        return follower.load() + leadingCost.trusted() + overhead + margin(leader, follower);
+        double cost = leadingCost.trusted() * (leader.hasFullCost() ? 1 : 1 + COST_ERROR);
+        double usualGap = Math.max(0, usual(leader) - usual(follower));
+        return follower.load() + cost + Math.max(0, margin(leader, follower) - usualGap);
+    }
+
+    private double usual(Reading reading) {
+        return forecastOf(reading.id()).usual(leadingCost.learned());
     }
 
     private double margin(Reading leader, Reading follower) {

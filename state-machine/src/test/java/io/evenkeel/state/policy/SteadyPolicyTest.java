@@ -17,7 +17,7 @@ class SteadyPolicyTest {
         assertThat(log.status().getExplanation()).isEqualTo("n1 is at 20, within the comfort level of 50.");
         log.cycles(3, 60, 30, 10);
         assertThat(log.status().getExplanation())
-                .isEqualTo("n1 is at 60 and n3 would be at 10; a move would have saved 29 of the 120 that it takes.");
+                .isEqualTo("n1 is at 60 and n3 would be at 10; a move would have saved 30 of the 120 that it takes.");
         assertThat(log.status().getMoveProgress()).isBetween(0.2, 0.3);
         assertThat(log.member("n3").getRole()).isEqualTo("candidate");
         assertThat(log.cyclesToMove(60, 30, 10)).isEqualTo(9);

@@ -82,6 +82,28 @@ class SteadyStoriesTest {
     }
 
     @Test
+    void smallOverloadThatLastsIsLeft() {
+        assertOne(30, 120, Story.of(2_000, 3, (row, node) -> node == 1 ? 62 : 60));
+        assertOne(10, 100, Story.of(2_000, 3, (row, node) -> node == 1 ? 64 : 60).withNoise(5));
+    }
+
+    @Test
+    void equallyHotMachinesKeepTheirLeader() {
+        assertAtMost(0, Story.of(2_000, 5, (row, node) -> 70).withNoise(3));
+    }
+
+    @Test
+    void nodeThatIsUsuallyIdleButHasJustGotBusyIsPassedOver() {
+        Story story = Story.of(700, 3, (row, node) -> switch (node) {
+            case 1 -> row < 600 ? 20 : 95;
+            case 2 -> row < 580 ? 5 : 45;
+            default -> 32;
+        });
+
+        assertThat(assertOne(600, 606, story)).isEqualTo("n3");
+    }
+
+    @Test
     void leastLoadedOfManyTakesOver() {
         double[] loads = {95, 35, 28, 40, 20, 33, 45, 30};
         assertThat(assertOne(0, 10, Story.of(300, 8, (row, node) -> loads[node - 1])))
