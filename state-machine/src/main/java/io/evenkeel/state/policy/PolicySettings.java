@@ -79,6 +79,11 @@ public final class PolicySettings {
         return DEFAULTS;
     }
 
+    /** For how long a leader must be starved before {@code steady} hastens its move. */
+    public static long starvationMillis(Settings settings) {
+        return settings.get(SteadySettings.PERSIST) * settings.get(CYCLE).toMillis() / 2;
+    }
+
     /**
      * Checks the rules that span several keys.
      *

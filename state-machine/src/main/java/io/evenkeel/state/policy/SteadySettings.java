@@ -12,7 +12,7 @@ record SteadySettings(
         double payOff,
         double maxPriceFactor,
         long persist,
-        long cycleMillis,
+        long starvationMillis,
         int cooldown,
         long window,
         long memory,
@@ -52,7 +52,7 @@ record SteadySettings(
                 settings.get(PAY_OFF),
                 settings.get(MAX_PRICE_FACTOR),
                 settings.get(PERSIST),
-                settings.get(PolicySettings.CYCLE).toMillis(),
+                PolicySettings.starvationMillis(settings),
                 settings.get(COOLDOWN).intValue(),
                 settings.get(PolicySettings.WINDOW),
                 settings.get(MEMORY),
@@ -61,7 +61,7 @@ record SteadySettings(
 
     /** The node has timed that itself, so it needs no run of samples, which a starved node is slow to give. */
     boolean isStarved(Reading node) {
-        return node.starvedMillis() >= persist * cycleMillis / 2;
+        return node.starvedMillis() >= starvationMillis;
     }
 
     /** What would be saved in a cycle by leading at the second load and not the first. Only strain counts. */

@@ -27,6 +27,13 @@ import org.jspecify.annotations.Nullable;
 public final class Sampling {
     /** All that are kept may have to go in one report. Beyond this they carry no more costs. */
     private static final int MAX_KEPT_BYTES = 16 * 1024;
+    /** Shares of a cycle. A sample taken after the latest has too little time to arrive. */
+    private static final double EARLIEST = 0.15;
+
+    private static final double LATEST = 0.85;
+
+    /** The kernel times starvation by a clock of its own. */
+    private static final long SLACK_MILLIS = 50;
 
     private record Kept(Sample sample, long takenNanos) {}
 
@@ -38,6 +45,9 @@ public final class Sampling {
     private @Nullable Long readNanos;
     /** When some cycle began. Any time will do until the Raft leader has said. */
     private long beatNanos;
+
+    /** While this node is starved, when it will have been so for long enough to be relieved. */
+    private @Nullable Long reliefNanos;
 
     private double phase;
     private long route = -1;
@@ -59,8 +69,8 @@ public final class Sampling {
     public Optional<Report> step(Step step) {
         Settings settings = step.view.settings();
         long cycleNanos = settings.get(PolicySettings.CYCLE).toNanos();
-        read(step, cycleNanos, settings.get(PolicySettings.JITTER));
         boolean sampled = keepFresh(step, settings, cycleNanos);
+        read(step, cycleNanos, settings.get(PolicySettings.JITTER));
         forgetApplied(step);
         boolean newLeader = step.route.leader().flatMap(step.view::member).isPresent() && route != step.route.changes();
         if (newLeader) {
@@ -99,6 +109,10 @@ public final class Sampling {
             return false;
         }
         costs.observe(sample.getJobCostsMap(), step.view.jobs());
+        if (sample.hasLoad()) {
+            long leftMillis = PolicySettings.starvationMillis(settings) - sample.getStarvedMillis() + SLACK_MILLIS;
+            reliefNanos = sample.getStarvedMillis() > 0 ? step.now + leftMillis * 1_000_000 : null;
+        }
         // The moment of sampling is jittered, so the guard period could otherwise be overstepped.
         long quietMillis = (settings.get(PolicySettings.GUARD_PERIOD).toNanos() - 2 * cycleNanos) / 1_000_000;
         if (rule.reports(
@@ -144,13 +158,13 @@ public final class Sampling {
         if (readNanos != null) {
             slot = Step.later(slot, slotAt(readNanos, cycleNanos) + cycleNanos);
         }
-        if (step.isPast(slot + offsetNanos(cycleNanos, jitter))) {
+        if (step.isPast(momentIn(slot, cycleNanos, jitter))) {
             step.actions.takeSample(Duration.ofNanos(cycleNanos / 2), sample -> fresh = sample);
             readNanos = step.now;
             phase = random.nextDouble();
             slot += cycleNanos;
         }
-        step.wakeAt(slot + offsetNanos(cycleNanos, jitter));
+        step.wakeAt(momentIn(slot, cycleNanos, jitter));
     }
 
     private long slotAt(long nanos, long cycleNanos) {
@@ -158,8 +172,14 @@ public final class Sampling {
         return nanos - Math.floorMod(nanos - beatNanos, cycleNanos);
     }
 
-    /** Late in the cycle, so that the verdict rests on fresh figures, but with time left to arrive. */
-    private long offsetNanos(long cycleNanos, double jitter) {
-        return (long) (cycleNanos * (0.85 - jitter * phase));
+    /**
+     * Late in the cycle, so that the verdict rests on fresh figures. A starved node is slow to report and a sample that
+     * is early or late would cost it a whole cycle, so it reads as soon as it has starved for long enough.
+     */
+    private long momentIn(long slot, long cycleNanos, double jitter) {
+        if (reliefNanos != null && reliefNanos - slot <= cycleNanos * LATEST) {
+            return Step.later(reliefNanos, slot + (long) (cycleNanos * EARLIEST));
+        }
+        return slot + (long) (cycleNanos * (LATEST - jitter * phase));
     }
 }

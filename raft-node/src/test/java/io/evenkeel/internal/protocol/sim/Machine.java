@@ -6,6 +6,7 @@ import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.version.Versions;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -35,6 +36,9 @@ final class Machine {
     double noise;
     /** What it measures of the jobs that it leads. */
     final Map<String, Double> costs = new TreeMap<>();
+
+    /** Since when its CPU quota has starved it. */
+    OptionalLong starvedNanos = OptionalLong.empty();
 
     /** If not, it takes part in Raft and in nothing else. */
     boolean answersRequests = true;

@@ -12,6 +12,7 @@ import io.evenkeel.state.ClusterView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class SamplingStoriesTest {
@@ -66,6 +67,19 @@ class SamplingStoriesTest {
                 story.await("the new load", () -> sampleOf(story, story.best()) == load, 2 * SECOND);
                 story.world.run(Story.ROUND);
             }
+        });
+    }
+
+    @Test
+    void starvedLeaderIsToldToMoveInTheCycleInWhichItHasStarvedLongEnough() {
+        Story.tell(story -> {
+            story.world.run(Story.ROUND + story.world.random.nextLong(SECOND));
+            story.leader.load = 100;
+            story.leader.starvedNanos = OptionalLong.of(story.world.now());
+
+            story.keeps(story.first, 2 * SECOND);
+
+            story.await("the verdict", () -> story.view().defaultJob().getHandover() > 0, SECOND * 13 / 10);
         });
     }
 
