@@ -10,6 +10,7 @@ import io.evenkeel.benchmarks.section.IsValid;
 import io.evenkeel.benchmarks.section.Launch;
 import io.evenkeel.benchmarks.section.Plan;
 import io.evenkeel.benchmarks.section.Quiet;
+import io.evenkeel.benchmarks.section.RealLoad;
 import io.evenkeel.benchmarks.section.Scaling;
 import io.evenkeel.benchmarks.section.Section;
 import io.evenkeel.benchmarks.section.Starved;
@@ -30,6 +31,7 @@ enum Topic {
     DISKS("Disks that stall, fill or are slow", Disks::new),
     FAILOVER("Failover", Failover::new),
     STARVED("A leader starved of CPU", Starved::new),
+    REAL_LOAD("Real work among real neighbours", RealLoad::new),
     SCALING("From few nodes to many", Scaling::new),
     QUIET("Needless changes", Quiet::new),
     IDLE("An idle node of three", Idle::new);

@@ -4,9 +4,13 @@ import io.evenkeel.Evenkeel;
 import io.evenkeel.Leadership;
 import io.evenkeel.LeadershipListener;
 import io.evenkeel.cli.terminal.Logging;
+import java.nio.file.Path;
 import java.time.Duration;
 
-/** An application that embeds a node. Its arguments are settings, as {@code key=value}. */
+/**
+ * An application that embeds a node. Its arguments are settings, as {@code key=value}. The system property {@code work}
+ * may name a {@link Workload} to lead, whose arguments are the properties {@code progress} and {@code database}.
+ */
 public final class EvenkeelApp implements LeadershipListener {
     private final Job job = new Job();
     private boolean drained;
@@ -18,6 +22,11 @@ public final class EvenkeelApp implements LeadershipListener {
         for (String argument : arguments) {
             String[] setting = argument.split("=", 2);
             builder.set(setting[0], setting[1]);
+        }
+        String work = System.getProperty("work");
+        if (work != null) {
+            builder.whileLeader(leadership ->
+                    Workload.valueOf(work).lead(Path.of(System.getProperty("progress")), System.getProperty("database")));
         }
         Evenkeel node = builder.start();
         Order.obeyAll(order -> app.obey(order, node));

@@ -4,8 +4,10 @@ import io.evenkeel.benchmarks.app.EvenkeelApp;
 import io.evenkeel.chaos.process.Child;
 import io.evenkeel.chaos.process.Jvm;
 import io.evenkeel.chaos.process.Signal;
+import io.evenkeel.cli.Main;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.GetHistoryRequest;
+import io.evenkeel.proto.v1.SetModeRequest;
 import io.evenkeel.proto.v1.TransferRequest;
 import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.settings.Durations;
@@ -42,6 +44,15 @@ public final class EvenkeelElection extends Election {
 
     public int port(String id) {
         return members.port(id);
+    }
+
+    public void mode(String mode) {
+        admin("n1").setMode(SetModeRequest.newBuilder().setMode(mode).build());
+    }
+
+    /** The command that prints the nodes' loads as a trace. */
+    public List<String> recorder() {
+        return Jvm.command(List.of(), Main.class, List.of("watch", "--csv", "--endpoints", "127.0.0.1:" + port("n2")));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.evenkeel.benchmarks.section;
 
+import io.evenkeel.benchmarks.app.Workload;
 import io.evenkeel.benchmarks.rig.Entrant;
 import io.evenkeel.benchmarks.rig.Entrants;
 import io.evenkeel.state.settings.Durations;
@@ -66,6 +67,9 @@ public final class Plan {
 
     @Option(names = "--live-mib", paramLabel = "N", description = "The live set of `gc`. The heap is twice that.")
     int liveMib = 1024;
+
+    @Option(names = "--work", split = ",", paramLabel = "NAME", description = "The kinds of work in `real-load`.")
+    List<Workload> work = List.of(Workload.values());
 
     /** A peer as it comes, with the shortest lease that its servers then allow, or with its servers tuned too. */
     enum Tuning {

@@ -36,7 +36,7 @@ public record Starved(Plan plan) implements Section {
 
     private record Subject(Election election, Map<String, Quota> machines) {}
 
-    private record Trial(Timeline timeline, double recoverySeconds, int leasesLost, int newTurns) {}
+    private record Trial(Timeline timeline, double recoverySeconds, double moveSeconds, int leasesLost, int newTurns) {}
 
     @Override
     public void run(Lab lab, Report report) throws Exception {
@@ -99,11 +99,12 @@ public record Starved(Plan plan) implements Section {
 
     private static Trial trial(Election election, long began, int seconds) {
         Timeline timeline = timeline(election, began, seconds);
+        List<Event> turns = election.events().since(began, Event.Kind.ELECTED);
         return new Trial(
                 timeline,
                 timeline.recovery(2 * timeline.between(-UNLOADED_SECONDS, 0).median(), seconds),
-                election.leasesLostSince(began),
-                election.events().since(began, Event.Kind.ELECTED).size());
+                turns.isEmpty() ? Double.POSITIVE_INFINITY : turns.get(0).millisSince(began) / 1_000,
+ election.leasesLostSince(began), turns.size());
     }
 
     private static void tell(String name, List<Trial> trials, boolean judged, Report report) {
@@ -113,11 +114,12 @@ public record Starved(Plan plan) implements Section {
         Samples recovery = report.figure(
                 name + ": seconds until back within 2 times unloaded",
                 Samples.of(trials.stream().map(Trial::recoverySeconds).toList()));
-        report.value(
-                name + ": new turns", trials.stream().mapToInt(Trial::newTurns).sum());
+        Samples moves = report.figure(name + ": seconds until another leads", Samples.of(trials.stream().map(Trial::moveSeconds).toList()));
+        report.value(name + ": new turns", trials.stream().mapToInt(Trial::newTurns).sum());
         int lost = trials.stream().mapToInt(Trial::leasesLost).sum();
         if (judged) {
-            report.atMost(name + ": slowest recovery, s", recovery.max(), 5);
+            report.atMost(name + ": slowest move, s", moves.max(), 5);
+ report.atMost(name + ": slowest recovery, s", recovery.max(), 5);
             report.atMost(name + ": leases lost", lost, 0);
         } else {
             report.value(name + ": leases lost", lost);
