@@ -177,11 +177,8 @@ public final class Core {
         jobs.observe(step, id);
         long roundEndsNanos = writer.roundEndsNanos(step);
         if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
-            session.step(
-                    step,
-                    logged,
-                    new HeldSession.Demand(
-                            jobs.awaitedHandover(), expectedPauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
+            long pauseNanos = Math.max(expectedPauseNanos, sampling.isStarved(step) ? step.timing.leaseNanos() : 0);
+            session.step(step, logged, new HeldSession.Demand(jobs.awaitedHandover(), pauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
         }
         jobs.step(step, id, session == null ? step.now : session.deadlineNanos(), candidacy.departure());
     }

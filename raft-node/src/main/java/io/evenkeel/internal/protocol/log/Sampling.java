@@ -35,6 +35,11 @@ public final class Sampling {
     /** The kernel times starvation by a clock of its own. */
     private static final long SLACK_MILLIS = 50;
 
+    /** Three periods of a usual quota: more than a hiccup, and early enough to ask for grace. */
+    private static final long TELLING_MILLIS = 300;
+
+    private static final int LEASES_TO_RECOVER = 2;
+
     private record Kept(Sample sample, long takenNanos) {}
 
     private final RandomGenerator random;
@@ -49,6 +54,7 @@ public final class Sampling {
     /** While this node is starved, when it will have been so for long enough to be relieved. */
     private @Nullable Long reliefNanos;
 
+    private @Nullable Long starvedNanos;
     private double phase;
     private long route = -1;
     private long serial;
@@ -102,6 +108,11 @@ public final class Sampling {
         return report.build();
     }
 
+    /** Whether its CPU quota has lately starved this node. */
+    public boolean isStarved(Step step) {
+        return starvedNanos != null && !step.isPast(starvedNanos + LEASES_TO_RECOVER * step.timing.leaseNanos());
+    }
+
     private boolean keepFresh(Step step, Settings settings, long cycleNanos) {
         Sample sample = fresh;
         fresh = null;
@@ -112,6 +123,9 @@ public final class Sampling {
         if (sample.hasLoad()) {
             long leftMillis = PolicySettings.starvationMillis(settings) - sample.getStarvedMillis() + SLACK_MILLIS;
             reliefNanos = sample.getStarvedMillis() > 0 ? step.now + leftMillis * 1_000_000 : null;
+        }
+        if (sample.getStarvedMillis() >= TELLING_MILLIS) {
+            starvedNanos = step.now;
         }
         // The moment of sampling is jittered, so the guard period could otherwise be overstepped.
         long quietMillis = (settings.get(PolicySettings.GUARD_PERIOD).toNanos() - 2 * cycleNanos) / 1_000_000;

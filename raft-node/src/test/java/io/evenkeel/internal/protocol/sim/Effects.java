@@ -115,7 +115,6 @@ final class Effects implements Actions {
     public void takeSample(Duration patience, Consumer<Sample> sample) {
         double load = machine.load + (machine.noise == 0 ? 0 : world.random.nextDouble(-machine.noise, machine.noise));
         Sample.Builder reading = Sample.newBuilder().putAllJobCosts(machine.costs);
-        Sample.Builder reading = Sample.newBuilder();
         machine.starvedNanos.ifPresent(since -> reading.setStarvedMillis((world.now() - since) / 1_000_000));
 
         once(sample).accept((Double.isNaN(load) ? reading.setProblem("unreadable") : reading.setLoad(load)).build());

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 
 class SamplingStoriesTest {
@@ -80,6 +81,23 @@ class SamplingStoriesTest {
             story.keeps(story.first, 2 * SECOND);
 
             story.await("the verdict", () -> story.view().defaultJob().getHandover() > 0, SECOND * 13 / 10);
+        });
+    }
+
+    @Test
+    void starvedLeaderHasGraceUntilItRecovers() {
+        Story.tell(story -> {
+            LongSupplier graceMillis = () -> story.view()
+                    .session(story.view().defaultJob().getSession())
+                    .orElseThrow()
+                    .getGraceMillis();
+            story.world.run(Story.ROUND);
+
+            story.leader.starvedNanos = OptionalLong.of(story.world.now());
+            story.await("grace", () -> graceMillis.getAsLong() > 0, 3 * SECOND);
+
+            story.leader.starvedNanos = OptionalLong.empty();
+            story.await("its end", () -> graceMillis.getAsLong() == 0, Story.ROUND + 3 * LEASE);
         });
     }
 
