@@ -72,7 +72,7 @@ public record RealLoad(Plan plan) implements Section {
         Cluster moving = starting.get();
         List<String> trace = new CopyOnWriteArrayList<>();
         Child recorder = lab.start("watch", fixed.election().recorder(), trace::add);
-        Thread.sleep(plan.warmUp(Duration.ofSeconds(12)).toMillis());
+        Thread.sleep(plan.warmUp(Duration.ofSeconds(10)).toMillis());
         moving.election().mode("auto");
 
         long began = System.nanoTime();

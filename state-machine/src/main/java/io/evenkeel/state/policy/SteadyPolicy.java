@@ -18,8 +18,13 @@ final class SteadyPolicy implements Policy {
     /** A starved node wants at least this many times its quota, which a load of 100 cannot show. */
     private static final double STARVED_WEIGHT = 4;
 
-    /** A learned cost is rough, and threads cause load that is not counted as theirs, such as garbage collection. */
-    private static final double COST_ERROR = 0.1;
+    /** Work causes some load that is not counted as its own: garbage collection, compiling, the kernel's. */
+    private static final double OVERHEAD = 0.1;
+
+    /** Without it, the error of a large learned cost passes for a small, lasting gap between equal machines. */
+    private static final double LEARNING_ERROR = 0.02;
+
+    private static final double LEAST_MARGIN = 1;
 
     private final SteadySettings settings;
     private final ByNode<LoadForecast> forecasts = new ByNode<>();
@@ -213,9 +218,10 @@ final class SteadyPolicy implements Policy {
      * that the long averages show too is no noise, and is taken off the margin.
      */
     private double asLeader(Reading follower, Reading leader) {
-        double cost = leadingCost.trusted() * (leader.hasFullCost() ? 1 : 1 + COST_ERROR);
+        double overhead = leader.partialCost() ? OVERHEAD * leadingCost.measured() : 0;
+        double cost = leadingCost.trusted() + overhead + LEARNING_ERROR * leadingCost.learned();
         double usualGap = Math.max(0, usual(leader) - usual(follower));
-        return follower.load() + cost + Math.max(0, margin(leader, follower) - usualGap);
+        return follower.load() + cost + Math.max(LEAST_MARGIN, margin(leader, follower) - usualGap);
     }
 
     private double usual(Reading reading) {
@@ -225,7 +231,7 @@ final class SteadyPolicy implements Policy {
     private double margin(Reading leader, Reading follower) {
         double one = forecastOf(leader.id()).noise();
         double other = forecastOf(follower.id()).noise();
-        return 1 + Math.sqrt((one * one + other * other) / 2) / 2;
+        return LEAST_MARGIN + Math.sqrt((one * one + other * other) / 2) / 2;
     }
 
     private double forecast(Reading reading) {

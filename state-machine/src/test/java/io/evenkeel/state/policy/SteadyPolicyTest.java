@@ -95,7 +95,7 @@ class SteadyPolicyTest {
         learnACostOf85();
         log.cycles(10, 10, 10, 10);
         log.failOver("n2");
-        assertThat(log.cyclesToMove(10, 100, 10)).isBetween(60, 64);
+        assertThat(log.cyclesToMove(10, 95, 10)).isBetween(60, 64);
     }
 
     @Test
