@@ -127,7 +127,7 @@ final class EventLog {
         if (asking && (toldGraceNanos == null || now - toldGraceNanos > GRACE_REMINDER.toNanos())) {
             log.warn(
                     LOG,
-                    "{}: lengthens its lease: it is slow to extend it, or its garbage collector is falling behind",
+                    "{}: lengthens its lease: it is short of CPU or slow to extend it, or its garbage collector is falling behind",
                     id);
             toldGraceNanos = now;
         }
