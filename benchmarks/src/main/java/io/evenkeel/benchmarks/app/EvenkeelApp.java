@@ -25,8 +25,8 @@ public final class EvenkeelApp implements LeadershipListener {
         }
         String work = System.getProperty("work");
         if (work != null) {
-            builder.whileLeader(leadership ->
-                    Workload.valueOf(work).lead(Path.of(System.getProperty("progress")), System.getProperty("database")));
+            builder.whileLeader(leadership -> Workload.valueOf(work)
+                    .lead(Path.of(System.getProperty("progress")), System.getProperty("database")));
         }
         Evenkeel node = builder.start();
         Order.obeyAll(order -> app.obey(order, node));

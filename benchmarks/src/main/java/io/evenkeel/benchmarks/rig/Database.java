@@ -3,7 +3,6 @@ package io.evenkeel.benchmarks.rig;
 import io.evenkeel.benchmarks.app.Workload;
 import io.evenkeel.chaos.process.Jvm;
 import io.evenkeel.internal.transport.FreePorts;
-import io.evenkeel.internal.transport.FreePorts;
 import java.util.List;
 import org.h2.tools.Server;
 

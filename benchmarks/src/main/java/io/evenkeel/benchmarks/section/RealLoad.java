@@ -97,8 +97,8 @@ public record RealLoad(Plan plan) implements Section {
     private Cluster start(Lab lab, Workload work, String database) throws Exception {
         List<String> flags =
                 List.of("-Dwork=" + work.name(), "-Dprogress=" + lab.fresh("progress"), "-Ddatabase=" + database);
-        EvenkeelElection election =
-                new EvenkeelElection(lab, plan.lease(), (id, settings) -> Jvm.command(flags, EvenkeelApp.class, settings));
+        EvenkeelElection election = new EvenkeelElection(
+                lab, plan.lease(), (id, settings) -> Jvm.command(flags, EvenkeelApp.class, settings));
         List<Quota> machines = new ArrayList<>();
         election.ids().forEach(id -> machines.add(lab.own(new Quota(lab))));
         election.fill();
@@ -114,7 +114,9 @@ public record RealLoad(Plan plan) implements Section {
     private static Visit pay(Lab lab, Visit visit, Cluster cluster, long began) throws Exception {
         Path sources = Checkout.target("state-machine").resolveSibling("src/main/java");
         List<String> arguments = List.of(
-                visit.neighbour().name(), sources.toString(), lab.fresh("scratch").toString());
+                visit.neighbour().name(),
+                sources.toString(),
+                lab.fresh("scratch").toString());
         sleepUntil(began, visit.fromSecond());
         try (Child child =
                 lab.start("neighbour", PlainJvm.command(List.of("-Xmx2g"), Neighbour.class, arguments), line -> {})) {
@@ -144,7 +146,8 @@ public record RealLoad(Plan plan) implements Section {
                 name + ": mean latency, ms",
                 millis.stream().mapToDouble(Double::doubleValue).average().orElse(Double.NaN));
         report.value(
-                name + ": moves", election.events().since(began, Event.Kind.ELECTED).size());
+                name + ": moves",
+                election.events().since(began, Event.Kind.ELECTED).size());
         report.atMost(name + ": leases lost", election.leasesLostSince(began), 0);
     }
 }

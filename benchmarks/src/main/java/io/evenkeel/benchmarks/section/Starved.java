@@ -104,7 +104,8 @@ public record Starved(Plan plan) implements Section {
                 timeline,
                 timeline.recovery(2 * timeline.between(-UNLOADED_SECONDS, 0).median(), seconds),
                 turns.isEmpty() ? Double.POSITIVE_INFINITY : turns.get(0).millisSince(began) / 1_000,
- election.leasesLostSince(began), turns.size());
+                election.leasesLostSince(began),
+                turns.size());
     }
 
     private static void tell(String name, List<Trial> trials, boolean judged, Report report) {
@@ -114,12 +115,15 @@ public record Starved(Plan plan) implements Section {
         Samples recovery = report.figure(
                 name + ": seconds until back within 2 times unloaded",
                 Samples.of(trials.stream().map(Trial::recoverySeconds).toList()));
-        Samples moves = report.figure(name + ": seconds until another leads", Samples.of(trials.stream().map(Trial::moveSeconds).toList()));
-        report.value(name + ": new turns", trials.stream().mapToInt(Trial::newTurns).sum());
+        Samples moves = report.figure(
+                name + ": seconds until another leads",
+                Samples.of(trials.stream().map(Trial::moveSeconds).toList()));
+        report.value(
+                name + ": new turns", trials.stream().mapToInt(Trial::newTurns).sum());
         int lost = trials.stream().mapToInt(Trial::leasesLost).sum();
         if (judged) {
             report.atMost(name + ": slowest move, s", moves.max(), 5);
- report.atMost(name + ": slowest recovery, s", recovery.max(), 5);
+            report.atMost(name + ": slowest recovery, s", recovery.max(), 5);
             report.atMost(name + ": leases lost", lost, 0);
         } else {
             report.value(name + ": leases lost", lost);

@@ -84,7 +84,8 @@ class SteadyStoriesTest {
     @Test
     void smallOverloadThatLastsIsLeft() {
         assertOne(30, 300, Story.of(2_000, 3, (row, node) -> node == 1 ? 62 : 60));
-        assertOne(10, 120, Story.of(2_000, 3, (row, node) -> node == 1 ? 64 : 60).withNoise(5));
+        assertOne(
+                10, 120, Story.of(2_000, 3, (row, node) -> node == 1 ? 64 : 60).withNoise(5));
     }
 
     @Test

@@ -178,7 +178,11 @@ public final class Core {
         long roundEndsNanos = writer.roundEndsNanos(step);
         if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
             long pauseNanos = Math.max(expectedPauseNanos, sampling.isStarved(step) ? step.timing.leaseNanos() : 0);
-            session.step(step, logged, new HeldSession.Demand(jobs.awaitedHandover(), pauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
+            session.step(
+                    step,
+                    logged,
+                    new HeldSession.Demand(
+                            jobs.awaitedHandover(), pauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
         }
         jobs.step(step, id, session == null ? step.now : session.deadlineNanos(), candidacy.departure());
     }
