@@ -33,7 +33,7 @@ public final class CostLearning {
         this.alike = saved;
     }
 
-    /** @param settled the members whose load has had time to show a move */
+    /** Takes a cycle of the members whose load has had time to show a move. */
     public void observe(List<Member> settled, long cycle) {
         if (cycle > alike.getCycle() + ALIKE_STANDS_CYCLES) {
             alike = AlikeCost.getDefaultInstance();
