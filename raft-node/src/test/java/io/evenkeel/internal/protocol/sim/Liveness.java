@@ -30,6 +30,8 @@ final class Liveness {
     void check() {
         while (true) {
             awaitLeaders();
+            // A hand-over of a job that nobody offers any more may be waiting for a session to expire.
+            world.log.view().sessions().forEach(this::allowFor);
             if (world.now() - world.troubledUntil() > patienceNanos(LEASES_TO_SETTLE)) {
                 throw new Violation("quiet", "still unsettled " + LEASES_TO_SETTLE + " leases after the last fault");
             }
