@@ -1,5 +1,6 @@
 package io.evenkeel.chaos;
 
+import io.evenkeel.chaos.replace.ReplaceCommand;
 import io.evenkeel.chaos.thirty.ThirtyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -12,7 +13,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         scope = ScopeType.INHERIT,
-        subcommands = {ChaosCommand.class, ThirtyCommand.class})
+        subcommands = {ChaosCommand.class, ThirtyCommand.class, ReplaceCommand.class})
 public final class Main {
     private Main() {}
 

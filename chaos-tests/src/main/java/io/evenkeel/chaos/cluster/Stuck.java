@@ -4,7 +4,7 @@ package io.evenkeel.chaos.cluster;
 public final class Stuck extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Stuck(String message) {
+    public Stuck(String message) {
         super(message);
     }
 }
