@@ -183,9 +183,9 @@ final class Cluster {
 
     /** Returns the ids that have left, joined or been replaced. */
     SortedSet<String> setMembers(List<Peer> peers) throws Refusal {
-        List<Peer> before = members.all().stream().map(Member::peer).toList();
+        List<Member> before = List.copyOf(members.all());
         SortedSet<String> changed = members.set(peers);
-        formerMembers.membersChanged(before, peers);
+        formerMembers.membersChanged(before, members);
         for (String id : changed) {
             sessions.memberLeft(id);
             settings.forget(id);

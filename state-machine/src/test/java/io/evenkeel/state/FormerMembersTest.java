@@ -8,6 +8,8 @@ import io.evenkeel.proto.internal.FormerMember;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Remove;
+import io.evenkeel.proto.internal.Revision;
+import io.evenkeel.proto.internal.SetDrained;
 import io.evenkeel.proto.internal.SetMembers;
 import java.util.List;
 import java.util.stream.Stream;
@@ -64,6 +66,21 @@ class FormerMembersTest {
 
         members("a~1", "b~2");
         assertThat(removed()).isEmpty();
+    }
+
+    @Test
+    void aDrainedMemberThatIsDroppedComesBackDrained() {
+        members("a~1", "b~1");
+        apply(Command.newBuilder()
+                .setSetDrained(SetDrained.newBuilder()
+                        .setNode("b")
+                        .setDrained(true)
+                        .setRevision(Revision.newBuilder()
+                                .setNumber(state.view().revision().getNumber() + 1))));
+        members("a~1");
+        members("a~1", "b~1");
+
+        assertThat(state.view().status().getMembers(1).getDrained()).isTrue();
     }
 
     @Test

@@ -44,6 +44,9 @@ public final class Cluster implements AutoCloseable {
     private final Pulse pulse;
     private final SortedSet<String> members;
     private final Map<String, NodeProcess> processes = new ConcurrentHashMap<>();
+    /** Each node keeps the member list that it first started with, however stale. */
+    private final Map<String, List<String>> lists = new ConcurrentHashMap<>();
+
     private final Map<String, Release> releases = new ConcurrentHashMap<>();
     private final Map<String, FaultyDisk> disks = new HashMap<>();
     private final Map<String, LogPipe> logs = new HashMap<>();
@@ -98,10 +101,14 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** Sets a stopped node's directory aside, where it stays as evidence. */
-    public void wipe(String id) throws IOException {
-        Files.move(
+    public Path wipe(String id) throws IOException {
+        return Files.move(
                 directory.resolve(id),
                 Files.createTempDirectory(directory, "wiped-").resolve(id));
+    }
+
+    public void restore(String id, Path wiped) throws IOException {
+        Files.move(wiped, directory.resolve(id));
     }
 
     /** Starts an empty node under the id that is free. */
@@ -114,6 +121,7 @@ public final class Cluster implements AutoCloseable {
     /** Does away with a node that the cluster has removed. */
     public void forget(String id) throws IOException {
         members.remove(id);
+        lists.remove(id);
         kill(List.of(id));
         wipe(id);
     }
@@ -188,7 +196,9 @@ public final class Cluster implements AutoCloseable {
         own.put("data-dir", directory.resolve(id).toString());
         own.put(
                 "members",
-                members.stream().map(m -> m + "=" + network.listed(m)).collect(Collectors.joining(",")));
+                lists.computeIfAbsent(id, first -> members()).stream()
+                        .map(m -> m + "=" + network.listed(m))
+                        .collect(Collectors.joining(",")));
         List<String> flags = List.of(
                 "-Djdk.net.hosts.file=" + network.hostsFile(id),
                 // A JVM otherwise remembers an address for 30 s, and a test would only sit that out.

@@ -61,14 +61,22 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
     /** The policy is hurried along with the lease, so that an overload moves the leader while it lasts. */
     private Map<String, String> settings() {
         return Map.of(
-                "failover-timeout", lease.toMillis() + "ms",
-                "max-grace", lease.toMillis() + "ms",
-                "policy.cycle", lease.toMillis() / 4 + "ms",
-                "policy.back-off", 2 * lease.toMillis() + "ms",
-                "policy.operator-hold", lease.toMillis() + "ms");
+                "failover-timeout",
+                lease.toMillis() + "ms",
+                "leave-on-stop",
+                "true",
+                "max-grace",
+                lease.toMillis() + "ms",
+                "policy.cycle",
+                lease.toMillis() / 4 + "ms",
+                "policy.back-off",
+                2 * lease.toMillis() + "ms",
+                "policy.operator-hold",
+                lease.toMillis() + "ms");
     }
 
-    private void play(Cluster cluster, ExecutorService threads, IntConsumer progress) throws InterruptedException {
+    private void play(Cluster cluster, ExecutorService threads, IntConsumer progress)
+            throws IOException, InterruptedException {
         Event leaderWrite = found(cluster);
         Planner planner = new Planner(seed + size, size);
         for (int done = 0; done < faults; ) {
@@ -94,8 +102,9 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
     }
 
     /** JVMs that start together keep each other from the cores for a while, and that is no fault of the plan's. */
-    private Event found(Cluster cluster) throws InterruptedException {
+    private Event found(Cluster cluster) throws IOException, InterruptedException {
         cluster.start(cluster.members());
+        disturbFounding(cluster);
         cluster.waits().calm();
         // Loads the API at both ends, or the first transfers would come too late for the faults aimed at them.
         cluster.members().forEach(id -> cluster.admin(id, Waits.PATIENCE).status());
@@ -103,6 +112,20 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
         Event leaderWrite = cluster.waits().calm();
         cluster.journal().add(Kind.SETTLED, 0, "");
         return leaderWrite;
+    }
+
+    /** One founder is killed while they listen, pledge or first elect, and half of the time it is wiped too. */
+    private void disturbFounding(Cluster cluster) throws IOException, InterruptedException {
+        Random random = new Random(~seed * size);
+        String victim = cluster.members().get(random.nextInt(size));
+        boolean wipes = random.nextBoolean();
+        Thread.sleep(random.nextInt(2_000));
+        cluster.journal().add(Kind.NOTE, 0, victim + (wipes ? " is wiped" : " is killed") + " during the founding");
+        cluster.kill(List.of(victim));
+        if (wipes) {
+            cluster.wipe(victim);
+        }
+        cluster.start(List.of(victim));
     }
 
     private static List<String> places(Cluster cluster, String leader, Round round) {

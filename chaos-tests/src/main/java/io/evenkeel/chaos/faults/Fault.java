@@ -29,6 +29,12 @@ enum Fault {
     /** Every node's standard error is a full pipe. */
     BLOCK_LOGS(3),
     KILL_ALL(0),
+    /** Killed for good, while an empty node starts under another id. No operator removes it. */
+    REPLACE(0),
+    /** An empty node joins, and then the victim leaves by SIGTERM. */
+    SURGE(0),
+    /** Wiped and let back in, and then started on its old directory, which must be turned away. */
+    OLD_DIRECTORY(0),
     ADD(0),
     REMOVE(0);
 

@@ -39,6 +39,11 @@ final class Planner {
             enlarged = !enlarged;
             return overlapping(enlarged ? Fault.ADD : Fault.REMOVE, 1 + random.nextInt(2));
         }
+        if (!enlarged && dice < 11) {
+            Fault fault = pick(List.of(Fault.REPLACE, Fault.REPLACE, Fault.SURGE, Fault.OLD_DIRECTORY));
+            // A leaver that another fault cuts off can stay listed for minutes.
+            return overlapping(fault, fault == Fault.REPLACE ? 1 + random.nextInt(2) : 1);
+        }
         dice = random.nextInt(100);
         if (dice < 2 && size <= MOST_KILLED_AT_ONCE && !enlarged) {
             return round(false, List.of(blow(Fault.KILL_ALL, 0, 0, 0)));
@@ -78,7 +83,8 @@ final class Planner {
     private static boolean mayOverlap(Fault earlier, Fault later) {
         return switch (later) {
             // Losing two disks at once, or a disk and a member, can lose the majority for good.
-            case WIPE -> !List.of(Fault.WIPE, Fault.ADD, Fault.REMOVE).contains(earlier);
+            case WIPE ->
+                !List.of(Fault.WIPE, Fault.ADD, Fault.REMOVE, Fault.REPLACE).contains(earlier);
             // One would thaw the other's victim, whose fault would then be on record for longer than it lasted.
             case FREEZE_MAJORITY -> earlier != Fault.FREEZE && earlier != Fault.FREEZE_MAJORITY;
             case FREEZE -> earlier != Fault.FREEZE_MAJORITY;

@@ -9,6 +9,7 @@ import io.evenkeel.chaos.process.Signal;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,6 +60,9 @@ final class Strike {
             case FILL_DISK -> fillDisk();
             case BLOCK_LOGS -> blockLogs(cluster.members());
             case KILL_ALL -> restart(cluster.members());
+            case REPLACE -> replace();
+            case SURGE -> surge();
+            case OLD_DIRECTORY -> bringBackOldDirectory();
             case ADD -> add();
             case REMOVE -> remove();
         }
@@ -169,6 +173,44 @@ final class Strike {
         begin(cluster.spare());
         end();
         cluster.add();
+    }
+
+    private void replace() throws IOException, InterruptedException {
+        begin(victim);
+        cluster.kill(List.of(victim));
+        cluster.add();
+        cluster.forget(victim);
+    }
+
+    private void surge() throws IOException, InterruptedException {
+        add();
+        cluster.waits().calm();
+        cluster.terminate(victim);
+        cluster.forget(victim);
+    }
+
+    private void bringBackOldDirectory() throws IOException, InterruptedException {
+        List<String> node = List.of(victim);
+        begin(victim);
+        cluster.kill(node);
+        Path old = cluster.wipe(victim);
+        cluster.start(node);
+        cluster.waits().calm();
+        cluster.kill(node);
+        Path current = cluster.wipe(victim);
+        cluster.restore(victim, old);
+        // It hears nothing until the history says that it may give up.
+        Partition apart = Partition.of(Fault.ISOLATE, victim, others, random);
+        cluster.network().cut(apart.cuts());
+        cluster.start(node);
+        long since = System.nanoTime();
+        cluster.journal().add(Event.now(victim, Kind.DISMISSED, 0, 0, ""));
+        cluster.network().heal(apart.cuts());
+        cluster.waits().event(victim + " to be turned away", since, event -> event.is(Kind.FAILED, victim));
+        cluster.kill(node);
+        cluster.wipe(victim);
+        cluster.restore(victim, current);
+        cluster.start(node);
     }
 
     /** An operator asks one node after another, since other faults may leave the outcome of a call unknown. */

@@ -88,7 +88,9 @@ final class Instances implements AutoCloseable {
      */
     String awaitReady() throws InterruptedException {
         long since = System.nanoTime();
-        await(ids() + " to be the members, and healthy", () -> running.keySet().stream().allMatch(id -> isReady(id, since)));
+        await(
+                ids() + " to be the members, and healthy",
+                () -> running.keySet().stream().allMatch(id -> isReady(id, since)));
         return journal.await(since, event -> event.is(Kind.ACCEPTED), Waits.PATIENCE)
                 .map(Event::source)
                 .orElseThrow(() -> giveUp("a write"));

@@ -48,15 +48,21 @@ public final class ReplaceCommand implements Callable<Integer> {
             // The judgement reports it.
         }
         List<Event> events = journal.events();
-        Files.write(directory.resolve("events.txt"), events.stream().map(Event::line).toList());
+        Files.write(
+                directory.resolve("events.txt"),
+                events.stream().map(Event::line).toList());
         Judgement judgement = new Judgement(events, LEASE);
         List<Violation> violations = judgement.untimedViolations();
         violations.forEach(violation -> System.out.println("FAILED  " + violation.text()));
         Map<String, Double> outages = longestOutages(events);
-        outages.forEach((way, leases) -> System.out.printf(Locale.ROOT, "%s: longest outage %.2f leases%n", way, leases));
-        System.out.println(judgement.count(Kind.FAULT) + " replacements, " + judgement.turns().size() + " turns and "
-                + violations.size() + " violations in " + Duration.ofNanos(System.nanoTime() - beganNanos).toSeconds() + " s");
-        return violations.isEmpty() && outages.values().stream().allMatch(leases -> leases <= LONGEST_OUTAGE_LEASES) ? 0 : 1;
+        outages.forEach(
+                (way, leases) -> System.out.printf(Locale.ROOT, "%s: longest outage %.2f leases%n", way, leases));
+        System.out.println(judgement.count(Kind.FAULT) + " replacements, "
+                + judgement.turns().size() + " turns and " + violations.size() + " violations in "
+                + Duration.ofNanos(System.nanoTime() - beganNanos).toSeconds() + " s");
+        return violations.isEmpty() && outages.values().stream().allMatch(leases -> leases <= LONGEST_OUTAGE_LEASES)
+                ? 0
+                : 1;
     }
 
     /** It is the leader that goes in four rounds, and then the oldest follower in four. */
@@ -69,7 +75,11 @@ public final class ReplaceCommand implements Callable<Integer> {
             boolean surges = round % 2 == 0;
             Signal signal = round % 4 < 2 ? Signal.TERM : Signal.KILL;
             boolean ofTheLeader = round % 8 < 4;
-            journal.add(Kind.FAULT, round, "SIG" + signal + (ofTheLeader ? " to the leader, " : " to a follower, ") + (surges ? "with a surge" : "one at a time"));
+            journal.add(
+                    Kind.FAULT,
+                    round,
+                    "SIG" + signal + (ofTheLeader ? " to the leader, " : " to a follower, ")
+                            + (surges ? "with a surge" : "one at a time"));
             if (surges) {
                 instances.start();
                 leader = instances.awaitReady();

@@ -171,7 +171,7 @@ public final class ClusterChanges {
                 before.member(id).isPresent() ? null : formerMember(id, before).orElse(null);
         if (former != null) {
             commitRemoval(former, deadline);
-return statusOnce(cluster -> !isCalled.test(id));
+            return statusOnce(cluster -> !isCalled.test(id));
         }
         requireMember(id);
         Peer member = before.member(id).orElseThrow().peer();

@@ -29,13 +29,7 @@ public final class Majority {
      * @param cluster empty if any will do
      */
     public boolean isWorking(String cluster) throws InterruptedException {
-        List<Peer> listed = Stream.concat(
-                        Admission.listedIn(config).stream(),
-                        config.discover().stream()
-                                .map(address -> Peer.newBuilder()
-                                        .setAddress(address.toString())
-                                        .build()))
-                .toList();
+        List<Peer> listed = contacts();
         long deadline = System.nanoTime()
                 + config.failoverTimeout().multipliedBy(2).plus(START_UP).toNanos();
         while (!hasLedMajority(askAround(listed), cluster)) {
@@ -45,6 +39,28 @@ public final class Majority {
             Thread.sleep(BETWEEN_ROUNDS.toMillis());
         }
         return true;
+    }
+
+    /** Whether most members of some cluster answer, though they may have no Raft leader yet. */
+    public boolean answers() throws InterruptedException {
+        List<HelloReply> answers = askAround(contacts());
+        return answers.stream().anyMatch(one -> {
+            long members = one.getSeatsList().stream()
+                    .filter(seat -> !seat.getFormer())
+                    .count();
+            long fellows = answers.stream()
+                    .filter(other -> other.getAdmitted() && other.getCluster().equals(one.getCluster()))
+                    .map(HelloReply::getPeer)
+                    .distinct()
+                    .count();
+            return members > 0 && 2 * fellows > members;
+        });
+    }
+
+    private List<Peer> contacts() {
+        Stream<Peer> discovered = config.discover().stream()
+                .map(address -> Peer.newBuilder().setAddress(address.toString()).build());
+        return Stream.concat(Admission.listedIn(config).stream(), discovered).toList();
     }
 
     /** The list may be out of date, so it also asks the Raft leader that those name, and then its members. */

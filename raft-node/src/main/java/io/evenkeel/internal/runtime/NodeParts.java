@@ -95,8 +95,9 @@ final class NodeParts {
         this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
         if (startup.isDamaged()) {
             // Before any port is open: empty nodes would take this one for empty too, and found a cluster with it.
-            if (!new Majority(config, links).isWorking(startup.cluster())) {
-                throw startup.refusalWithoutMajority();
+            Majority majority = new Majority(config, links);
+            if (!majority.isWorking(startup.cluster())) {
+                throw majority.answers() ? startup.refusalWithoutLeader() : startup.refusalWithoutMajority();
             }
             startup.setAside();
         }

@@ -76,6 +76,11 @@ public final class Startup {
                 + " itself; if they are gone for good, run `evenkeel recover` on the best survivor");
     }
 
+    public EvenkeelException refusalWithoutLeader() {
+        return refusal(
+                "the other members that answer are a majority, but not one that works for this node. Start it again once they have a leader");
+    }
+
     private EvenkeelException refusal(String why) {
         return new EvenkeelException("data-dir: " + damageText() + ", and " + why, damage);
     }

@@ -25,11 +25,23 @@ public final class FormerMembers {
     }
 
     /** A removed node stays so while it is still a member, since the removal comes first and the change after it. */
-    public void membersChanged(Collection<Peer> before, Collection<Peer> after) {
-        before.forEach(peer -> byId.putIfAbsent(peer.getId(), former(peer, false)));
-        for (Peer peer : after) {
-            byId.computeIfPresent(
-                    peer.getId(), (id, former) -> former.getRemoved() && isOf(former.getPeer(), peer) ? former : null);
+    public void membersChanged(Collection<Member> before, Members after) {
+        for (Member member : before) {
+            byId.putIfAbsent(
+                    member.id(),
+                    former(member.peer(), false).toBuilder()
+                            .setDrained(member.isDrained())
+                            .build());
+        }
+        for (Member member : after.all()) {
+            FormerMember former = byId.get(member.id());
+            boolean isSame = former != null && isOf(former.getPeer(), member.peer());
+            if (former != null && isSame && former.getDrained()) {
+                member.setDrained(true);
+            }
+            if (former != null && !(isSame && former.getRemoved())) {
+                byId.remove(member.id());
+            }
         }
         trim();
     }

@@ -221,8 +221,10 @@ final class Founding {
     private Optional<String> absence() {
         List<Peer> missing = silent(candidates.others());
         if (!missing.isEmpty()) {
-            return Optional.of(
-                    "waiting for " + Waits.names(missing) + " to found the cluster" + waits.failuresAmong(missing));
+            String failures = waits.failuresAmong(missing);
+            // Until a call has failed, it does not know that there is no cluster.
+            return Optional.of("waiting for " + Waits.names(missing)
+                    + (failures.isEmpty() ? " to answer" : " to found the cluster" + failures));
         }
         List<Peer> unheard = silent(List.copyOf(heardOf.values()));
         if (unheard.isEmpty()) {
