@@ -1,10 +1,15 @@
 package io.evenkeel.cli.demo;
 
+import io.evenkeel.cli.cluster.AdminClient;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
+import io.evenkeel.client.internal.Address;
+import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.state.log.Limits;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
@@ -13,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description = {
-            "Watch a real local cluster move its leader off a busy node, then replace a killed one.",
+            "Watch a real local cluster move its leader off a busy node, replace a killed one, and place a dozen jobs.",
             "It leaves nothing behind, and exits 1 if any step does not happen."
         },
         footer = {"%nExamples:", "  evenkeel demo", "  evenkeel demo --nodes 5 --duration 10m"})
@@ -42,10 +47,15 @@ public final class DemoCommand implements Callable<Integer> {
                     "--nodes: " + nodes + " is out of range; use 3 to " + Limits.MAX_MEMBERS);
         }
         Narrator narrator = new Narrator(terminal);
-        try (LocalCluster cluster = new LocalCluster();
-                DemoScript script = new DemoScript(cluster.start(nodes), cluster, narrator)) {
-            script.run();
-            script.lingerUntil(duration);
+        try (LocalCluster processes = new LocalCluster()) {
+            Map<String, Address> addresses = processes.start(nodes);
+            Connections connections = new Connections(List.copyOf(addresses.values()), null);
+            try (AdminClient cluster =
+                    new AdminClient(connections, DemoScript.ANSWER_TIMEOUT, DemoScript.ANSWER_TIMEOUT)) {
+                DemoScript script = new DemoScript(addresses, processes, narrator, cluster);
+                script.run();
+                script.lingerUntil(duration);
+            }
         } catch (CancellationException e) {
             throw new Failure("stopped before the end; everything has been cleaned up", e);
         }

@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.evenkeel.cli.cluster.AdminClient;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Words;
-import io.evenkeel.client.UnreachableException;
 import io.evenkeel.client.internal.Address;
-import io.evenkeel.client.internal.channel.Connections;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
@@ -16,43 +14,40 @@ import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.policy.PolicySettings;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.function.Predicate;
 
-/** The demo's three steps. Each is checked against what the cluster itself reports. */
-final class DemoScript implements AutoCloseable {
-    private static final Duration POLL = Duration.ofMillis(250);
+/** The demo's story. Each is checked against what the cluster itself reports. */
+final class DemoScript {
+    private static final Duration POLL = DemoStage.POLL;
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
-    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
+    static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
     private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
-    private static final double CALM_LOAD = 50;
-    private static final double FULL_LOAD = 80;
+    
+
     private static final int NODES_IN_STORY = 3;
-    private static final int MAX_BUSY_LOOPS = 7;
 
     private final Map<String, Address> addresses;
     private final LocalCluster processes;
     private final Narrator narrator;
-    private final Duration stepTimeout;
+    private final DemoStage stage;
     private final AdminClient cluster;
 
-    DemoScript(Map<String, Address> addresses, LocalCluster processes, Narrator narrator) {
+    DemoScript(Map<String, Address> addresses, LocalCluster processes, Narrator narrator, AdminClient cluster) {
         this.addresses = addresses;
         this.processes = processes;
         this.narrator = narrator;
-        this.stepTimeout = Duration.ofSeconds(30 + 5L * addresses.size());
-        this.cluster =
-                new AdminClient(new Connections(List.copyOf(addresses.values()), null), ANSWER_TIMEOUT, ANSWER_TIMEOUT);
+        this.cluster = cluster;
+        this.stage = new DemoStage(processes, narrator, cluster, Duration.ofSeconds(30 + 5L * addresses.size()));
     }
 
     void run() throws IOException, InterruptedException {
         ClusterStatus calm = found();
         ClusterStatus moved = overload(calm);
         kill(moved, calm.getLeader());
+        new JobsAct(stage, processes, narrator, cluster).run(addresses.keySet(), calm.getLeader(), moved.getLeader());
     }
 
     /** Reports any further change of leader until the demo has run this long, or the user stops it. */
@@ -63,6 +58,7 @@ final class DemoScript implements AutoCloseable {
         String endpoints = addresses.values().stream().map(Address::toString).collect(joining(","));
         narrator.beginStep("The cluster stays up for you to explore; Ctrl-C ends it. For example:");
         narrator.say("    evenkeel status --endpoints " + endpoints);
+        narrator.say("    evenkeel jobs --endpoints " + endpoints);
         try {
             long token = cluster.status().getToken();
             while (narrator.elapsed().compareTo(end) < 0) {
@@ -79,23 +75,18 @@ final class DemoScript implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        cluster.close();
-    }
-
     private ClusterStatus found() throws IOException, InterruptedException {
         narrator.say("Started " + addresses.size() + " nodes on this machine, each in a process of its own.");
-        ClusterStatus led = await("a first leader", POLL, ClusterStatus::hasLeader);
+        ClusterStatus led = stage.await("a first leader", POLL, ClusterStatus::hasLeader);
         narrator.say(led.getLeader() + " leads, token " + led.getToken() + ".");
         narrator.say("Dashboard: " + dashboardOf(led.getLeader()));
         narrator.say("Load is each process's CPU time against half a core; * marks the leader.");
-        return await("a calm cluster", POLL, status -> {
+        return stage.await("a calm cluster", POLL, status -> {
             narrator.showLoads(status);
             // Not every node need be ready: on a slow machine one may be serving a back-off from the start.
             return status.hasLeader()
                     && status.getCycle() >= WARM_CYCLE
-                    && leadersLoad(status) < CALM_LOAD
+                    && DemoStage.load(status, status.getLeader()) < DemoStage.CALM_LOAD
                     && status.getMembersList().stream()
                                     .filter(DemoScript::isReady)
                                     .count()
@@ -107,8 +98,8 @@ final class DemoScript implements AutoCloseable {
         String busy = calm.getLeader();
         narrator.beginStep("A noisy neighbour starts a busy loop on " + busy + ", the leader.");
         Duration began = narrator.elapsed();
-        fill(calm);
-        ClusterStatus moved = await("a hand-over away from " + busy, POLL, status -> {
+        stage.fill(busy, status -> status.getToken() != calm.getToken());
+        ClusterStatus moved = stage.await("a hand-over away from " + busy, POLL, status -> {
             boolean changed = status.hasLeader() && status.getToken() > calm.getToken();
             if (!changed) {
                 narrator.showLoads(status);
@@ -116,10 +107,10 @@ final class DemoScript implements AutoCloseable {
             return changed;
         });
         HistoryRecord record = expect(moved, "load");
-        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + since(began)
+        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + stage.since(began)
                 + " after the load began.");
         narrator.say("Why: " + record.getExplanation());
-        ClusterStatus settled = watchFor(CYCLE.multipliedBy(2));
+        ClusterStatus settled = stage.watchFor(CYCLE.multipliedBy(2));
         if (settled.getToken() != moved.getToken()) {
             throw new Failure("the leader changed again: " + recordOf(settled).getExplanation());
         }
@@ -131,37 +122,8 @@ final class DemoScript implements AutoCloseable {
         return settled;
     }
 
-    /** On a crowded machine one thread gets only a share of a core, so more are added until the node is full. */
-    private void fill(ClusterStatus calm) throws IOException, InterruptedException {
-        ClusterStatus status = calm;
-        int loops = 0;
-        while (loops < MAX_BUSY_LOOPS && status.getToken() == calm.getToken() && leadersLoad(status) < FULL_LOAD) {
-            for (int more = loops + 1; more > 0; more--, loops++) {
-                processes.addBusyLoop(calm.getLeader());
-            }
-            // The next sample covers time before the loops began.
-            status = watchFor(CYCLE.multipliedBy(5).dividedBy(2));
-        }
-    }
-
-    /** By the clock, since cycles that bring no news are slow to reach the status. */
-    private ClusterStatus watchFor(Duration time) throws IOException, InterruptedException {
-        Duration end = narrator.elapsed().plus(time);
-        return await("a leader", POLL, status -> {
-            narrator.showLoads(status);
-            return status.hasLeader() && narrator.elapsed().compareTo(end) >= 0;
-        });
-    }
-
     private static boolean isReady(MemberStatus member) {
-        return member.hasAverage() && !member.hasWhy() && member.hasSample() && member.getSample() < CALM_LOAD;
-    }
-
-    private static double leadersLoad(ClusterStatus status) {
-        return status.getMembersList().stream()
-                .filter(member -> member.getId().equals(status.getLeader()))
-                .mapToDouble(MemberStatus::getSample)
-                .sum();
+        return member.hasAverage() && !member.hasWhy() && member.hasSample() && member.getSample() < DemoStage.CALM_LOAD;
     }
 
     private void kill(ClusterStatus before, String busy) throws IOException, InterruptedException {
@@ -169,9 +131,9 @@ final class DemoScript implements AutoCloseable {
         Duration killed = narrator.elapsed();
         long pid = processes.kill(victim);
         narrator.beginStep("Killed " + victim + ", the new leader, with kill -9 " + pid + ".");
-        ClusterStatus after =
-                await("a failover", QUICK_POLL, status -> status.hasLeader() && status.getToken() > before.getToken());
-        String took = since(killed);
+        ClusterStatus after = stage.await(
+                "a failover", QUICK_POLL, status -> status.hasLeader() && status.getToken() > before.getToken());
+        String took = stage.since(killed);
         HistoryRecord record = expect(after, "failover");
         if (after.getLeader().equals(busy)) {
             throw new Failure("the failover went to " + busy + ", the busy node");
@@ -179,26 +141,6 @@ final class DemoScript implements AutoCloseable {
         narrator.say("Failover: " + after.getLeader() + " leads, token " + after.getToken() + ", " + took
                 + " after the kill. " + busy + ", still busy, was passed over.");
         narrator.say("Why: " + record.getExplanation());
-    }
-
-    private ClusterStatus await(String what, Duration poll, Predicate<ClusterStatus> done)
-            throws IOException, InterruptedException {
-        Duration deadline = narrator.elapsed().plus(stepTimeout);
-        String last = "";
-        while (narrator.elapsed().compareTo(deadline) < 0) {
-            narrator.pause(poll);
-            processes.requireAlive();
-            try {
-                ClusterStatus status = cluster.status();
-                if (done.test(status)) {
-                    return status;
-                }
-                last = status.hasProblem() ? status.getProblem() : status.getExplanation();
-            } catch (UnreachableException e) {
-                last = String.valueOf(e.getMessage());
-            }
-        }
-        throw new Failure("waited " + stepTimeout.toSeconds() + " s in vain for " + what + ": " + last);
     }
 
     private HistoryRecord expect(ClusterStatus status, String reason) throws InterruptedException {
@@ -226,9 +168,5 @@ final class DemoScript implements AutoCloseable {
 
     private String dashboardOf(String id) {
         return "http://" + Objects.requireNonNull(addresses.get(id)).http() + "/";
-    }
-
-    private String since(Duration then) {
-        return Words.decimal(narrator.elapsed().minus(then).toMillis() / 1000.0, 1) + " s";
     }
 }

@@ -11,6 +11,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class LocalCluster implements AutoCloseable {
     private final Process cleanup;
     private final Path directory;
     private final Map<String, Process> nodes = new LinkedHashMap<>();
+    private final Map<String, ProcessBuilder> launches = new HashMap<>();
 
     LocalCluster() throws IOException {
         cleanup = java(
@@ -47,23 +49,29 @@ final class LocalCluster implements AutoCloseable {
         }
         String list = members.list(addresses.keySet());
         for (String id : addresses.keySet()) {
-            Process node = java(
+            ProcessBuilder node = java(
                             DemoNode.class,
                             List.of("-Djava.io.tmpdir=" + directory, "-Djna.tmpdir=" + directory),
                             List.of(id, list, members.dataDir(id).toString()))
                     .redirectErrorStream(true)
-                    .redirectOutput(logOf(id).toFile())
-                    .start();
-            nodes.put(id, node);
-            tell(cleanup, Long.toString(node.pid()));
-            tell(node, DemoNode.START);
+                    .redirectOutput(logOf(id).toFile());
+            launches.put(id, node);
+            launch(id);
         }
         return addresses;
     }
 
-    /** Starts one more busy thread in that node's process. */
-    void addBusyLoop(String id) throws IOException {
-        tell(Objects.requireNonNull(nodes.get(id)), DemoNode.BURN);
+    /** Also brings a killed node back, on its data directory. */
+    void launch(String id) throws IOException {
+        Process node = Objects.requireNonNull(launches.get(id)).start();
+        nodes.put(id, node);
+        tell(cleanup, Long.toString(node.pid()));
+        tell(node, DemoNode.START);
+    }
+
+    /** Gives that node's process one of the orders that {@link DemoNode} takes. */
+    void order(String id, String order) throws IOException {
+        tell(Objects.requireNonNull(nodes.get(id)), order);
     }
 
     /** Returns the pid that it had. */

@@ -7,7 +7,6 @@ import io.evenkeel.cli.terminal.Words;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -47,20 +46,21 @@ final class Narrator {
             return;
         }
         shownCycle = status.getCycle();
-        List<String> loads = new ArrayList<>();
-        status.getMembersList().stream()
+        List<MemberStatus> shown = status.getMembersList().stream()
                 .sorted(Comparator.comparing(
                                 (MemberStatus member) -> !member.getId().equals(status.getLeader()))
                         .thenComparing(member -> -member.getSample()))
                 .limit(MAX_NODES_IN_LINE)
                 .sorted(Comparator.comparing(MemberStatus::getId))
-                .forEach(member -> loads.add("%s%s%4s"
+                .toList();
+        List<String> loads = shown.stream().map(member -> "%s%s%4s"
                         .formatted(
                                 member.getId(),
                                 member.getId().equals(status.getLeader()) ? "*" : " ",
-                                member.hasSample() ? Words.decimal(member.getSample(), 0) + "%" : "-")));
+                                member.hasSample() ? Words.decimal(member.getSample(), 0) + "%" : "-")).toList();
+        List<String> shares = shown.stream().map(member -> Integer.toString(member.getNamedJobs())).toList();
         String more = status.getMembersCount() > MAX_NODES_IN_LINE ? "  ..." : "";
-        say("    " + String.join("   ", loads) + more + "    " + Words.spaced(status.getReason()));
+        say("    " + String.join("   ", loads) + more + "    " + (status.getNamedJobs() > 0 ? "jobs " + String.join(" + ", shares) : Words.spaced(status.getReason())));
     }
 
     /** Throws CancellationException if the user stops the demo meanwhile. */

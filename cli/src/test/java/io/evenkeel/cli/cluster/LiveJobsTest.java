@@ -79,6 +79,39 @@ class LiveJobsTest {
         assertThat(names("jobs", "shard-109")).hasSize(11);
     }
 
+    @Test
+    void drainEmptiesANodeOrSaysWhatStaysAndRestoreUndoesIt() {
+        startWith(12);
+        var pinned = cluster.node("n2").listener("pinned", IDLE);
+        cluster.awaitLeader("pinned");
+
+        Invocation partly = run("members", "drain", "n2");
+        assertThat(partly.code()).isOne();
+        assertThat(partly.out()).containsPattern("pinned +No other member offers it").hasLineCount(2);
+        assertThat(partly.err()).contains("n2 still holds 1 job;");
+        assertThat(run("members").out()).containsPattern("n2 .*drained");
+
+        pinned.close();
+        assertThat(run("members", "drain", "n2").out()).startsWith("n2 is empty");
+        assertThat(names("jobs", "--leader", "n2")).isEmpty();
+        assertThat(run("transfer", "n2", "--job", "shard-1").err()).contains("drained");
+
+        assertThat(run("members", "restore", "n2").out()).contains("n2").doesNotContain("drained");
+        await().atMost(PATIENCE).until(() -> !names("jobs", "--leader", "n2").isEmpty());
+        assertThat(run("members", "drain", "n9").code()).isEqualTo(2);
+    }
+
+    @Test
+    void aMemberHandsItsJobsOverBeforeItIsRemoved() {
+        startWith(3);
+        String holder = cluster.awaitLeader("shard-0").id();
+
+        assertThat(run("members", "remove", holder).code()).isZero();
+
+        await().atMost(PATIENCE).until(() -> !cluster.awaitLeader("shard-0").id().equals(holder));
+        assertThat(run("history", "--job", "shard-0", "--limit", 1).out()).doesNotContain("failover");
+    }
+
     private void startWith(int shards) {
         cluster = TestCluster.start(3, (id, node) -> {
             node.set("failover-timeout", "2s");

@@ -21,12 +21,13 @@ class DemoCommandTest {
     Path dir;
 
     @Test
-    void showsAHandOverAndAFailoverAndLeavesNothing() throws IOException {
+    void showsAHandOverAFailoverAndJobsAndLeavesNothing() throws IOException {
         try (CommandProcess demo = new CommandProcess(dir, "demo")) {
             List<ProcessHandle> children = childrenOnceStarted(demo);
             assertThat(demo.code()).as(demo.out() + demo.err()).isZero();
             assertThat(demo.out())
-                    .containsSubsequence("Dashboard: http://127.0.0.1:", "Hand-over:", "Why:", "kill -9", "Failover:");
+                    .containsSubsequence("Dashboard: http://127.0.0.1:", "Hand-over:", "Why:", "kill -9", "Failover:")
+                    .containsSubsequence("Failover:", "12 jobs", "indexer", "Shed:", "Why:", "indexer");
             assertThat(children).noneMatch(ProcessHandle::isAlive);
             assertThat(demo.temporary()).isEmptyDirectory();
         }
