@@ -25,7 +25,6 @@ final class DemoScript {
     static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
     private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
-    
 
     private static final int NODES_IN_STORY = 3;
 
@@ -123,7 +122,10 @@ final class DemoScript {
     }
 
     private static boolean isReady(MemberStatus member) {
-        return member.hasAverage() && !member.hasWhy() && member.hasSample() && member.getSample() < DemoStage.CALM_LOAD;
+        return member.hasAverage()
+                && !member.hasWhy()
+                && member.hasSample()
+                && member.getSample() < DemoStage.CALM_LOAD;
     }
 
     private void kill(ClusterStatus before, String busy) throws IOException, InterruptedException {

@@ -19,7 +19,7 @@ final class DemoStage {
     }
 
     static final Duration POLL = Duration.ofMillis(250);
- static final double CALM_LOAD = 50;
+    static final double CALM_LOAD = 50;
 
     private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
     private static final double FULL_LOAD = 80;

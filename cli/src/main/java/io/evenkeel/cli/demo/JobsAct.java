@@ -28,10 +28,14 @@ record JobsAct(DemoStage stage, LocalCluster processes, Narrator narrator, Admin
         processes.order(busy, DemoNode.CALM);
         processes.launch(killed);
         long launchedMillis = System.currentTimeMillis();
-        stage.await("the return of " + killed, DemoStage.POLL, status -> status.getCycleTimeMillis() > launchedMillis
-                && status.getMembersList().stream()
-                        .filter(member -> member.getId().equals(killed) || member.getId().equals(busy))
-                        .allMatch(member -> member.hasSample() && member.getSample() < DemoStage.CALM_LOAD));
+        stage.await(
+                "the return of " + killed,
+                DemoStage.POLL,
+                status -> status.getCycleTimeMillis() > launchedMillis
+                        && status.getMembersList().stream()
+                                .filter(member -> member.getId().equals(killed)
+                                        || member.getId().equals(busy))
+                                .allMatch(member -> member.hasSample() && member.getSample() < DemoStage.CALM_LOAD));
 
         narrator.say("Every node offers " + DemoJobs.WORK.size() + " jobs, of real and unequal CPU work.");
         for (String id : ids) {
@@ -57,7 +61,8 @@ record JobsAct(DemoStage stage, LocalCluster processes, Narrator narrator, Admin
         Predicate<JobStatus> isShed = job -> job.getLastMove().getFrom().equals(hot)
                 && job.getLastMove().getReason().equals(Reasons.LOAD)
                 && job.getLastMove().getTimeMillis() >= beganMillis;
-        List<JobStatus> after = await("jobs to leave " + hot, jobs -> jobs.stream().anyMatch(isShed));
+        List<JobStatus> after =
+                await("jobs to leave " + hot, jobs -> jobs.stream().anyMatch(isShed));
         List<JobStatus> shed = after.stream().filter(isShed).toList();
         narrator.say("Shed: " + hot + " has handed over " + Words.count(shed.size(), "job") + ", " + stage.since(began)
                 + " after the load began.");

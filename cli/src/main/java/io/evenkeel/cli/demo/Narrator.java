@@ -53,14 +53,21 @@ final class Narrator {
                 .limit(MAX_NODES_IN_LINE)
                 .sorted(Comparator.comparing(MemberStatus::getId))
                 .toList();
-        List<String> loads = shown.stream().map(member -> "%s%s%4s"
+        List<String> loads = shown.stream()
+                .map(member -> "%s%s%4s"
                         .formatted(
                                 member.getId(),
                                 member.getId().equals(status.getLeader()) ? "*" : " ",
-                                member.hasSample() ? Words.decimal(member.getSample(), 0) + "%" : "-")).toList();
-        List<String> shares = shown.stream().map(member -> Integer.toString(member.getNamedJobs())).toList();
+                                member.hasSample() ? Words.decimal(member.getSample(), 0) + "%" : "-"))
+                .toList();
+        List<String> shares = shown.stream()
+                .map(member -> Integer.toString(member.getNamedJobs()))
+                .toList();
         String more = status.getMembersCount() > MAX_NODES_IN_LINE ? "  ..." : "";
-        say("    " + String.join("   ", loads) + more + "    " + (status.getNamedJobs() > 0 ? "jobs " + String.join(" + ", shares) : Words.spaced(status.getReason())));
+        say("    " + String.join("   ", loads) + more + "    "
+                + (status.getNamedJobs() > 0
+                        ? "jobs " + String.join(" + ", shares)
+                        : Words.spaced(status.getReason())));
     }
 
     /** Throws CancellationException if the user stops the demo meanwhile. */

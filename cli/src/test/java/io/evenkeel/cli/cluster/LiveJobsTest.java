@@ -87,7 +87,9 @@ class LiveJobsTest {
 
         Invocation partly = run("members", "drain", "n2");
         assertThat(partly.code()).isOne();
-        assertThat(partly.out()).containsPattern("pinned +No other member offers it").hasLineCount(2);
+        assertThat(partly.out())
+                .containsPattern("pinned +No other member offers it")
+                .hasLineCount(2);
         assertThat(partly.err()).contains("n2 still holds 1 job;");
         assertThat(run("members").out()).containsPattern("n2 .*drained");
 
@@ -108,7 +110,8 @@ class LiveJobsTest {
 
         assertThat(run("members", "remove", holder).code()).isZero();
 
-        await().atMost(PATIENCE).until(() -> !cluster.awaitLeader("shard-0").id().equals(holder));
+        await().atMost(PATIENCE)
+                .until(() -> !cluster.awaitLeader("shard-0").id().equals(holder));
         assertThat(run("history", "--job", "shard-0", "--limit", 1).out()).doesNotContain("failover");
     }
 

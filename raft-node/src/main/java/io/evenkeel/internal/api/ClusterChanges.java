@@ -180,6 +180,11 @@ public final class ClusterChanges {
         if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
             handOver(Jobs.DEFAULT, "", Reasons.REMOVED, deadline);
         }
+        if (view.cluster().status().getMembersList().stream()
+                .anyMatch(each -> each.getId().equals(id) && each.getNamedJobs() > 0)) {
+            // Once it is removed it can release nothing, and its jobs would wait for its lease to run out.
+            drain(id, deadline);
+        }
         commitRemoval(member, deadline);
         if (id.equals(view.state().id())) {
             // This node hears nothing more from the cluster.
