@@ -38,7 +38,11 @@ public final class JobPacking {
         return snapshot.addAllCandidates(candidates.keySet()).addAllMoves(moves.keySet());
     }
 
-    /** @throws IllegalArgumentException if a job refers to a candidate or a move that the snapshot lacks */
+    /**
+     * Every job in the snapshot, whole.
+     *
+     * @throws IllegalArgumentException if a job refers to a candidate or a move that the snapshot lacks
+     */
     public static List<JobState> unpack(StateSnapshot snapshot) {
         List<JobState> jobs = new ArrayList<>(snapshot.getJobsList());
         for (PackedJob packed : snapshot.getPackedJobsList()) {

@@ -22,7 +22,7 @@ public final class Placement {
                     option -> -option.priority())
             .thenComparingDouble(option -> option.node().weight);
 
-    /** @param putOff the newcomers that are too hot for some of their share */
+    /** The moves, and the newcomers that are put off since they are too hot for some of their share. */
     public record Spread(List<Assignment> assignments, Set<Member> putOff) {}
 
     private final Members members;

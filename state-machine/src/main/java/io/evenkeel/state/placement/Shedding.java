@@ -24,7 +24,6 @@ final class Shedding {
     private record Choice(JobState job, Option option, double saving) {}
 
     private final Plan plan;
-    private final Balancer balancer;
     private final PlacementSettings settings;
     private final Node source;
     private final LoadTrend sourceTrend;
@@ -33,7 +32,6 @@ final class Shedding {
 
     Shedding(Plan plan, Balancer balancer, Member hot) {
         this.plan = plan;
-        this.balancer = balancer;
         this.settings = balancer.settings();
         this.source = plan.node(hot);
         this.sourceTrend = balancer.trend(hot.id()).orElseThrow();
