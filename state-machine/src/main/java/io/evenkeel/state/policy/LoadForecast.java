@@ -2,7 +2,7 @@ package io.evenkeel.state.policy;
 
 import io.evenkeel.proto.internal.SteadyState;
 
-/** What to expect of one node: its own load lately and usually, and how far it strays from that. */
+/** What to expect of one node: its own load lately and usually, and how far it rises above that. */
 final class LoadForecast {
     private static final int RECENT = 10;
 
@@ -62,7 +62,9 @@ final class LoadForecast {
     void observe(Reading reading, boolean leads, double learnedCost) {
         double sample = leads ? reading.load() - reading.measuredCost() : reading.load();
         double leading = leads && !reading.hasFullCost() ? 1 : 0;
-        double surprise = samples == 0 ? 0 : Math.abs(sample - leading * learnedCost - lately.ownLoad(learnedCost));
+        double rise = samples == 0 ? 0 : sample - leading * learnedCost - lately.ownLoad(learnedCost);
+        // A fall is no risk. Rises are half of an even noise, so they count twice.
+        double surprise = 2 * Math.max(0, rise);
         samples++;
         double gain = 1.0 / Math.min(samples, settings.window());
         recent.add(sample);

@@ -105,6 +105,17 @@ class SteadyStoriesTest {
     }
 
     @Test
+    void nodeThatHasJustGotIdleIsPreferred() {
+        Story story = Story.of(200, 30, (row, node) -> switch (node) {
+            case 1 -> row < 50 ? 30 : 95;
+            case 17 -> row < 40 ? 30 : 5;
+            default -> 30;
+        });
+        assertThat(assertOne(50, 56, story.withNoise(0))).isEqualTo("n17");
+        assertThat(assertOne(50, 56, story)).isEqualTo("n17");
+    }
+
+    @Test
     void leastLoadedOfManyTakesOver() {
         double[] loads = {95, 35, 28, 40, 20, 33, 45, 30};
         assertThat(assertOne(0, 10, Story.of(300, 8, (row, node) -> loads[node - 1])))
