@@ -28,6 +28,7 @@ public final class LocalJobs {
     /** Those that lead, with nothing else under way. */
     private final Set<LocalJob> steady = new LinkedHashSet<>();
 
+    private final Backlog backlog = new Backlog();
     private final OfferSync offers = new OfferSync();
 
     private Map<String, JobState> seen = Map.of();
@@ -97,7 +98,10 @@ public final class LocalJobs {
                 if (session != 0 && logged.getSession() == session) {
                     LocalJob job = job(logged.getName());
                     job.granted(step, logged);
-                    wake(job);
+                    if (!active.contains(job)) {
+                        steady.remove(job);
+                        backlog.add(job);
+                    }
                 }
             }
         }
@@ -114,7 +118,7 @@ public final class LocalJobs {
     }
 
     public boolean needSession() {
-        return awaitedHandover > 0 || !steady.isEmpty() || activeTurns().anyMatch(Turn::needsSession);
+        return awaitedHandover > 0 || hasDormantTurns() || activeTurns().anyMatch(Turn::needsSession);
     }
 
     /** Extends the lease and steps the turns. {@code nodeLeaves} says why the node gives up all its jobs, if it does. */
@@ -126,8 +130,9 @@ public final class LocalJobs {
                 step.lag.isLeftBehind(step.now) ? step.view.index() : -1);
         if (!present.equals(conditions)) {
             conditions = present;
-            wakeAll();
+            queueSteady();
         }
+        backlog.admit(step, active);
         for (Iterator<LocalJob> jobs = active.iterator(); jobs.hasNext(); ) {
             LocalJob job = jobs.next();
             String unavailable = job.unavailable();
@@ -137,15 +142,18 @@ public final class LocalJobs {
             }
             if (job.isSteady()) {
                 jobs.remove();
+                backlog.remove(job);
                 steady.add(job);
             } else if (job.isIdle()) {
                 jobs.remove();
+                backlog.remove(job);
                 if (job.offer().isEmpty()) {
                     byName.remove(job.name);
                 }
             }
         }
-        if (!steady.isEmpty()) {
+        backlog.wake(step);
+        if (hasDormantTurns()) {
             step.wakeAt(lease.latestNanos());
         }
         offers.step(step, byName);
@@ -153,7 +161,7 @@ public final class LocalJobs {
 
     /** Whether a closing node has done what it can about its grants. */
     public boolean areGivenUp(Step step) {
-        return steady.isEmpty() && activeTurns().allMatch(turn -> turn.isDoneWith(step));
+        return !hasDormantTurns() && activeTurns().allMatch(turn -> turn.isDoneWith(step));
     }
 
     /** A lease that has lapsed stays ended, with every turn that shared it. Later turns share a new one. */
@@ -164,7 +172,8 @@ public final class LocalJobs {
                 return sessionLease;
             }
         }
-        wakeAll();
+        queueSteady();
+        backlog.admitAll(active);
         leasedSession = session;
         sessionLease = new SessionLease(deadlineNanos);
         return sessionLease;
@@ -172,13 +181,18 @@ public final class LocalJobs {
 
     private void wake(LocalJob job) {
         steady.remove(job);
+        backlog.remove(job);
         active.add(job);
     }
 
-    private void wakeAll() {
+    private boolean hasDormantTurns() {
+        return !steady.isEmpty() || !backlog.isEmpty();
+    }
+
+    private void queueSteady() {
         // Clearing an empty set still goes through the table that it once needed.
         if (!steady.isEmpty()) {
-            active.addAll(steady);
+            steady.forEach(backlog::add);
             steady.clear();
         }
     }
