@@ -2,6 +2,7 @@ package io.evenkeel.internal.protocol.sim;
 
 import static io.evenkeel.internal.protocol.sim.World.LEASE;
 
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +63,7 @@ enum Fault {
             (world, victim, nanos) -> victim.wallOffsetMillis = world.random.nextLong(2 * Machine.WALL_EPOCH_MILLIS)),
     OPERATOR_TRANSFER(
             (world, victim, nanos) -> world.operator.transfer(anyJob(world), anyMember(world), Reasons.OPERATOR)),
+    DRAIN((world, victim, nanos) -> world.operator.drainFor(victim, nanos)),
     RAISE_TOKENS((world, victim, nanos) -> world.operator.raiseTokens()),
     /** Everywhere, so that the job leaves the state, or on one node. */
     WITHDRAW_JOB((world, victim, nanos) -> {
@@ -87,6 +89,14 @@ enum Fault {
         });
     })),
     OVERLOAD((world, victim, nanos) -> changeLoad(world, victim, 100, nanos + 2 * LEASE)),
+    /** The load is that of the named jobs, which say so. */
+    COSTLY_JOBS((world, victim, nanos) -> {
+        victim.jobs.stream()
+                .filter(job -> !job.equals(Jobs.DEFAULT))
+                .forEach(job -> victim.costs.put(job, world.random.nextDouble(40)));
+        changeLoad(world, victim, 100, nanos + 2 * LEASE);
+        undo(world, nanos + 2 * LEASE, victim.costs::clear);
+    }),
     UNKNOWN_LOAD((world, victim, nanos) -> changeLoad(world, victim, Double.NaN, 2 * nanos)),
     VETO((world, victim, nanos) -> {
         victim.veto = "unhealthy";

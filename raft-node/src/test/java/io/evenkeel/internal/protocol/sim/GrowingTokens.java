@@ -3,6 +3,8 @@ package io.evenkeel.internal.protocol.sim;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * An entry's grants share one token: the last + 1, or a member's min-token, and at first the wall clock. So each job's
@@ -10,6 +12,7 @@ import io.evenkeel.state.job.Jobs;
  */
 final class GrowingTokens implements Observer {
     private final World world;
+    private final Set<String> granted = new HashSet<>();
     private long last;
 
     GrowingTokens(World world) {
@@ -37,6 +40,9 @@ final class GrowingTokens implements Observer {
                             "growing tokens", job.getName() + " got token " + job.getToken() + ", not " + expected);
                 }
                 last = expected;
+                if (!granted.add(job.getName()) && old.getToken() == 0) {
+                    world.count(null, "job granted again after leaving the state");
+                }
             }
         }
     }

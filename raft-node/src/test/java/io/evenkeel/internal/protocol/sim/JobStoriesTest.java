@@ -19,9 +19,9 @@ class JobStoriesTest {
         Story.tell(story -> {
             List<String> jobs =
                     IntStream.range(0, 400).mapToObj(i -> "job-" + i).toList();
-            offer(story.best(), jobs);
+            story.offer(story.best(), jobs);
             story.world.run(LEASE);
-            story.followers.forEach(follower -> offer(follower, jobs));
+            story.followers.forEach(follower -> story.offer(follower, jobs));
             story.world.run(LEASE);
 
             story.kill(story.best());
@@ -44,7 +44,7 @@ class JobStoriesTest {
     void manyHoldersShareOneEntryARound() {
         Story.tell(story -> {
             story.followers.forEach(follower -> {
-                offer(follower, List.of("of-" + follower.id));
+                story.offer(follower, List.of("of-" + follower.id));
                 story.world.run(ROUND / 5);
             });
             story.world.run(2 * ROUND);
@@ -59,13 +59,13 @@ class JobStoriesTest {
     @Test
     void jobThatLeftTheStateReturnsWithALargerToken() {
         Story.tell(story -> {
-            offer(story.best(), List.of("a"));
+            story.offer(story.best(), List.of("a"));
             Turn first = story.awaitTurn(LEASE / 4);
             story.best().node.post(core -> core.jobs().withdraw("a"));
             story.await("its end", () -> !story.view().jobs().containsKey("a"), LEASE / 4);
             assertThat(first.ending()).isEqualTo(Ending.DRAINED);
 
-            offer(story.best(), List.of("a"));
+            story.offer(story.best(), List.of("a"));
             assertThat(story.awaitTurn(LEASE / 4).token).isGreaterThan(first.token);
         });
     }
@@ -136,15 +136,10 @@ class JobStoriesTest {
 
     /** Job a, held by the leader and offered by the best follower too. */
     private static Turn sharedJob(Story story) {
-        offer(story.leader, List.of("a"));
+        story.offer(story.leader, List.of("a"));
         Turn turn = story.awaitTurn(LEASE / 4);
-        offer(story.best(), List.of("a"));
+        story.offer(story.best(), List.of("a"));
         story.world.run(LEASE / 4);
         return turn;
-    }
-
-    private static void offer(Machine machine, List<String> jobs) {
-        machine.jobs.addAll(jobs);
-        machine.node.post(core -> jobs.forEach(job -> core.jobs().offer(job, 0.5)));
     }
 }

@@ -53,6 +53,8 @@ final class Machine {
     long expectedPauseNanos;
     /** How long the application takes to stop once it is told to. */
     long stopNanos;
+    /** Each job takes up to this much longer. */
+    long stopSpreadNanos;
     /** Whether the application's work throws as soon as it is elected. */
     boolean workFails;
 

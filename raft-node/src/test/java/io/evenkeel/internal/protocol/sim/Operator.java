@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an operator asks of the cluster. Members change one at a time, as soon as Raft allows. */
 final class Operator {
-    private static final int LEASES_TO_CHANGE_MEMBERS = 60;
+    private static final int LEASES_OF_PATIENCE = 60;
 
     private final World world;
     private boolean changingMembers;
@@ -58,6 +58,29 @@ final class Operator {
                         .setRevision(next)));
     }
 
+    /** The drain may be lost, or late. So the operator restores the node until the log shows that it cannot follow. */
+    void drainFor(Machine machine, long nanos) {
+        long revision = world.log.view().revision().getNumber();
+        drain(machine, true);
+        world.agenda.after(nanos, () -> restore(machine, revision, world.now() + LEASES_OF_PATIENCE * LEASE));
+    }
+
+    private void restore(Machine machine, long revision, long deadline) {
+        boolean isMember = world.raft.members().stream().anyMatch(member -> member.id.equals(machine.id));
+        boolean restored = world.log.view().revision().getNumber() > revision
+                && world.log.view().status().getMembersList().stream()
+                        .noneMatch(
+                                member -> member.getDrained() && member.getId().equals(machine.id));
+        if (isMember && !restored) {
+            if (world.now() > deadline) {
+                throw new Violation("a leader", machine + " could never be restored");
+            }
+            drain(machine, false);
+            world.troubledFor(LEASE / 4);
+            world.agenda.after(LEASE / 4, () -> restore(machine, revision, deadline));
+        }
+    }
+
     void raiseTokens() {
         ask(Command.newBuilder()
                 .setRaiseTokens(RaiseTokens.newBuilder()
@@ -77,7 +100,7 @@ final class Operator {
             world.start(joining);
         }
         changingMembers = true;
-        reconfigure(wanted, leaving, world.now() + LEASES_TO_CHANGE_MEMBERS * LEASE);
+        reconfigure(wanted, leaving, world.now() + LEASES_OF_PATIENCE * LEASE);
     }
 
     private void reconfigure(List<Machine> wanted, @Nullable Machine leaving, long deadline) {

@@ -54,7 +54,7 @@ class PlacementStoriesTest {
 
     private static List<String> shareOut(Story story, int count) {
         List<String> jobs = names(count);
-        story.world.machines.forEach(machine -> offer(machine, jobs));
+        story.world.machines.forEach(machine -> story.offer(machine, jobs));
         story.world.run(15 * SECOND);
         assertThat(story.world.machines).allMatch(machine -> heldBy(story, machine) == count / 5);
         return jobs;
@@ -69,10 +69,5 @@ class PlacementStoriesTest {
 
     private static List<String> names(int count) {
         return IntStream.range(0, count).mapToObj(i -> "job-" + i).toList();
-    }
-
-    private static void offer(Machine machine, List<String> jobs) {
-        machine.jobs.addAll(jobs);
-        machine.node.post(core -> jobs.forEach(job -> core.jobs().offer(job, 0.5)));
     }
 }

@@ -22,7 +22,11 @@ final class RandomRun {
         world.counts.put("turns", (long) world.turns.size());
         world.counts.put("entries committed", (long) world.log.committed());
         world.counts.put("steps", world.steps);
-        world.log.view().history().forEach(move -> world.count(null, "history: " + move.getReason()));
+        world.log
+                .view()
+                .history()
+                .forEach(move -> world.count(
+                        null, (move.getJobCount() > 0 ? "history of named jobs: " : "history: ") + move.getReason()));
     }
 
     private static void build(World world) {
@@ -59,6 +63,7 @@ final class RandomRun {
         settings.put("policy.back-off", pick(world, List.of("0s", "3s", "30s")));
         settings.put("policy.operator-hold", "2s");
         settings.put("policy.steady.price", "20");
+        settings.put("policy.jobs.price", "20");
         settings.put("policy.steady.persist-cycles", "1");
         settings.put("policy.steady.cooldown-cycles", "1");
         return settings;

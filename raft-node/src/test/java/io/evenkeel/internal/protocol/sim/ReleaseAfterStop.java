@@ -29,6 +29,9 @@ final class ReleaseAfterStop implements Observer {
                 require(turn.node.process == release.getProcess(), turn, "by another process");
                 require(turn.hasEnded(), turn, "while its lease is valid");
                 require(!turn.isWorking() || world.now() >= turn.givenUntil(), turn, "while its work counts on it");
+                if (turn.isWorking()) {
+                    world.count(null, "abandoned grant released");
+                }
             }
         }
     }

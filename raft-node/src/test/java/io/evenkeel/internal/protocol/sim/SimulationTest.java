@@ -23,6 +23,10 @@ class SimulationTest {
                 .containsAll(Stream.of(Fault.values()).map(Fault::label).toList())
                 .contains("turn ended: DRAINED", "turn ended: DRAIN_OVERRAN", "turn ended: LAPSED")
                 .contains("history: load", "history: operator", "history: slow_commits", "history: shutdown")
+                .containsAll(Stream.of("balance", "load", "drained", "withdrawn", "failover")
+                        .map(reason -> "history of named jobs: " + reason)
+                        .toList())
+                .contains("job granted again after leaving the state", "abandoned grant released")
                 .contains("uncommitted entry lost", "snapshot installed", "write refused during a transfer")
                 .contains("proposal lost", "proposal late", "proposal repeated")
                 .contains(

@@ -116,6 +116,11 @@ final class Story {
         assertThat(turn.isDraining()).as("%s was told to drain", turn).isFalse();
     }
 
+    void offer(Machine machine, List<String> jobs) {
+        machine.jobs.addAll(jobs);
+        machine.node.post(core -> jobs.forEach(job -> core.jobs().offer(job, 0.5)));
+    }
+
     void kill(Machine machine) {
         world.exit(machine, "is killed");
     }

@@ -151,7 +151,10 @@ final class Turn {
             if (node.machine.stopNanos > LEASE / 8) {
                 world.troubledFor(node.machine.stopNanos);
             }
-            world.agenda.after(node.machine.stopNanos, () -> node.whenAwake(this::stopped));
+            long spreadNanos = node.machine.stopSpreadNanos;
+            world.agenda.after(
+                    node.machine.stopNanos + (spreadNanos == 0 ? 0 : world.random.nextLong(spreadNanos)),
+                    () -> node.whenAwake(this::stopped));
         } else if (!working || abandoned) {
             confirm();
         }
