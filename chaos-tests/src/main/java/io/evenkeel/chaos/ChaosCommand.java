@@ -37,6 +37,9 @@ final class ChaosCommand implements Callable<Integer> {
     @Option(names = "--nodes", split = ",", defaultValue = "3,5,9", description = "The size of each cluster.")
     private List<Integer> nodes;
 
+    @Option(names = "--jobs", description = "How many named jobs run beside the default one.")
+    private int jobs = 30;
+
     @Option(names = "--seed", description = "Plans the faults.")
     private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
 
@@ -53,9 +56,14 @@ final class ChaosCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (faults < 1 || leaseMillis < 200 || nodes.stream().anyMatch(size -> size < 3 || size > 29)) {
+        if (faults < 1
+                || jobs < 0
+                || jobs > 1_000
+                || leaseMillis < 200
+                || nodes.stream().anyMatch(size -> size < 3 || size > 29)) {
             throw new ParameterException(
-                    spec.commandLine(), "a run takes 1 fault or more, 3 to 29 nodes, and a lease of 200 ms or more");
+                    spec.commandLine(),
+                    "a run takes 1 fault or more, 3 to 29 nodes, 0 to 1,000 jobs, and a lease of 200 ms or more");
         }
         if (!FaultyDisk.isAvailable()) {
             throw new ParameterException(spec.commandLine(), "a run needs Linux, and a C compiler as cc");
@@ -64,7 +72,7 @@ final class ChaosCommand implements Callable<Integer> {
         int share = (faults - 1) / nodes.size() + 1;
         boolean kept = true;
         for (int size : nodes) {
-            kept &= run(new ChaosRun(seed, size, share, Duration.ofMillis(leaseMillis)));
+            kept &= run(new ChaosRun(seed, size, jobs, share, Duration.ofMillis(leaseMillis)));
         }
         System.out.println(kept ? "Every promise was kept." : "A promise was broken.");
         return kept ? 0 : 1;

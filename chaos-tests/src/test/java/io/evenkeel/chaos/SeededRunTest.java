@@ -13,7 +13,7 @@ import org.junit.jupiter.api.condition.EnabledIf;
 class SeededRunTest {
     @Test
     void aShortRunOfRandomFaultsBreaksNoPromise() throws Exception {
-        ChaosRun run = new ChaosRun(Long.getLong("seed", 1), 3, 12, Duration.ofSeconds(1));
+        ChaosRun run = new ChaosRun(Long.getLong("seed", 1), 3, 9, 12, Duration.ofSeconds(1));
         System.out.println(run.command());
 
         Judgement judgement = run.run(RealCluster.evidenceFor(getClass()), done -> {});
@@ -22,5 +22,6 @@ class SeededRunTest {
         assertThat(judgement.untimedViolations()).isEmpty();
         assertThat(judgement.count(Kind.FAULT)).isGreaterThanOrEqualTo(run.faults());
         assertThat(judgement.turns()).hasSizeGreaterThan(1);
+        assertThat(judgement.turnsOfNamedJobs()).hasSizeGreaterThan(run.namedJobs());
     }
 }

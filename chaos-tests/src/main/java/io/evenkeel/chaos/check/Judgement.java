@@ -14,27 +14,24 @@ import java.util.stream.Collectors;
 
 /** What the checks make of one history. */
 public final class Judgement {
-    private static final int LEASES_TO_RECOVER = 3;
 
     private final List<Event> events;
     private final long leaseNanos;
-    private final List<Turn> turns;
-    private final List<Outage> outages;
+    private final List<JobHistory> jobs;
     private final Digests digests;
 
     /** The events are in the order in which they happened. */
     public Judgement(List<Event> events, Duration lease) {
         this.events = events;
         this.leaseNanos = lease.toNanos();
-        this.turns = Turn.allIn(events);
-        this.outages = Outage.allIn(events);
+        this.jobs = JobHistory.allIn(events);
         this.digests = Digests.in(events);
     }
 
     /** What must not happen however slow the machine is. */
     public List<Violation> untimedViolations() {
-        List<Violation> violations = new ArrayList<>(Overlaps.in(turns));
-        violations.addAll(TokenOrder.in(turns, events));
+        List<Violation> violations = new ArrayList<>();
+        jobs.forEach(job -> violations.addAll(job.untimedViolations()));
         violations.addAll(digests.violations());
         violations.addAll(Mishaps.in(events));
         return violations;
@@ -43,11 +40,7 @@ public final class Judgement {
     /** Those, and outages that last too long, which a starved machine can cause by itself. */
     public List<Violation> violations() {
         List<Violation> violations = untimedViolations();
-        outages.stream()
-                .filter(outage -> outage.unexcusedNanos() > LEASES_TO_RECOVER * leaseNanos)
-                .map(outage -> Violation.at(
-                        outage.untilNanos(), "an outage outlasted its fault by %.2f leases", leases(outage)))
-                .forEach(violations::add);
+        jobs.forEach(job -> violations.addAll(job.longOutages(leaseNanos)));
         violations.sort(Comparator.comparingLong(Violation::nanos));
         return violations;
     }
@@ -56,12 +49,22 @@ public final class Judgement {
         return events;
     }
 
+    /** The default job's. */
     public List<Turn> turns() {
-        return turns;
+        return jobs.get(0).turns();
     }
 
-    public List<Outage> outages() {
-        return outages;
+    public List<Turn> turnsOfNamedJobs() {
+        return jobs.stream().skip(1).flatMap(job -> job.turns().stream()).toList();
+    }
+
+    /** The default job, and any other for which a promise was broken. */
+    List<JobHistory> jobsWorthReading() {
+        return jobs.stream()
+                .filter(job -> job.isDefault()
+                        || !job.untimedViolations().isEmpty()
+                        || !job.longOutages(leaseNanos).isEmpty())
+                .toList();
     }
 
     public long count(Kind kind) {
@@ -69,15 +72,24 @@ public final class Judgement {
     }
 
     public String summary() {
-        double worst = outages.stream().mapToDouble(this::leases).max().orElse(0);
+
         return String.join(
                 "\n",
                 "faults: " + count(Kind.FAULT) + " " + tally(Kind.FAULT, text -> text.split(" ", 2)[0]),
                 "aimed at a hand-over: " + count(Kind.AIMED) + " " + tally(Kind.AIMED, text -> text),
-                "turns: " + turns.size() + ", of which " + count(Kind.DRAINING) + " ended with a drain",
+                "turns: " + turns().size() + ", of which " + count(Kind.DRAINING) + " ended with a drain",
+                "turns of " + (jobs.size() - 1) + " named jobs: "
+                        + turnsOfNamedJobs().size() + ", of which " + count(Kind.HUNG) + " hung",
+                "withdrawals that took jobs out of the state: " + withdrawalsThatTookEffect(),
+                "records in the history: "
+                        + String.join("", tally(Kind.MOVES, text -> text).keySet()),
                 "writes: " + count(Kind.ACCEPTED) + " taken, " + count(Kind.REFUSED) + " refused as stale",
                 "digests compared: " + digests.comparisons(),
-                String.format(Locale.ROOT, "most that an outage outlasted its fault: %.2f leases", worst),
+                String.format(
+                        Locale.ROOT,
+                        "most that an outage outlasted its fault: %.2f leases; of a named job, %.2f",
+                        worstLeases(jobs.subList(0, 1)),
+                        worstLeases(jobs.subList(1, jobs.size()))),
                 "violations: " + violations().size());
     }
 
@@ -87,7 +99,22 @@ public final class Judgement {
                 .collect(Collectors.groupingBy(event -> name.apply(event.text()), TreeMap::new, Collectors.counting()));
     }
 
-    private double leases(Outage outage) {
-        return (double) outage.unexcusedNanos() / leaseNanos;
+    private long withdrawalsThatTookEffect() {
+        long count = 0;
+        boolean awaited = false;
+        for (Event event : events) {
+            count += awaited && event.is(Kind.JOBS_LEFT) ? 1 : 0;
+            awaited = !event.is(Kind.JOBS_LEFT)
+                    && (awaited || (event.is(Kind.FAULT) && event.text().startsWith("withdraw")));
+        }
+        return count;
+    }
+
+    private double worstLeases(List<JobHistory> some) {
+        return some.stream()
+                .flatMap(job -> job.outages().stream())
+                .mapToDouble(outage -> (double) outage.unexcusedNanos() / leaseNanos)
+                .max()
+                .orElse(0);
     }
 }

@@ -17,15 +17,7 @@ public final class Timeline {
     /** The time of day at which the monotonic clock read zero lines the timeline up with the nodes' logs. */
     public static List<String> of(Judgement judgement, LocalTime atZero) {
         List<Line> lines = new ArrayList<>();
-        judgement.events().forEach(event -> lines.add(new Line(event.nanos(), event.source(), describe(event))));
-        for (Turn turn : judgement.turns()) {
-            lines.add(new Line(turn.untilNanos(), turn.node(), "may no longer act on token " + turn.token()));
-        }
-        for (Outage outage : judgement.outages()) {
-            String text = "writes resume after %d ms, at most %d of them in a row with no fault"
-                    .formatted(millis(outage.untilNanos() - outage.fromNanos()), millis(outage.unexcusedNanos()));
-            lines.add(new Line(outage.untilNanos(), Event.HARNESS, text));
-        }
+        judgement.jobsWorthReading().forEach(job -> addLines(job, lines));
         judgement.violations().forEach(violation -> lines.add(new Line(violation.nanos(), "!!", violation.text())));
         return lines.stream()
                 .filter(line -> !line.text().isEmpty())
@@ -37,6 +29,19 @@ public final class Timeline {
                         line.who(),
                         line.text()))
                 .toList();
+    }
+
+    private static void addLines(JobHistory job, List<Line> lines) {
+        job.events().forEach(event -> lines.add(new Line(event.nanos(), event.source(), job.named(describe(event)))));
+        for (Turn turn : job.turns()) {
+            lines.add(
+                    new Line(turn.untilNanos(), turn.node(), job.named("may no longer act on token " + turn.token())));
+        }
+        for (Outage outage : job.outages()) {
+            String text = "writes resume after %d ms, at most %d of them in a row with no fault"
+                    .formatted(millis(outage.untilNanos() - outage.fromNanos()), millis(outage.unexcusedNanos()));
+            lines.add(new Line(outage.untilNanos(), Event.HARNESS, job.named(text)));
+        }
     }
 
     /** Empty for what is too frequent to read, or is told as a violation. */
@@ -56,7 +61,9 @@ public final class Timeline {
             case FAULT -> "FAULT " + event.number() + ": " + event.text();
             case OVER -> "fault " + event.number() + " is over";
             case AIMED -> "the next fault is aimed at " + event.text();
-            case NOTE -> event.text();
+            case JOBS_LEFT -> "has only " + event.number() + " named jobs left in its state";
+            case HUNG -> "resigns, and will not stop";
+            case NOTE, MOVES -> event.text();
             case VALID, STOPPED, RELEASING, CYCLE, HEALTH, MEMBERS, ACCEPTED, DISMISSED, CRASHED, STUCK -> "";
         };
     }

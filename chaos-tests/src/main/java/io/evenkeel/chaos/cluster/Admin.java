@@ -5,10 +5,13 @@ import io.evenkeel.client.internal.Address;
 import io.evenkeel.proto.v1.AdminServiceGrpc;
 import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
 import io.evenkeel.proto.v1.ClusterStatus;
+import io.evenkeel.proto.v1.DrainMemberRequest;
+import io.evenkeel.proto.v1.DrainResult;
 import io.evenkeel.proto.v1.GetHistoryRequest;
 import io.evenkeel.proto.v1.GetStatusRequest;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.RemoveMemberRequest;
+import io.evenkeel.proto.v1.RestoreMemberRequest;
 import io.evenkeel.proto.v1.TransferRequest;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -39,6 +42,16 @@ public record Admin(Network network, String via, Duration patience) {
     public ClusterStatus remove(String id) {
         return call(stub ->
                 stub.removeMember(RemoveMemberRequest.newBuilder().setId(id).build()));
+    }
+
+    public DrainResult drain(String id) {
+        return call(stub ->
+                stub.drainMember(DrainMemberRequest.newBuilder().setId(id).build()));
+    }
+
+    public ClusterStatus restore(String id) {
+        return call(stub ->
+                stub.restoreMember(RestoreMemberRequest.newBuilder().setId(id).build()));
     }
 
     public <T> T call(Function<AdminServiceBlockingStub, T> request) {

@@ -10,6 +10,7 @@ import io.evenkeel.chaos.history.Kind;
 import io.evenkeel.chaos.net.Network;
 import io.evenkeel.chaos.process.Signal;
 import io.evenkeel.chaos.workload.NodeProcess;
+import io.evenkeel.chaos.workload.Shards;
 import io.evenkeel.chaos.workload.Store;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.Settings;
@@ -35,6 +36,7 @@ import java.util.stream.IntStream;
 public final class Cluster implements AutoCloseable {
     private final Path directory;
     private final Map<String, String> settings;
+    private final int namedJobs;
     private final Duration lease;
     private final List<String> ids;
     private final Journal journal = new Journal();
@@ -51,14 +53,19 @@ public final class Cluster implements AutoCloseable {
     private final Map<String, FaultyDisk> disks = new HashMap<>();
     private final Map<String, LogPipe> logs = new HashMap<>();
 
-    /** Starts nothing yet. There is room for one node more than {@code size}. */
     public Cluster(int size, Map<String, String> settings, Path directory) throws IOException {
+        this(size, 0, settings, directory);
+    }
+
+    /** Starts nothing yet. There is room for one node more than {@code size}. */
+    public Cluster(int size, int namedJobs, Map<String, String> settings, Path directory) throws IOException {
+        this.namedJobs = namedJobs;
         this.directory = Files.createDirectories(directory).toAbsolutePath();
         this.settings = Map.copyOf(settings);
         this.lease = Settings.defaults(NodeSettings.ALL).with(settings).get(NodeSettings.FAILOVER_TIMEOUT);
         this.ids = IntStream.rangeClosed(1, size + 1).mapToObj(n -> "n" + n).toList();
         this.members = new ConcurrentSkipListSet<>(ids.subList(0, size));
-        this.waits = new Waits(journal, members, lease);
+        this.waits = new Waits(journal, members, Shards.names(namedJobs), lease);
         this.store = new Store(journal);
         this.network = new Network(ids, this.directory);
         this.pulse = new Pulse(this.directory.resolve("pulse"), journal);
@@ -203,6 +210,7 @@ public final class Cluster implements AutoCloseable {
                 "-Djdk.net.hosts.file=" + network.hostsFile(id),
                 // A JVM otherwise remembers an address for 30 s, and a test would only sit that out.
                 "-Dsun.net.inetaddr.ttl=1",
+                "-Djobs=" + namedJobs,
                 "-Dverbose=" + Boolean.getBoolean("verbose"));
         UnaryOperator<List<String>> wrapper = disks.containsKey(id) ? disk(id)::around : UnaryOperator.identity();
         return new NodeProcess.Spec(id, own, usualLoad(id), flags, release.classPath(), wrapper, log(id).path());

@@ -4,6 +4,7 @@ import io.evenkeel.chaos.history.Event;
 import io.evenkeel.chaos.history.Journal;
 import io.evenkeel.chaos.history.Kind;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.concurrent.CompletableFuture;
@@ -18,9 +19,11 @@ public final class Waits {
 
     private final Journal journal;
     private final SortedSet<String> members;
+    private final List<String> namedJobs;
     private final Duration lease;
 
-    Waits(Journal journal, SortedSet<String> members, Duration lease) {
+    Waits(Journal journal, SortedSet<String> members, List<String> namedJobs, Duration lease) {
+        this.namedJobs = namedJobs;
         this.journal = journal;
         this.members = members;
         this.lease = lease;
@@ -42,14 +45,15 @@ public final class Waits {
 
     /**
      * Waits until nothing that has happened so far can still unseat the leader: it has extended its lease and written
-     * since, and every member has since been healthy, and agrees on the leader and the members.
+     * since, and every member has since been healthy, and agrees on the leader and the members. Every named job has
+     * written too.
      *
      * @return the leader's latest write
      */
     public Event calm() throws InterruptedException {
         long since = System.nanoTime();
         return journal.await(() -> calmWrite(since), PATIENCE)
-                .orElseThrow(() -> giveUp("all members to be healthy under one leader"));
+                .orElseThrow(() -> giveUp("all members to be healthy under one leader, and every job to write"));
     }
 
     private Optional<Event> calmWrite(long since) {
@@ -58,7 +62,8 @@ public final class Waits {
                         .filter(valid -> valid.number() - since >= lease.toNanos() && isExtended(valid, since))
                         .isPresent())
                 .filter(write -> members.stream().allMatch(id -> follows(id, write.token(), since)))
-                .filter(write -> members.stream().allMatch(this::knowsTheMembers));
+                .filter(write -> members.stream().allMatch(this::knowsTheMembers))
+                .filter(write -> namedJobs.stream().allMatch(job -> journal.hasWrittenSince(job, since)));
     }
 
     /** With grace, an extension from before that time can also reach a whole lease past it. */

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -26,11 +27,11 @@ import java.util.concurrent.FutureTask;
 import java.util.function.IntConsumer;
 
 /** One cluster put through the rounds of one seed, each as soon as it has recovered from the last. */
-public record ChaosRun(long seed, int size, int faults, Duration lease) {
+public record ChaosRun(long seed, int size, int namedJobs, int faults, Duration lease) {
     /** Plans the same faults again. The machine's timing is its own, so a failure may take a few tries to recur. */
     public String command() {
-        return "chaos-tests/run chaos --seed " + seed + " --nodes " + size + " --faults " + faults + " --lease-millis "
-                + lease.toMillis();
+        return "chaos-tests/run chaos --seed " + seed + " --nodes " + size + " --jobs " + namedJobs + " --faults "
+                + faults + " --lease-millis " + lease.toMillis();
     }
 
     /**
@@ -40,7 +41,7 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
      */
     public Judgement run(Path directory, IntConsumer progress) throws IOException, InterruptedException {
         ExecutorService threads = Executors.newCachedThreadPool();
-        try (Cluster cluster = new Cluster(size, settings(), directory)) {
+        try (Cluster cluster = new Cluster(size, namedJobs, settings(), directory)) {
             Files.writeString(directory.resolve("seed.txt"), command() + "\n");
             // A run that is stopped by hand is the one whose timeline is wanted most.
             Thread onExit = new Thread(new FutureTask<>(cluster::judge));
@@ -66,6 +67,8 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
                 "leave-on-stop",
                 "true",
                 "max-grace",
+                lease.toMillis() + "ms",
+                "drain-timeout",
                 lease.toMillis() + "ms",
                 "policy.cycle",
                 lease.toMillis() / 4 + "ms",
@@ -99,6 +102,12 @@ public record ChaosRun(long seed, int size, int faults, Duration lease) {
             cluster.journal().add(Kind.NOTE, 0, "all is well again; the machine's load average is " + load);
             progress.accept(done);
         }
+        Map<String, Long> moves = new TreeMap<>();
+        cluster.admin(leaderWrite.source(), Waits.PATIENCE)
+                .status()
+                .getMovesList()
+                .forEach(move -> moves.merge(move.getReason(), move.getCount(), Long::sum));
+        cluster.journal().add(Kind.MOVES, 0, moves.toString());
     }
 
     /** JVMs that start together keep each other from the cores for a while, and that is no fault of the plan's. */

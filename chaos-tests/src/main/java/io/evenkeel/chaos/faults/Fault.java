@@ -28,6 +28,12 @@ enum Fault {
     FILL_DISK(2),
     /** Every node's standard error is a full pipe. */
     BLOCK_LOGS(3),
+    /** An operator drains the victim, and restores it. */
+    DRAIN(7),
+    /** Some named jobs are withdrawn, on the victim or everywhere, and offered again. */
+    WITHDRAW(9),
+    /** Some of the victim's named jobs will not stop, so their grants are abandoned. */
+    HANG(5),
     KILL_ALL(0),
     /** Killed for good, while an empty node starts under another id. No operator removes it. */
     REPLACE(0),

@@ -90,7 +90,9 @@ final class Planner {
             case FREEZE -> earlier != Fault.FREEZE_MAJORITY;
             // Likewise, one would mend the other's.
             case STALL_DISK, STALL_ALL_DISKS, SLOW_DISKS, FILL_DISK -> !earlier.isOfDisks();
-            case BLOCK_LOGS -> earlier != Fault.BLOCK_LOGS;
+            case BLOCK_LOGS, WITHDRAW -> earlier != later;
+            // With every node drained, nobody would lead.
+            case DRAIN -> earlier != later;
             default -> true;
         };
     }

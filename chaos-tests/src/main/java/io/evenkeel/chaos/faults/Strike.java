@@ -1,5 +1,6 @@
 package io.evenkeel.chaos.faults;
 
+import io.evenkeel.chaos.cluster.Admin;
 import io.evenkeel.chaos.cluster.Cluster;
 import io.evenkeel.chaos.cluster.Waits;
 import io.evenkeel.chaos.disk.FaultyDisk;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Carries out one blow, from its cue to its repair. The fault is over when the harness has done its part: the cut is
@@ -59,6 +61,14 @@ final class Strike {
                 hinderDisks(cluster.members(), disk -> disk.slow(cluster.lease().dividedBy(4)));
             case FILL_DISK -> fillDisk();
             case BLOCK_LOGS -> blockLogs(cluster.members());
+            case DRAIN -> drain();
+            case WITHDRAW ->
+                withdraw(
+                        random.nextInt(3) == 0
+                                ? List.of(victim)
+                                : Stream.concat(Stream.of(victim), others.stream())
+                                        .toList());
+            case HANG -> hang();
             case KILL_ALL -> restart(cluster.members());
             case REPLACE -> replace();
             case SURGE -> surge();
@@ -169,6 +179,39 @@ final class Strike {
         nodes.forEach(id -> cluster.log(id).unblock());
     }
 
+    /** That is no excuse for an outage. */
+    private void drain() throws InterruptedException {
+        begin(victim);
+        end();
+        insist("the drain of " + victim, admin -> admin.drain(victim));
+        hold();
+        insist("the restoring of " + victim, admin -> admin.restore(victim));
+    }
+
+    private void withdraw(List<String> nodes) throws InterruptedException {
+        begin(String.join(",", nodes));
+        long since = System.nanoTime();
+        nodes.forEach(id -> cluster.process(id).withdraw());
+        if (nodes.size() > 1) {
+            cluster.journal()
+                    .await(
+                            since,
+                            event -> event.is(Kind.JOBS_LEFT),
+                            cluster.lease().multipliedBy(2));
+        }
+        hold();
+        nodes.forEach(id -> cluster.process(id).offerAgain());
+    }
+
+    /** The work outlasts its drain and its last lease, and the successors begin beside it. */
+    private void hang() throws InterruptedException {
+        begin(victim);
+        double leases = 2 + blow.holdLeases();
+        cluster.process(victim)
+                .hang(Duration.ofNanos((long) (leases * cluster.lease().toNanos())));
+        sleep(leases);
+    }
+
     private void add() throws InterruptedException {
         begin(cluster.spare());
         end();
@@ -213,30 +256,33 @@ final class Strike {
         cluster.start(node);
     }
 
-    /** An operator asks one node after another, since other faults may leave the outcome of a call unknown. */
     private void remove() throws IOException, InterruptedException {
         begin(victim);
         end();
         cluster.journal().add(Event.now(victim, Kind.DISMISSED, 0, 0, ""));
-        long deadline = System.nanoTime() + Waits.PATIENCE.toNanos();
-        for (int tries = 0; !isRemovedThrough(others.get(tries % others.size())); tries++) {
-            if (System.nanoTime() - deadline > 0) {
-                throw cluster.waits().giveUp("the removal of " + victim);
-            }
-            sleep(0.2);
-        }
+        insist("the removal of " + victim, admin -> admin.remove(victim));
         // It runs on for a while, as it would until an operator got round to it.
         hold();
         cluster.forget(victim);
     }
 
-    private boolean isRemovedThrough(String via) {
-        Duration patience = cluster.lease().multipliedBy(3);
+    /** An operator asks one node after another, since other faults may leave the outcome of a call unknown. */
+    private void insist(String what, Consumer<Admin> request) throws InterruptedException {
+        long deadline = System.nanoTime() + Waits.PATIENCE.toNanos();
+        for (int tries = 0; !isDoneThrough(others.get(tries % others.size()), what, request); tries++) {
+            if (System.nanoTime() - deadline > 0) {
+                throw cluster.waits().giveUp(what);
+            }
+            sleep(0.2);
+        }
+    }
+
+    private boolean isDoneThrough(String via, String what, Consumer<Admin> request) {
         try {
-            cluster.admin(via, patience).remove(victim);
+            request.accept(cluster.admin(via, cluster.lease().multipliedBy(3)));
             return true;
         } catch (StatusRuntimeException e) {
-            cluster.journal().add(Kind.NOTE, 0, via + " answers the removal with " + e.getMessage());
+            cluster.journal().add(Kind.NOTE, 0, via + " answers " + what + " with " + e.getMessage());
             return e.getStatus().getCode() == Status.Code.NOT_FOUND;
         }
     }

@@ -3,18 +3,27 @@ package io.evenkeel.chaos.history;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** The events of one run as they arrive. Any thread may add, read or wait. */
+/** The events of one run as they arrive. Any thread may add, read or wait. Searches pass over named jobs' events. */
 public final class Journal {
     private final List<Event> events = new ArrayList<>();
 
+    private final List<Event> ofNamedJobs = new ArrayList<>();
+    private final Map<String, Long> writtenNanos = new HashMap<>();
+
     public synchronized void add(Event event) {
-        events.add(event);
+        (event.isOfDefaultJob() ? events : ofNamedJobs).add(event);
+        if (event.is(Kind.ACCEPTED)) {
+            writtenNanos.put(event.job(), event.nanos());
+        }
         notifyAll();
     }
 
@@ -25,7 +34,13 @@ public final class Journal {
 
     /** In the order in which they happened. */
     public synchronized List<Event> events() {
-        return events.stream().sorted(Comparator.comparingLong(Event::nanos)).toList();
+        return Stream.concat(events.stream(), ofNamedJobs.stream())
+                .sorted(Comparator.comparingLong(Event::nanos))
+                .toList();
+    }
+
+    public synchronized boolean hasWrittenSince(String job, long nanos) {
+        return writtenNanos.getOrDefault(job, nanos) > nanos;
     }
 
     /** The match that arrived last. */

@@ -30,6 +30,10 @@ public enum Kind {
     HEALTH,
     /** The members that a node knows, as text. The number says how many of them are in the running. */
     MEMBERS,
+    /** The number of named jobs in a node's state has fallen, to that number. */
+    JOBS_LEFT,
+    /** A job that was told to stop goes on. */
+    HUNG,
     /** A node has stopped for good, and the text says why. */
     FAILED,
     /** The store took a write from the event's source. */
@@ -42,6 +46,8 @@ public enum Kind {
     AIMED,
     /** The new cluster has settled, and the faults are about to begin. Outages before this are not judged. */
     SETTLED,
+    /** The text counts the history's records by their reasons. */
+    MOVES,
     /** The fault of that number begins. */
     FAULT,
     /** The fault of that number no longer excuses an outage. */

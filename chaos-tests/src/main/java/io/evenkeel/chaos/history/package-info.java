@@ -1,4 +1,4 @@
-/** What happened in a run, on the monotonic clock that all processes of one machine share. Depends on nothing. */
+/** What happened in a run, on the monotonic clock that all processes of one machine share.  */
 @NullMarked
 package io.evenkeel.chaos.history;
 

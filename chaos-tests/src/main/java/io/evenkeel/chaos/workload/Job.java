@@ -8,18 +8,22 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** The leader's work: check the lease, prepare a write, send it. A freeze mostly falls between check and write. */
 final class Job implements LeaderWork {
-    private static final long PREPARATION_NANOS = 20_000_000;
 
-    private final Reporter reporter;
+    final Reporter reporter;
+
+    private final long preparationNanos;
     private final int storePort;
     private final AtomicLong awaitedFreezeNanos = new AtomicLong();
+    private volatile long hangsUntilNanos = System.nanoTime();
 
-    Job(Reporter reporter, int storePort) {
+    Job(Reporter reporter, int storePort, Duration preparation) {
+        this.preparationNanos = preparation.toNanos();
         this.reporter = reporter;
         this.storePort = storePort;
     }
@@ -29,6 +33,11 @@ final class Job implements LeaderWork {
         awaitedFreezeNanos.set(freezeNanos);
     }
 
+    /** For that long, a turn resigns and then will not stop, so that its node has to abandon the grant. */
+    void hang(long nanos) {
+        hangsUntilNanos = System.nanoTime() + nanos;
+    }
+
     @Override
     public void run(Leadership turn) throws IOException {
         try (Socket store = new Socket(InetAddress.getLoopbackAddress(), storePort)) {
@@ -36,7 +45,9 @@ final class Job implements LeaderWork {
             boolean accepted = true;
             while (accepted && reporter.isValid(turn)) {
                 prepare(turn);
+                hangIfTold(turn);
                 requests.writeUTF(reporter.id());
+                requests.writeUTF(reporter.job());
                 requests.writeLong(turn.token());
                 requests.flush();
                 accepted = store.getInputStream().read() == 1;
@@ -46,10 +57,23 @@ final class Job implements LeaderWork {
         }
     }
 
+    private void hangIfTold(Leadership turn) {
+        if (hangsUntilNanos - System.nanoTime() > 0) {
+            reporter.report(Kind.HUNG, turn.token());
+            turn.resign();
+        }
+        while (hangsUntilNanos - System.nanoTime() > 0) {
+            // It swallows the interrupt, and takes every extension of its lease that it is given.
+            Thread.interrupted();
+            reporter.isValid(turn);
+            LockSupport.parkNanos(preparationNanos / 4);
+        }
+    }
+
     private void prepare(Leadership turn) {
         long freezeNanos = awaitedFreezeNanos.getAndSet(0);
         if (freezeNanos == 0) {
-            LockSupport.parkNanos(PREPARATION_NANOS);
+            LockSupport.parkNanos(preparationNanos);
             return;
         }
         long lastNanos = System.nanoTime();

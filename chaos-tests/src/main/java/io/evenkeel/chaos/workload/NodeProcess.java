@@ -79,6 +79,20 @@ public final class NodeProcess implements AutoCloseable {
         child.tell("aim");
     }
 
+    /** Has it withdraw every third named job. */
+    public void withdraw() {
+        child.tell("withdraw");
+    }
+
+    public void offerAgain() {
+        child.tell("offer");
+    }
+
+    /** For that long, every third named job resigns when it leads here, and then will not stop. */
+    public void hang(Duration time) {
+        child.tell("hang " + time.toNanos());
+    }
+
     /** Kills it and waits. */
     @Override
     public void close() {

@@ -23,6 +23,7 @@ final class Observer implements LeadershipListener {
     private long cycle;
     private String members = "";
     private long running;
+    private int namedJobs;
     private long intendedToken;
     private long movedToken;
     private long healthNanos = System.nanoTime();
@@ -74,6 +75,7 @@ final class Observer implements LeadershipListener {
             // A node that is replaying its log passes through old hand-overs, but knows no leader.
             if (status.hasLeader()) {
                 reportHandover(status);
+                reportJobs(status);
             }
             reportMembers(status);
             if (status.getCycle() != cycle) {
@@ -96,6 +98,13 @@ final class Observer implements LeadershipListener {
             movedToken = status.getToken();
             reporter.report(Kind.RAFT_MOVED, movedToken);
         }
+    }
+
+    private void reportJobs(ClusterStatus status) {
+        if (status.getNamedJobs() < namedJobs) {
+            reporter.report(Kind.JOBS_LEFT, 0, status.getNamedJobs(), "");
+        }
+        namedJobs = status.getNamedJobs();
     }
 
     private void reportHealth(ClusterStatus status) {

@@ -6,13 +6,13 @@ import io.evenkeel.chaos.history.Kind;
 import java.nio.charset.StandardCharsets;
 
 /** Writes each event to standard output in one system call. Once in the pipe, it survives {@code kill -9}. */
-record Reporter(String id) {
+record Reporter(String id, String job) {
     void report(Kind kind, long token) {
         report(kind, token, 0, "");
     }
 
     void report(Kind kind, long token, long number, String text) {
-        write(Event.now(id, kind, token, number, text));
+        write(new Event(System.nanoTime(), id, job, kind, token, number, text));
     }
 
     /**
@@ -25,7 +25,7 @@ record Reporter(String id) {
             return false;
         }
         long untilNanos = beforeNanos + turn.remaining().toNanos();
-        write(new Event(beforeNanos, id, Kind.VALID, turn.token(), untilNanos, ""));
+        write(new Event(beforeNanos, id, job, Kind.VALID, turn.token(), untilNanos, ""));
         return true;
     }
 

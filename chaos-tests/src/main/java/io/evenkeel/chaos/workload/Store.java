@@ -9,16 +9,18 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.HashMap;
+import java.util.Map;
 
-/** A store on loopback that refuses a write whose token is smaller than one it has seen. No partition hides it. */
+/** A store on loopback that refuses a write whose token is smaller than one it has seen for that job. No partition hides it. */
 public final class Store implements AutoCloseable {
     private final Journal journal;
     private final ServerSocket server;
-    private long largestToken;
+    private final Map<String, Long> largestTokens = new HashMap<>();
 
     public Store(Journal journal) throws IOException {
         this.journal = journal;
-        this.server = new ServerSocket(0, 64, InetAddress.getLoopbackAddress());
+        this.server = new ServerSocket(0, 1_024, InetAddress.getLoopbackAddress());
         inBackground(this::accept);
     }
 
@@ -37,15 +39,16 @@ public final class Store implements AutoCloseable {
         try (writer) {
             DataInputStream requests = new DataInputStream(new BufferedInputStream(writer.getInputStream()));
             while (true) {
-                writer.getOutputStream().write(write(requests.readUTF(), requests.readLong()) ? 1 : 0);
+                writer.getOutputStream()
+                        .write(write(requests.readUTF(), requests.readUTF(), requests.readLong()) ? 1 : 0);
             }
         }
     }
 
-    private synchronized boolean write(String node, long token) {
-        largestToken = Math.max(largestToken, token);
-        journal.add(Event.now(node, token == largestToken ? Kind.ACCEPTED : Kind.REFUSED, token, 0, ""));
-        return token == largestToken;
+    private synchronized boolean write(String node, String job, long token) {
+        boolean taken = token == largestTokens.merge(job, token, Math::max);
+        journal.add(new Event(System.nanoTime(), node, job, taken ? Kind.ACCEPTED : Kind.REFUSED, token, 0, ""));
+        return taken;
     }
 
     private interface Conversation {

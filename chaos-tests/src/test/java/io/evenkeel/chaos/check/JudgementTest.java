@@ -18,6 +18,7 @@ class JudgementTest {
                 .map(event -> new Event(
                         event.nanos() * 1_000_000,
                         event.source(),
+                        event.job(),
                         event.kind(),
                         event.token(),
                         event.is(Kind.VALID) ? event.number() * 1_000_000 : event.number(),
@@ -82,6 +83,38 @@ class JudgementTest {
     void aRestartedNodeMayNotLeadWithItsOldToken() {
         assertThat(violations("0 a ELECTED 5 0", "2000 a ELECTED 5 0"))
                 .containsExactly("token reused: a was elected with 5");
+    }
+
+    @Test
+    void jobsThatShareATokenAndATimeDoNotOverlap() {
+        assertThat(violations(
+                        "0 a/x ELECTED 1 0",
+                        "0 b/y ELECTED 1 0",
+                        "1 a/x VALID 1 900",
+                        "1 b/y VALID 1 900",
+                        "2 c VALID 1 900"))
+                .isEmpty();
+    }
+
+    @Test
+    void eachNamedJobHasOneLeaderAndGrowingTokens() {
+        assertThat(violations(
+                        "0 a/x VALID 1 900", "1 a/y VALID 5 900", "899 b/x VALID 2 1800", "1000 b/y VALID 4 1900"))
+                .containsExactly(
+                        "x: overlap: b led with token 2 while a still had 1.000 ms of token 1",
+                        "y: token out of order: b led with 4 after a had led with 5");
+    }
+
+    @Test
+    void oneJobsWritesDoNotEndAnothersOutage() {
+        assertThat(violations(
+                        "0 a/x ACCEPTED 1 0",
+                        "0 a ACCEPTED 1 0",
+                        "10 - FAULT 0 1",
+                        "1000 - OVER 0 1",
+                        "2500 a ACCEPTED 1 0",
+                        "5000 a ACCEPTED 1 0"))
+                .containsExactly("x: an outage outlasted its fault by 4.00 leases");
     }
 
     @Test
