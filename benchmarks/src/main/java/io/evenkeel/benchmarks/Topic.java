@@ -6,8 +6,10 @@ import io.evenkeel.benchmarks.section.Gap;
 import io.evenkeel.benchmarks.section.GarbageCollection;
 import io.evenkeel.benchmarks.section.GetLeader;
 import io.evenkeel.benchmarks.section.Idle;
+import io.evenkeel.benchmarks.section.IdleJobs;
 import io.evenkeel.benchmarks.section.IsValid;
 import io.evenkeel.benchmarks.section.Launch;
+import io.evenkeel.benchmarks.section.ManyJobs;
 import io.evenkeel.benchmarks.section.Plan;
 import io.evenkeel.benchmarks.section.Quiet;
 import io.evenkeel.benchmarks.section.RealLoad;
@@ -27,6 +29,8 @@ enum Topic {
     GET_LEADER("GetLeader", GetLeader::new),
     GAP("Gap in a planned hand-over", Gap::new),
     WATCHERS("Watchers", Watchers::new),
+    JOBS("Many jobs", ManyJobs::new),
+    IDLE_JOBS("An idle node with many jobs", IdleJobs::new),
     GC("A leader under heap pressure", GarbageCollection::new),
     DISKS("Disks that stall, fill or are slow", Disks::new),
     FAILOVER("Failover", Failover::new),

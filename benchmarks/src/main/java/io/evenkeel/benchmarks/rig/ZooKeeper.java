@@ -24,11 +24,13 @@ public final class ZooKeeper implements Servers {
     private static final String OWN_JARS = ".*/(zookeeper|slf4j|metrics-core|snappy|commons-io|netty)[^/]*\\.jar";
 
     private final List<Child> servers = new ArrayList<>();
+    private final List<Path> directories = new ArrayList<>();
     private final List<Integer> ports = List.of(FreePorts.next(), FreePorts.next(), FreePorts.next());
 
     public ZooKeeper(Lab lab, Duration tick, List<String> jvmFlags) throws IOException {
         for (int id = 1; id <= ports.size(); id++) {
             Path data = Files.createDirectory(lab.fresh("zookeeper"));
+            directories.add(data);
             Files.writeString(data.resolve("myid"), Integer.toString(id));
             Path config = Files.write(data.resolve("zoo.cfg"), configuration(data, ports.get(id - 1), tick));
             List<String> command = new ArrayList<>();
@@ -90,6 +92,10 @@ public final class ZooKeeper implements Servers {
                 return new String(socket.getInputStream().readAllBytes(), StandardCharsets.US_ASCII).contains("Mode: ");
             }
         });
+    }
+
+    List<Path> directories() {
+        return directories;
     }
 
     String connectString() {

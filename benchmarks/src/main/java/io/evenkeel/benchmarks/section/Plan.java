@@ -1,5 +1,6 @@
 package io.evenkeel.benchmarks.section;
 
+import io.evenkeel.benchmarks.app.JobsApp;
 import io.evenkeel.benchmarks.app.Workload;
 import io.evenkeel.benchmarks.rig.Entrant;
 import io.evenkeel.benchmarks.rig.Entrants;
@@ -64,6 +65,18 @@ public final class Plan {
 
     @Option(names = "--nodes", split = ",", paramLabel = "N", description = "The cluster sizes of `scaling`.")
     List<Integer> nodes = List.of(3, 9, 30);
+
+    @Option(names = "--jobs", split = ",", paramLabel = "N", description = "How many, in `jobs` and `idle-jobs`.")
+    List<Integer> jobs = List.of(1_000);
+
+    @Option(names = "--job-nodes", paramLabel = "N", description = "The cluster size of `jobs`.")
+    int jobNodes = 3;
+
+    @Option(names = "--job-work", paramLabel = "KIND", description = "What the jobs of `jobs` are: threads or listeners.")
+    JobsApp.Work jobWork = JobsApp.Work.THREADS;
+
+    @Option(names = "--steps", split = ",", paramLabel = "STEP", description = "What `jobs` does to a cluster.")
+    List<ManyJobs.Step> steps = List.of(ManyJobs.Step.values());
 
     @Option(names = "--live-mib", paramLabel = "N", description = "The live set of `gc`. The heap is twice that.")
     int liveMib = 1024;
