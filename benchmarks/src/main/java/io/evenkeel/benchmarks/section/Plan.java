@@ -72,7 +72,7 @@ public final class Plan {
     @Option(names = "--job-nodes", paramLabel = "N", description = "The cluster size of `jobs`.")
     int jobNodes = 3;
 
-    @Option(names = "--job-work", paramLabel = "KIND", description = "What the jobs of `jobs` are: threads or listeners.")
+    @Option(names = "--job-work", paramLabel = "KIND", description = "What a job is in `jobs`: threads or listeners.")
     JobsApp.Work jobWork = JobsApp.Work.THREADS;
 
     @Option(names = "--steps", split = ",", paramLabel = "STEP", description = "What `jobs` does to a cluster.")
