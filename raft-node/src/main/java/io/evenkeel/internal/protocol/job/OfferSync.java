@@ -16,6 +16,8 @@ import java.util.TreeSet;
 /** Brings this node's offers in the log into line with the jobs that its application has registered. */
 final class OfferSync {
     private static final int MAX_BYTES = 7 * 1024;
+    private static final int LARGE_BYTES = 1024;
+    private static final int MAX_DOUBLINGS = 3;
 
     private final RetryTimer retry = new RetryTimer();
     /** The jobs for which the log may differ, or may yet come to differ through an offer in flight. */
@@ -25,6 +27,8 @@ final class OfferSync {
     private final NavigableSet<String> withoutRoom = new TreeSet<>();
 
     private long serial;
+    private int repeats;
+    private long patientUntilNanos;
 
     void changed(String job) {
         inDoubt.add(job);
@@ -53,6 +57,10 @@ final class OfferSync {
         long logged = self.process() == step.self.process() ? self.offerSerial() : 0;
         if (logged == serial) {
             retry.reset();
+            repeats = 0;
+        } else if (!step.isPast(patientUntilNanos)) {
+            step.wakeAt(patientUntilNanos);
+            return;
         }
         if (logged > 0 && logged == serial) {
 
@@ -68,11 +76,15 @@ final class OfferSync {
 
                 inDoubt.addAll(local.keySet());
             }
-            step.propose(Command.newBuilder()
-                    .setOffer(difference(step, local)
-                            .setNode(step.self.id())
-                            .setProcess(step.self.process())
-                            .setSerial(++serial)));
+            Offer offer = difference(step, local)
+                    .setNode(step.self.id())
+                    .setProcess(step.self.process())
+                    .setSerial(++serial)
+                    .build();
+            step.propose(Command.newBuilder().setOffer(offer));
+            // Every repeat is applied in full, so large ones from many nodes would bury a log that is merely slow.
+            long patienceNanos = step.timing.leaseNanos() << Math.min(repeats++, MAX_DOUBLINGS);
+            patientUntilNanos = step.now + (offer.getSerializedSize() > LARGE_BYTES ? patienceNanos : 0);
         }
     }
 

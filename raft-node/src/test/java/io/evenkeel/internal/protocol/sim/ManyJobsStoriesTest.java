@@ -5,6 +5,8 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
+import io.evenkeel.proto.internal.Command;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -55,6 +57,30 @@ class ManyJobsStoriesTest {
         });
     }
 
+    @Test
+    void largeOffersAreSeldomRepeatedWhileTheLogStandsStill() {
+        Story.tell(1, Map.of(), story -> {
+            List<Command> offers = new ArrayList<>();
+            story.world.observers.add(new Observer() {
+                @Override
+                public void proposed(Node node, List<Command> commands) {
+                    commands.stream().filter(Command::hasOffer).forEach(offers::add);
+                }
+            });
+            story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + 5 * LEASE);
+
+            story.offer(story.best(), names(200));
+            story.world.run(5 * LEASE);
+
+            assertThat(offers.size()).isBetween(1, 3);
+            story.await("the last grant", () -> story.world.turns.size() > 200, 5 * LEASE);
+        });
+    }
+
+    private static List<String> names(int count) {
+        return IntStream.range(0, count).mapToObj("job-%059d"::formatted).toList();
+    }
+
     private static void leaveInAFewCommits(Consumer<Story> leave) {
         tell(333, (story, turns) -> {
             story.offer(story.leader, turns.stream().map(turn -> turn.job).toList());
@@ -74,8 +100,7 @@ class ManyJobsStoriesTest {
 
     private static void tell(int count, BiConsumer<Story, List<Turn>> told) {
         Story.tell(1, Map.of(), story -> {
-            List<String> jobs =
-                    IntStream.range(0, count).mapToObj("job-%059d"::formatted).toList();
+            List<String> jobs = names(count);
             story.offer(story.best(), jobs);
             story.await("the last grant", () -> story.world.turns.size() > count, 5 * LEASE);
 
