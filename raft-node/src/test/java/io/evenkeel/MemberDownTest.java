@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
 import org.junit.jupiter.api.Test;
 
-/** {@code -Devenkeel.entries=20000} gives the figure in docs/storage.md. */
+/** {@code -Devenkeel.entries=20000} makes a longer run. */
 class MemberDownTest {
     private static final int ENTRIES = Integer.getInteger("evenkeel.entries", 2_200);
 

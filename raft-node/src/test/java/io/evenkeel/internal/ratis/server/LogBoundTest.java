@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Thirty members' state and a full history. {@code -Devenkeel.entries=20000} gives the figures in docs/storage.md. */
+/** Thirty members' state and a full history. {@code -Devenkeel.entries=20000} makes a longer run. */
 class LogBoundTest {
     private static final int ENTRIES = Integer.getInteger("evenkeel.entries", 1_200);
 
