@@ -71,6 +71,23 @@ class JobStoriesTest {
     }
 
     @Test
+    void jobThatReturnsUnderANewSessionGetsNothingOfTheOldOnesLease() {
+        Story.tell(story -> {
+            story.offer(story.best(), List.of("a"));
+            story.awaitTurn(LEASE / 4);
+            story.best().node.post(core -> core.jobs().withdraw("a"));
+            story.await("its end", () -> !story.view().jobs().containsKey("a"), LEASE / 4);
+            story.offer(story.best(), List.of("a"));
+            story.await("its return", () -> story.view().jobs().containsKey("a"), LEASE / 4);
+
+            story.world.machines.forEach(other -> story.world.cut(story.best(), other, LEASE));
+            story.world.run(LEASE / 2);
+
+            assertThat(story.world.leader("a")).isNull();
+        });
+    }
+
+    @Test
     void jobThatWillNotStopIsTakenFromItsNodeAndDisturbsNoOther() {
         Story.tell(story -> {
             Turn stuck = sharedJob(story);
