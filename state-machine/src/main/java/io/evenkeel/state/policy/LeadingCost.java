@@ -2,8 +2,6 @@ package io.evenkeel.state.policy;
 
 import io.evenkeel.proto.internal.SteadyState;
 import io.evenkeel.proto.internal.SteadyState.Level;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +15,8 @@ final class LeadingCost {
     /** Each makes the wait for a test four times as long, so this many make it most of a day. */
     private static final int MAX_CONFIRMATIONS = 5;
 
-    private static final double FULL = 99;
-
-    private record Shift(double size, double variance) {}
+    /** By how much noise may make the smaller of two shifts understate the cost. */
+    private static final double TOLERANCE = 2;
 
     private final SteadySettings settings;
     private double measured;
@@ -93,33 +90,32 @@ final class LeadingCost {
         newLeaderBefore = newLeader;
     }
 
-    /** A real cost shows on both nodes and a coincidence on one, so neither shift may be exceeded beyond its noise. */
+    /**
+     * A real cost shows on both nodes and a coincidence on one. So the smaller shift wins, and shifts that are far apart
+     * add nothing to a measurement.
+     */
     void learn(@Nullable Level oldLeaderAfter, @Nullable Level newLeaderAfter) {
-        List<Shift> shifts = new ArrayList<>();
+        Mean shifts = new Mean();
+        double smallest = 100;
         if (oldLeaderBefore != null && oldLeaderAfter != null) {
-            Shift fall = shift(oldLeaderBefore.getLoad(), oldLeaderAfter.getLoad(), oldLeaderBefore.getNoise());
+            double fall = shift(oldLeaderBefore, oldLeaderAfter);
             shifts.add(fall);
+            smallest = fall;
             if (testing) {
-                boolean right = oldLeaderBefore.getLoad() - oldLeaderAfter.getLoad() >= estimate / 2;
-                confirmations = right ? Math.min(MAX_CONFIRMATIONS, confirmations + 1) : 0;
+                confirmations = fall >= estimate / 2 ? Math.min(MAX_CONFIRMATIONS, confirmations + 1) : 0;
             }
         }
         if (newLeaderBefore != null && newLeaderAfter != null) {
-            shifts.add(shift(newLeaderAfter.getLoad(), newLeaderBefore.getLoad(), newLeaderBefore.getNoise()));
+            double rise = shift(newLeaderAfter, newLeaderBefore);
+            shifts.add(rise);
+            smallest = Math.min(smallest, rise);
         }
         oldLeaderBefore = null;
         newLeaderBefore = null;
         testing = false;
-        double weighted = 0;
-        double weights = 0;
-        double most = 100;
-        for (Shift shift : shifts) {
-            weighted += shift.size() / shift.variance();
-            weights += 1 / shift.variance();
-            most = Math.min(most, shift.size() + 2 * Math.sqrt(shift.variance()));
-        }
-        if (!shifts.isEmpty()) {
-            estimate = Math.min(most, weighted / weights);
+        if (shifts.count() > 0) {
+            boolean disputed = smallest < shifts.value() / 2;
+            estimate = disputed && measured > 0 ? 0 : Math.min(shifts.value(), smallest + TOLERANCE);
         }
     }
 
@@ -140,9 +136,7 @@ final class LeadingCost {
         return saved.build();
     }
 
-    private Shift shift(double leading, double following, double noise) {
-        // A full machine hides part of the cost, so it is no evidence for a lower one, unless that is in doubt.
-        double least = leading + measured > FULL && !testing ? estimate : 0;
-        return new Shift(Math.max(least, leading - following), 1 + noise * noise);
+    private static double shift(Level leading, Level following) {
+        return Math.max(0, leading.getLoad() - following.getLoad());
     }
 }

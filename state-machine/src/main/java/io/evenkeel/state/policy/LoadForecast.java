@@ -92,11 +92,10 @@ final class LoadForecast {
         return Math.max(lately.ownLoad(learnedCost), usual(learnedCost)) + CAUTION * usually.noise;
     }
 
-    /** Where its load, less any measured cost, has stood over its last few samples, and how sure that is. */
+    /** Where its load, less any measured cost, has stood over its last few samples. */
     SteadyState.Level level(long cycles) {
         return SteadyState.Level.newBuilder()
                 .setLoad(recent.medianOfLast(cycles))
-                .setNoise(lately.noise)
                 .build();
     }
 

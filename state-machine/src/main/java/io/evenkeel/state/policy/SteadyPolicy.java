@@ -32,7 +32,7 @@ final class SteadyPolicy implements Policy {
     private final LeadingCost leadingCost;
     private final MovePrice price;
 
-    /** Counts down to 0 through the cycles that are watched, and one more: the first in which a move is allowed. */
+    /** Counts down to 0 through the cooldown, and one cycle more: the first in which a move is allowed. */
     private long cooldownLeft;
 
     private String leaderId;
@@ -67,7 +67,7 @@ final class SteadyPolicy implements Policy {
             if (reading.hasLoad() && reading.id().equals(predecessor)) {
                 price.credit(settings.saving(reading.load() + leadingCost.value(), leader.load()));
             }
-            if (cooldownLeft == 0 && reading.hasLoad() && round.challenges(reading)) {
+            if (cooldownLeft <= settings.headStart() && reading.hasLoad() && round.challenges(reading)) {
                 post(leader, reading);
             }
         }

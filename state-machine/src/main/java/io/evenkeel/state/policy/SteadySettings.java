@@ -59,6 +59,11 @@ record SteadySettings(
                 settings.get(PRIORITY_WORTH));
     }
 
+    /** The last cycles of a cooldown, in which accounts fill already, so that an overload is left as it ends. */
+    long headStart() {
+        return Math.min(persist - 1, cooldown / 2);
+    }
+
     /** The node has timed that itself, so it needs no run of samples, which a starved node is slow to give. */
     boolean isStarved(Reading node) {
         return node.starvedMillis() >= starvationMillis;

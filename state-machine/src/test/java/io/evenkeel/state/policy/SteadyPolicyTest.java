@@ -38,6 +38,16 @@ class SteadyPolicyTest {
     }
 
     @Test
+    void workThatIsSlowToStartIsStillLearned() {
+        log.cyclesToMove(95, 10, 10);
+        log.handOver();
+        log.cycles(4, 10, 10, 10);
+        log.cycles(30, leaderAt(95));
+        assertThat(log.intent()).isNull();
+        assertThat(figure("leader_cost")).isEqualTo(85);
+    }
+
+    @Test
     void measuredCostOfLeadingSparesTheFirstMove() {
         for (int cycle = 0; cycle < 200; cycle++) {
             log.cycle(

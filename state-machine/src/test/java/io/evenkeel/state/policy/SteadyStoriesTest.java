@@ -74,6 +74,18 @@ class SteadyStoriesTest {
     }
 
     @Test
+    void neighbourThatArrivesJustAfterAMoveIsLeftAsTheCooldownEnds() {
+        Story story = Story.of(200, 3, (row, node) -> switch (node) {
+            case 1 -> row < 100 ? 10 : 95;
+            case 2 -> row < 105 ? 10 : 95;
+            default -> 30;
+        });
+        assertThat(story.leadingCosts(row -> 5).transfers(seed))
+                .extracting(Transfer::row)
+                .containsExactly(103L, 114L);
+    }
+
+    @Test
     void slowClimbIsAnsweredSoonAfterItPassesComfort() {
         assertOne(
                 300,
