@@ -70,7 +70,7 @@ final class MembershipRun {
                         .toList();
                 hosts.dns.put(address, List.of());
                 hosts.after(
-                        random.nextInt(3) * random.nextInt(2_000) * MILLI, () -> hosts.dns.replace(address, answer));
+                        MILLI * random.nextInt(3) * random.nextInt(2_000), () -> hosts.dns.replace(address, answer));
             }
             keep(discovers ? hosts.discover(address, "peers", size) : hosts.start(address, listOf(all)));
             hosts.run(random.nextDouble(0.3));
