@@ -169,6 +169,21 @@ class FoundingTest {
     }
 
     @Test
+    void aWipedFounderThatTheRaftLeaderCannotReachIsCalledByTheOthers() {
+        Host n1 = hosts.found("n1=a", "").get(0);
+        hosts.join("b", "n1=a,n2=b");
+        hosts.join("c", THREE);
+        n1.kill();
+        hosts.run(5);
+        hosts.cut(hosts.raftLeader().orElseThrow().address(), "a");
+
+        Host wiped = n1.wipeAndRestart();
+        hosts.run(10);
+        assertThat(wiped.stopped + wiped.cluster()).isEmpty();
+        assertThat(wiped.waiting()).contains("cannot reach n1 at a");
+    }
+
+    @Test
     void aDroppedFounderIsStillCalled() {
         Host n1 = hosts.found("n1=a", "").get(0);
         List.of("b", "c", "d").forEach(host -> hosts.join(host, "n1=a," + host + "=" + host));
