@@ -85,7 +85,7 @@ public final class BenchCommand implements Callable<Integer> {
             sitting.section().run(sitting.lab(), report);
             return report;
         });
-        if (report.failed() || keepLogs) {
+        if (report.needsLogs() || keepLogs) {
             sitting.lab().close();
             report.note("The logs are in " + sitting.lab().directory() + ".");
         } else {

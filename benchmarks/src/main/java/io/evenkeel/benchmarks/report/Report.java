@@ -15,6 +15,7 @@ public final class Report {
     private final List<String> targets = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private boolean failed;
+    private boolean keepsLogs;
 
     /** Runs a step. If it cannot be done, that becomes a row and the section goes on. */
     public <T> Optional<T> attempt(String what, Callable<T> step) {
@@ -65,6 +66,15 @@ public final class Report {
 
     public void note(String text) {
         notes.add(text + "\n\n");
+    }
+
+    /** Something happened whose cause only the logs can show. */
+    public void keepLogs() {
+        keepsLogs = true;
+    }
+
+    public boolean needsLogs() {
+        return failed || keepsLogs;
     }
 
     /** Whether a step broke. A missed target or a missing peer is not that. */

@@ -2,6 +2,7 @@ package io.evenkeel.benchmarks.rig;
 
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,11 +45,14 @@ public final class Entrants {
     }
 
     /** etcd counts leases in whole seconds, so no tuning goes lower. ZooKeeper's follow its tick. */
-    public List<Entrant> tuned(Duration tick) {
-        Duration session = tick.multipliedBy(2);
-        return List.of(
-                etcd("etcd tuned to 30/300ms,", Etcd.TUNED, Duration.ofSeconds(1)),
-                curator("Curator, ZooKeeper tuned to a " + Durations.format(tick) + " tick,", tick, session, session));
+    public List<Entrant> tuned(List<Duration> ticks) {
+        List<Entrant> tuned = new ArrayList<>();
+        tuned.add(etcd("etcd tuned to 30/300ms,", Etcd.TUNED, Duration.ofSeconds(1)));
+        for (Duration tick : ticks) {
+            Duration session = tick.multipliedBy(2);
+            tuned.add(curator("Curator, ZooKeeper tuned to a " + Durations.format(tick) + " tick,", tick, session, session));
+        }
+        return tuned;
     }
 
     private Entrant etcd(String name, List<String> flags, Duration lease) {

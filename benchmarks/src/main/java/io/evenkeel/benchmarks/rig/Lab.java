@@ -67,6 +67,12 @@ public final class Lab implements AutoCloseable {
         return start("busy", List.of("sh", "-c", "while :; do :; done"), line -> {});
     }
 
+    /** Writes and syncs 64 MiB again and again, on the disk that the servers use. */
+    public Child diskWriter() {
+        String loop = "while dd if=/dev/zero of=\"$0\" bs=1M count=64 conv=fsync status=none; do :; done";
+        return start("writer", List.of("sh", "-c", loop, fresh("ballast").toString()), line -> {});
+    }
+
     /** The lines that a program prints. */
     public List<String> ask(List<String> command) {
         List<String> lines = new CopyOnWriteArrayList<>();

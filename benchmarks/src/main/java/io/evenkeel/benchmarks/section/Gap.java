@@ -34,7 +34,7 @@ public record Gap(Plan plan) implements Section {
             compare("Warm", ours.warm(), peers.get(0).warm(), peers.get(1).warm(), report);
         }
         if (plan.peers.contains(Plan.Tuning.TUNED)) {
-            for (Entrant peer : entrants.tuned(plan.zooKeeperTick)) {
+            for (Entrant peer : entrants.tuned(plan.zooKeeperTicks)) {
                 report.value(
                         "Warm: Evenkeel's median over that of " + peer.name(),
                         ours.warm().median() / measure(peer, report).warm().median());

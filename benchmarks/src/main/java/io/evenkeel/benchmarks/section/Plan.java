@@ -57,11 +57,12 @@ public final class Plan {
 
     @Option(
             names = "--zookeeper-tick",
+            split = ",",
             paramLabel = "TIME",
             converter = Time.class,
             defaultValue = "200ms",
-            description = "The tick of the tuned ZooKeeper. Its session is two ticks.")
-    Duration zooKeeperTick = Duration.ZERO;
+            description = "The ticks of the tuned ZooKeepers. A session is two ticks.")
+    List<Duration> zooKeeperTicks = new ArrayList<>();
 
     @Option(names = "--nodes", split = ",", paramLabel = "N", description = "The cluster sizes of `scaling`.")
     List<Integer> nodes = List.of(3, 9, 30);
@@ -115,7 +116,7 @@ public final class Plan {
         return switch (tuning) {
             case DEFAULT -> entrants.defaults();
             case SHORTEST -> entrants.shortest();
-            case TUNED -> entrants.tuned(zooKeeperTick);
+            case TUNED -> entrants.tuned(zooKeeperTicks);
             case NONE -> List.of();
         };
     }

@@ -13,16 +13,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Does a short lease change hands when nothing is wrong? */
+/** Which short leases hold while a writer keeps the disk busy and a loop takes one core? */
 public record Quiet(Plan plan) implements Section {
     private static final long MENDING_MILLIS = 10_000;
+    private static final Duration MUST_HOLD = Duration.ofMillis(200);
 
     @Override
     public void run(Lab lab, Report report) throws Exception {
         Entrants entrants = new Entrants(lab);
         List<Entrant> ours =
-                plan.leases(400, 300, 250, 200).stream().map(entrants::evenkeel).toList();
-        List<Entrant> peers = plan.peers.contains(Plan.Tuning.TUNED) ? entrants.tuned(plan.zooKeeperTick) : List.of();
+                plan.leases(400, 200).stream().map(entrants::evenkeel).toList();
+        List<Entrant> peers = plan.peers.contains(Plan.Tuning.TUNED) ? entrants.tuned(plan.zooKeeperTicks) : List.of();
         Map<Entrant, Election> elections = new LinkedHashMap<>();
         for (Entrant entrant : Stream.concat(peers.stream(), ours.stream()).toList()) {
             report.attempt(entrant.name(), entrant::open).ifPresent(election -> elections.put(entrant, election));
@@ -30,6 +31,8 @@ public record Quiet(Plan plan) implements Section {
         Duration warmUp = plan.warmUp(Duration.ofSeconds(10));
         Thread.sleep(warmUp.toMillis());
 
+        lab.diskWriter();
+        lab.busyLoop();
         Duration time = plan.time(Duration.ofMinutes(10));
         long began = System.nanoTime();
         for (long left = time.toMillis();
@@ -42,10 +45,13 @@ public record Quiet(Plan plan) implements Section {
 
         elections.forEach((entrant, election) -> {
             int changes = election.events().since(began, Event.Kind.ELECTED).size();
-            if (ours.contains(entrant) && entrant.lease().compareTo(Plan.RACING_LEASE) >= 0) {
+            if (ours.contains(entrant) && entrant.lease().compareTo(MUST_HOLD) >= 0) {
                 report.atMost(entrant.name() + ": new turns", changes, 0);
             } else {
                 report.value(entrant.name() + ": new turns", changes);
+            }
+            if (changes > 0) {
+                report.keepLogs();
             }
             String lost = entrant.name() + ": leases lost";
             report.attempt(lost, () -> election.leasesLostSince(began)).ifPresent(count -> report.value(lost, count));
