@@ -40,6 +40,7 @@ class RecordedLogsTest {
     private static final String ADVICE =
             "cluster version %d has changed: gate the change, or record it again if unreleased (docs/versions.md)";
     private static final int ENTRIES = 1_000;
+    private static final int SEEDS = 100;
     private static final int ENTRIES_PER_DIGEST = 50;
     private static final List<String> POLICIES =
             List.of(PolicySettings.NAME.range().split(", "));
@@ -59,7 +60,11 @@ class RecordedLogsTest {
             Files.createDirectories(file(version, ""));
             Files.write(file(version, "schema.txt"), schema(version));
             for (String policy : POLICIES) {
-                List<Entry> log = generate(version, policy);
+                List<Entry> log = IntStream.range(0, SEEDS)
+                        .mapToObj(seed -> generate(version, policy, seed))
+                        .filter(drawn -> eventsIn(drawn).containsAll(eventsWanted(policy)))
+                        .findFirst()
+                        .orElseThrow();
                 write(log, file(version, policy + ".log.gz"));
                 Files.write(file(version, policy + ".txt"), digests(log));
             }
@@ -77,22 +82,7 @@ class RecordedLogsTest {
     @ParameterizedTest(name = "version {0}, {1}")
     @MethodSource("logs")
     void aRecordedLogHasMovesForLoadRenewedSessionsAndNamedJobs(int version, String policy) throws IOException {
-        SortedSet<String> seen = new TreeSet<>();
-        ClusterState state = new ClusterState();
-        for (Entry entry : read(file(version, policy + ".log.gz"))) {
-            state.apply(state.view().index() + 1, entry);
-            ClusterView view = state.view();
-            if (view.defaultJob().getIntent().getReason().equals(Reasons.LOAD)) {
-                seen.add("moved by " + view.status().getPolicy());
-            }
-            if (view.sessions().stream().anyMatch(session -> session.getSerial() > 0)) {
-                seen.add("renewed");
-            }
-            if (view.jobs().values().stream().filter(Jobs::isHeld).count() > 1) {
-                seen.add("named job");
-            }
-        }
-        assertThat(seen).contains("moved by " + policy, "renewed", "named job");
+        assertThat(eventsIn(read(file(version, policy + ".log.gz")))).containsAll(eventsWanted(policy));
     }
 
     @ParameterizedTest(name = "version {0}")
@@ -107,9 +97,32 @@ class RecordedLogsTest {
         return Path.of("src", "test", "recorded", "version-" + version, name);
     }
 
+    private static List<String> eventsWanted(String policy) {
+        return List.of("moved by " + policy, "renewed", "named job");
+    }
+
+    private static SortedSet<String> eventsIn(List<Entry> log) {
+        SortedSet<String> seen = new TreeSet<>();
+        ClusterState state = new ClusterState();
+        for (Entry entry : log) {
+            state.apply(state.view().index() + 1, entry);
+            ClusterView view = state.view();
+            if (view.defaultJob().getIntent().getReason().equals(Reasons.LOAD)) {
+                seen.add("moved by " + view.status().getPolicy());
+            }
+            if (view.sessions().stream().anyMatch(session -> session.getSerial() > 0)) {
+                seen.add("renewed");
+            }
+            if (view.jobs().values().stream().filter(Jobs::isHeld).count() > 1) {
+                seen.add("named job");
+            }
+        }
+        return seen;
+    }
+
     /** Random entries, with the policy put back whenever they change it. */
-    private static List<Entry> generate(int version, String policy) {
-        RandomEntries entries = new RandomEntries(POLICIES.indexOf(policy), 0.005);
+    private static List<Entry> generate(int version, String policy, int seed) {
+        RandomEntries entries = new RandomEntries(seed, 0.005);
         ClusterState state = new ClusterState();
         List<Entry> log = new ArrayList<>();
         while (log.size() < ENTRIES) {
