@@ -1,4 +1,4 @@
-/** A program beside the node as its application, over the {@code Participate} stream. Depends on {@code app}. */
+/** A program beside the node as its application, over the {@code Participate} stream. Depends on {@code application}. */
 @NullMarked
 package io.evenkeel.internal.application.participant;
 
