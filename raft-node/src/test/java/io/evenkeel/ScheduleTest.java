@@ -57,6 +57,27 @@ class ScheduleTest {
         }
     }
 
+    /** As when all the instances restart, and each joins before its application has offered anything. */
+    @Test
+    void jobThatNobodyOffersForAWhileGoesOnWithTheNextFiring() {
+        Schedule schedule = Schedule.at(ScheduleTest::often, firing -> runs.add(new Run("n1", firing)));
+        try (TestCluster cluster = TestCluster.start(1)) {
+            Node node = (Node) cluster.node("n1");
+            JobHandle offer = node.whileLeader("report", schedule);
+            awaitRuns(1);
+            offer.close();
+            Run before = last();
+            Instant next = often(before.firing().scheduledAt()).orElseThrow();
+            await().atMost(60, SECONDS)
+                    .until(() -> !node.cluster().jobs().containsKey("report")
+                            && Instant.now().isAfter(next));
+
+            node.whileLeader("report", schedule);
+
+            assertThat(awaitTurnAfter(before).firing().scheduledAt()).isEqualTo(next);
+        }
+    }
+
     /** Marks that have yet to be written are lost with the Raft leader, so the log still holds the hand-over's. */
     @Test
     void crashSoonAfterAHandOverIsStillACrash() {

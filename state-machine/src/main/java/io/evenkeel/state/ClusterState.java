@@ -128,7 +128,7 @@ public final class ClusterState {
     }
 
     public byte[] snapshot() {
-        return SnapshotFormat.write(JobPacking.pack(cluster.jobs.all().values())
+        return SnapshotFormat.write(JobPacking.pack(cluster.jobs.save())
                 .setState(save())
                 .addAllHistory(cluster.history.records())
                 .setDigest(digest)

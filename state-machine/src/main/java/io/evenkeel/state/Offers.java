@@ -84,7 +84,7 @@ final class Offers {
     /** A candidate that is new, or keener than before, has a claim on the job. One that has only rested has not. */
     private void add(String name, Candidate candidate) {
         JobState job = cluster.jobs
-                .find(name)
+                .recall(name)
                 .orElseGet(() -> JobState.newBuilder().setName(name).build());
         JobState.Builder offered = with(job, candidate);
         boolean known = Jobs.candidate(job, candidate.getNode())

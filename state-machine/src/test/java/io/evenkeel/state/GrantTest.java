@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.internal.Annotate;
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.JobOffer;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
@@ -83,6 +84,31 @@ class GrantTest {
 
         accepted(log.apply(log.release("withdrawn").setJob("a").setNode("n2").setToken(Log.FIRST_TOKEN + 1)));
         assertThat(log.view().jobs()).containsOnlyKeys(Jobs.DEFAULT);
+    }
+
+    @Test
+    void jobThatIsOfferedAgainHasItsMarkAndItsLastEndingAlsoAfterASnapshot() throws SnapshotException {
+        log.offer("n2", "a");
+        log.place("n2");
+        accepted(log.apply(Command.newBuilder().setOffer(log.offer("n2").addWithdrawn("a"))));
+        accepted(log.apply(log.release("failover")
+                .setJob("a")
+                .setNode("n2")
+                .setToken(Log.FIRST_TOKEN + 1)
+                .setMark(42)));
+        ClusterState restored = ClusterState.restore(log.state.snapshot());
+        assertThat(restored.jobs()).containsOnlyKeys(Jobs.DEFAULT);
+        assertThat(restored.snapshot()).isEqualTo(log.state.snapshot());
+
+        Entry offer = Entry.newBuilder()
+                .addCommands(Command.newBuilder()
+                        .setOffer(
+                                log.offer("n3").addOffered(JobOffer.newBuilder().setJob("a"))))
+                .build();
+        restored.apply(log.view().index() + 1, offer);
+
+        assertThat(restored.jobs().get("a").getMark()).isEqualTo(42);
+        assertThat(restored.jobs().get("a").getEndReason()).isEqualTo("failover");
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table of jobs, with what is derived from it kept up to date, so that no command has to go through them all. */
@@ -27,6 +28,7 @@ public final class Jobs {
     private static final Share NONE = new Share();
 
     private final SortedMap<String, JobState> byName = new TreeMap<>();
+    private final FormerJobs former = new FormerJobs();
     private final SortedSet<String> vacant = new TreeSet<>();
     /** How many jobs each session holds or is about to be handed. */
     private final Map<Long, Integer> usesBySession = new TreeMap<>();
@@ -72,6 +74,16 @@ public final class Jobs {
 
     public Optional<JobState> find(String name) {
         return Optional.ofNullable(byName.get(name));
+    }
+
+    /** The job as it stands, or else what is remembered of it. */
+    public Optional<JobState> recall(String name) {
+        return find(name).or(() -> former.find(name));
+    }
+
+    /** All that the constructor needs to make this table again. */
+    public List<JobState> save() {
+        return Stream.concat(byName.values().stream(), former.all().stream()).toList();
     }
 
     public JobState requireGrant(String name, long token) throws Refusal {
@@ -146,7 +158,7 @@ public final class Jobs {
                                         Math.max(0, job.getLearnedCost() - Math.max(0, cost - job.getCost()))))));
     }
 
-    /** Stores the job, or drops it if nobody offers or holds it. */
+    /** Stores the job, or drops all but its mark if nobody offers or holds it. */
     public void put(JobState.Builder changed) {
         JobState job = changed.build();
         String name = job.getName();
@@ -163,6 +175,10 @@ public final class Jobs {
         } else {
             vacant.remove(name);
         }
+        former.forget(name);
+        if (!stays && job.hasMark()) {
+            former.remember(job).ifPresent(unhashed::add);
+        }
         unhashed.add(name);
         copy = null;
     }
@@ -171,7 +187,7 @@ public final class Jobs {
     public ByteString hash() {
         for (String name : unhashed) {
             Optional.ofNullable(hashes.remove(name)).ifPresent(this::toggle);
-            find(name).ifPresent(job -> toggle(hashes.computeIfAbsent(name, key -> Digests.hash(new byte[0], job))));
+            recall(name).ifPresent(job -> toggle(hashes.computeIfAbsent(name, key -> Digests.hash(new byte[0], job))));
         }
         unhashed.clear();
         return ByteString.copyFrom(hash);
