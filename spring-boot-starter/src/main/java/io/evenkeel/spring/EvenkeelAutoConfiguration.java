@@ -54,7 +54,7 @@ public class EvenkeelAutoConfiguration {
             }
             customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
             try {
-                return builder.start();
+                return JobsLifecycle.withoutClaimToDefault(builder.start());
             } catch (IllegalArgumentException e) {
                 boolean hasCluster = settings.containsKey("members") || settings.containsKey("discovery.dns");
                 String advice = hasCluster || properties.isStandalone()

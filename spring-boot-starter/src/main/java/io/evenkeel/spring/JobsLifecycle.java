@@ -7,6 +7,7 @@ import io.evenkeel.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ import org.springframework.core.Ordered;
 
 /** Offers the jobs once everything else has started, and hands them over before anything else stops. */
 final class JobsLifecycle implements SmartLifecycle, DisposableBean, ApplicationListener<ContextClosedEvent>, Ordered {
-    private static final String DEFAULT = "default";
+    static final String DEFAULT = "default";
 
     private final ApplicationContext context;
     private final LeaderOnlyBeans beans;
@@ -48,15 +49,12 @@ final class JobsLifecycle implements SmartLifecycle, DisposableBean, Application
                 throw new SetupException("A @LeaderOnly method cannot have its job: " + e.getMessage(), e);
             }
         });
-        if (!schedules.containsKey(DEFAULT)) {
-            relayDefault(started, events, !schedules.isEmpty());
-        }
-        if (!schedules.isEmpty()) {
+        if (schedules.isEmpty()) {
+            offerDefault(started, events).ifPresent(offers::add);
+        } else {
             keepJvmRunning();
         }
-        names = Stream.concat(Stream.of(DEFAULT), schedules.keySet().stream())
-                .distinct()
-                .toList();
+        names = Stream.concat(Stream.of(DEFAULT), schedules.keySet().stream()).toList();
         running = true;
     }
 
@@ -65,20 +63,20 @@ final class JobsLifecycle implements SmartLifecycle, DisposableBean, Application
     }
 
     /**
-     * A node that was started with no job stands for the default one. An instance whose methods all have names
-     * withdraws from it, lest it take that job from one that has a method for it.
+     * A node that was started with no job claims the default one. The members that only stand in for that job would then
+     * give it up, and leave it with no leader for as long as this instance takes to start.
      */
-    private void relayDefault(Evenkeel started, LeadershipListener events, boolean withdraw) {
-        try {
-            JobHandle offer = started.listener(DEFAULT, events);
-            if (withdraw) {
-                offer.close();
-            } else {
-                offers.add(offer);
-            }
+    static Evenkeel withoutClaimToDefault(Evenkeel started) {
+        offerDefault(started, new LeadershipListener() {}).ifPresent(JobHandle::close);
+        return started;
+    }
 
+    /** Empty if the application has given that job work or listeners of its own, and so hears of it through those. */
+    private static Optional<JobHandle> offerDefault(Evenkeel started, LeadershipListener listener) {
+        try {
+            return Optional.of(started.listener(DEFAULT, listener));
         } catch (IllegalStateException offeredAlready) {
-            // The application has given the default job work or listeners of its own, and hears of it through those.
+            return Optional.empty();
         }
     }
 

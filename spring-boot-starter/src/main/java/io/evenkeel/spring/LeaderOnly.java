@@ -18,5 +18,5 @@ import java.lang.annotation.Target;
 @Documented
 public @interface LeaderOnly {
     /** The job's name, or a placeholder for it. Methods of one name run on one instance, one at a time. */
-    String value() default "default";
+    String value() default "scheduled";
 }

@@ -77,7 +77,13 @@ final class LeaderOnlyMethod {
 
     String job() {
         String name = Objects.requireNonNull(annotationOf(method)).value();
-        return name.isEmpty() ? "default" : Objects.requireNonNullElse(placeholders.resolveStringValue(name), name);
+        String job = Objects.requireNonNullElse(placeholders.resolveStringValue(name), name);
+        if (job.equals(JobsLifecycle.DEFAULT)) {
+            throw refusal(
+                    method,
+                    "would run nowhere while a member that lacks it leads the job 'default'. Give it another name.");
+        }
+        return job;
     }
 
     /** One for each {@code @Scheduled} that is not switched off. An initial delay counts from that time. */

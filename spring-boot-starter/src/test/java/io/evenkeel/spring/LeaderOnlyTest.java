@@ -176,14 +176,18 @@ class LeaderOnlyTest {
 
     @Test
     void eventsAndTheEndpointShowEveryJobThatIsNotSwitchedOff() {
-        String[] jobs = {"default", "failing", "proxied", "rate", "report"};
+        String[] jobs = {"failing", "proxied", "rate", "report", "scheduled"};
         assertThat(awaitSeen("elected", jobs.length)).containsExactlyInAnyOrder((Object[]) jobs);
 
         await().untilAsserted(() -> {
             EvenkeelEndpoint.Status status = app.getBean(EvenkeelEndpoint.class).status();
             assertThat(status.problem()).isNull();
             assertThat(status.members()).containsExactly("standalone");
-            assertThat(status.jobs()).extracting(EvenkeelEndpoint.Job::name).containsExactly(jobs);
+            assertThat(status.jobs())
+                    .extracting(EvenkeelEndpoint.Job::name)
+                    .hasSize(1 + jobs.length)
+                    .startsWith("default")
+                    .endsWith(jobs);
             assertThat(status.jobs()).extracting(EvenkeelEndpoint.Job::leader).containsOnly("standalone");
         });
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.Evenkeel;
 import io.evenkeel.Leadership;
+import io.evenkeel.LeadershipListener;
 import io.evenkeel.testing.TestCluster;
 import java.time.Duration;
 import java.util.List;
@@ -38,10 +39,29 @@ class LifecycleTest {
         }
     }
 
+    static class Hearer {
+        final List<String> jobs = new CopyOnWriteArrayList<>();
+
+        @EventListener
+        void hear(EvenkeelEvent.Elected event) {
+            jobs.add(event.leadership().job());
+        }
+    }
+
     static class Named {
         @Scheduled(cron = "@yearly")
         @LeaderOnly("named")
         void run() {}
+    }
+
+    /** Holds the start up, and fails it unless the default job stays with n2 meanwhile. */
+    static class SlowStart {
+        SlowStart(Evenkeel node) {
+            await().during(Duration.ofSeconds(1))
+                    .until(() -> node.leader()
+                            .filter(leader -> leader.id().equals("n2"))
+                            .isPresent());
+        }
     }
 
     @EnableScheduling
@@ -120,6 +140,37 @@ class LifecycleTest {
                 await().during(Duration.ofMillis(500))
                         .until(() -> node.leadership().isEmpty());
             }
+        }
+    }
+
+    @Test
+    void methodWithNoNameRunsWhileAMemberThatLacksItLeadsTheDefaultJob() {
+        try (TestCluster cluster = TestCluster.start(2)) {
+            cluster.awaitLeader();
+            cluster.kill("n1");
+            try (ConfigurableApplicationContext app = startAsN1(cluster, SlowStart.class, Ticker.class)) {
+                await().until(() -> app.getBean(Ticker.class).token.get() > 0);
+                assertThat(cluster.awaitLeader().id()).isEqualTo("n2");
+            }
+        }
+    }
+
+    @Test
+    void instanceThatIsStartingLeavesTheDefaultJobWithTheMemberThatStandsInForIt() {
+        try (TestCluster cluster =
+                TestCluster.start(2, (id, builder) -> builder.listener("named", new LeadershipListener() {}))) {
+            cluster.awaitLeader();
+            cluster.kill("n1");
+            try (ConfigurableApplicationContext app = startAsN1(cluster, SlowStart.class, Named.class)) {
+                assertThat(app.getBean(Evenkeel.class).leadership()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void instanceWithNoMethodHearsOfTheDefaultJob() {
+        try (ConfigurableApplicationContext app = Apps.start(List.of(Hearer.class), Apps.STANDALONE)) {
+            await().until(() -> app.getBean(Hearer.class).jobs.contains("default"));
         }
     }
 

@@ -88,6 +88,12 @@ class RefusalTest {
         void run() {}
     }
 
+    static class DefaultJob {
+        @LeaderOnly("default")
+        @Scheduled(fixedRate = 1)
+        void run() {}
+    }
+
     static List<Arguments> beans() {
         return List.of(
                 arguments(Unscheduled.class, "RefusalTest$Unscheduled.run has no @Scheduled"),
@@ -97,6 +103,7 @@ class RefusalTest {
                 arguments(OtherParameter.class, "can take only a Leadership"),
                 arguments(OwnScheduler.class, "names a scheduler"),
                 arguments(BadCron.class, "must consist of 6 fields"),
+                arguments(DefaultJob.class, "would run nowhere"),
                 arguments(Prototype.class, "is not a singleton"),
                 arguments(OtherProcessor.class, "'ownProcessor' would run the @LeaderOnly methods on every instance"));
     }

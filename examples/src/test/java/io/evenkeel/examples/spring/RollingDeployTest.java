@@ -24,7 +24,7 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 /** Three Boot processes on one database, through a deploy that replaces every disk, and then a crash. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "it has no SIGTERM")
 class RollingDeployTest {
-    private static final Map<String, Long> PERIODS_MILLIS = Map.of("default", 1_000L, "slow", 4_000L);
+    private static final Map<String, Long> PERIODS_MILLIS = Map.of("scheduled", 1_000L, "slow", 4_000L);
 
     /** {@code ended} is null while the run lasts, and for good if its process was killed. */
     record Run(String job, long firing, String node, long token, boolean mayBeRepeat, long began, Long ended) {}
