@@ -47,7 +47,13 @@ final class Grants {
         if (job.getName().equals(Jobs.DEFAULT) && Reasons.backsOff(failing)) {
             backOff(cluster.leaderOf(job), failing);
         }
-        carry(job, job.getHolder(), -1);
+        // With no hand-over there was no drain to overrun, so the whole session's lease has run out.
+        if (reason.equals(Reasons.FAILOVER)
+                && !job.hasIntent()
+                && !cluster.leaderOf(job).isEmpty()) {
+            cluster.backOffFromNamedJobs(job.getHolder());
+        }
+        carry(job, job.getHolder(), -1, job.hasIntent() ? job.getIntent().getReason() : reason);
         JobState.Builder freed = freed(job, reason).setEndDetail(Limits.clip(release.getDetail()));
         cluster.jobs.put(release.hasMark() ? freed.setMark(release.getMark()) : freed);
         if (!release.getUnavailable().isEmpty()) {
@@ -64,7 +70,7 @@ final class Grants {
         });
         for (JobState job : cluster.jobs.all().values()) {
             if (job.getSession() == expire.getSession()) {
-                carry(job, job.getHolder(), -1);
+                carry(job, job.getHolder(), -1, Reasons.FAILOVER);
                 cluster.jobs.put(freed(job, Reasons.FAILOVER));
             }
         }
@@ -137,7 +143,7 @@ final class Grants {
                 .setAtMillis(cluster.nowMillis())
                 .build();
         lastMove = move.equals(lastMove) ? lastMove : move;
-        carry(job, winner.id(), 1);
+        carry(job, winner.id(), 1, record.getReason());
         cluster.jobs.put(job.toBuilder()
                 .setSession(cluster.sessionOf(winner))
                 .setHolder(winner.id())
@@ -149,9 +155,9 @@ final class Grants {
                 .setLastMove(lastMove));
     }
 
-    private void carry(JobState job, String node, int sign) {
+    private void carry(JobState job, String node, int sign, String reason) {
         if (!job.getName().equals(Jobs.DEFAULT)) {
-            cluster.balancer.carry(job, node, sign, cluster.jobs.heldBy(node));
+            cluster.balancer.carry(job, node, sign, reason, cluster.jobs.heldBy(node));
         }
     }
 

@@ -59,10 +59,13 @@ final class Handovers {
         String reason = Reasons.clean(intend.getReason());
         String explanation = Reasons.explain(reason, job.getHolder(), intend.getDetail());
         List<JobState> leaving = named.isEmpty() ? leavingWith(job, reason) : List.of(job);
+        List<Assignment> moves = named.map(target -> List.of(new Assignment(job, target)))
+                .orElseGet(() -> placement.targets(leaving, entry.getUnreachableList()));
+        if (moves.isEmpty() && reason.equals(Reasons.OPERATOR) && !job.getName().equals(Jobs.DEFAULT)) {
+            throw Refusal.conflict("no other member that may lead it answers");
+        }
         long number = ++begun;
-        named.map(target -> List.of(new Assignment(job, target)))
-                .orElseGet(() -> placement.targets(leaving, entry.getUnreachableList()))
-                .forEach(move -> begin(move.job(), Optional.of(move.target()), number, reason, explanation));
+        moves.forEach(move -> begin(move.job(), Optional.of(move.target()), number, reason, explanation));
         for (JobState left : leaving) {
             if (!cluster.jobs.find(left.getName()).orElseThrow().hasIntent()) {
                 begin(left, Optional.empty(), number, reason, explanation);

@@ -92,8 +92,12 @@ final class JobCluster {
     }
 
     void release(JobState job) {
+        release(job, job.getIntent().getReason());
+    }
+
+    void release(JobState job, String reason) {
         moves += job.getName().equals(Jobs.DEFAULT) ? 0 : 1;
-        accepted(log.apply(log.release(job.getIntent().getReason())
+        accepted(log.apply(log.release(reason)
                 .setNode(job.getHolder())
                 .setProcess(log.view().session(job.getSession()).orElseThrow().getProcess())
                 .setJob(job.getName())

@@ -80,7 +80,7 @@ public final class Log {
         return apply(Entry.newBuilder().addCommands(command));
     }
 
-    private Outcome apply(Entry.Builder entry) {
+    Outcome apply(Entry.Builder entry) {
         return state.apply(++index, entry.setWallMillis(FIRST_TOKEN).build()).get(0);
     }
 

@@ -34,6 +34,21 @@ class SheddingTest {
         assertThat(cluster.moves).isEqualTo(30);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {Reasons.RESIGNED, Reasons.WORK_FAILED})
+    void jobThatKeepsEndingAndComingBackKeepsNoOtherOnAHotNode(String ending) {
+        JobCluster cluster = JobCluster.settled(3, 90);
+        cluster.log.offer("n2", "brief");
+        cluster.place();
+        cluster.background[1] = 95;
+        for (int run = 0; run < 9; run++) {
+            accepted(cluster.intend(cluster.job("brief"), "", ending));
+            cluster.run(2);
+        }
+
+        assertThat(cluster.counts()).containsExactly(45, 1, 45);
+    }
+
     @Test
     void heatThatGoesFromNodeToNodeIsLeftEachTime() {
         JobCluster cluster = JobCluster.settled(3, 90);

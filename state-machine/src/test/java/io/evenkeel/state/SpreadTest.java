@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.proto.internal.Abort;
 import io.evenkeel.proto.internal.Command;
+import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.JobOffer;
 import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Reasons;
 import java.util.List;
@@ -100,6 +104,28 @@ class SpreadTest {
         assertThat(cluster.on("n3")).isEmpty();
         cluster.run(10);
         assertThat(cluster.counts()).containsExactly(4, 4, 4);
+    }
+
+    @Test
+    void nodeThatGivesUpALapsedLeaseItselfGetsItsShareBackAfterItsBackOff() {
+        JobCluster cluster = JobCluster.settled(3, 12);
+        cluster.on("n2").forEach(job -> cluster.release(job, Reasons.FAILOVER));
+        cluster.run(25);
+        assertThat(cluster.counts()).containsExactly(6, 0, 6);
+
+        cluster.run(10);
+        assertThat(cluster.counts()).containsOnly(4);
+    }
+
+    @Test
+    void jobThatOverrunsItsDrainMovesNoOther() {
+        JobCluster cluster = JobCluster.settled(3, 12);
+        String stuck = cluster.on("n2").get(0).getName();
+        accepted(cluster.intend(cluster.job(stuck), "n1", Reasons.OPERATOR));
+        cluster.release(cluster.job(stuck), Reasons.FAILOVER);
+        cluster.run(100);
+
+        assertThat(cluster.counts()).containsExactly(5, 3, 4);
     }
 
     @Test
@@ -225,6 +251,39 @@ class SpreadTest {
         cluster.kill("n3");
 
         assertThat(cluster.counts()).containsExactly(6, 6, 0);
+    }
+
+    @Test
+    void transferWithNoOtherCandidateInReachLeavesTheJobAlone() {
+        JobCluster cluster = new JobCluster(3);
+        cluster.log.offer("n1", "a");
+        cluster.place();
+        cluster.log.offer("n2", "a");
+        Intend.Builder toAnyone = cluster.log
+                .intent("", Reasons.OPERATOR)
+                .setJob("a")
+                .setToken(cluster.job("a").getToken());
+
+        Outcome outcome = cluster.log.apply(Entry.newBuilder()
+                .addCommands(Command.newBuilder().setIntend(toAnyone))
+                .addUnreachable("n2"));
+
+        assertThat(outcome.getMessage()).isEqualTo("no other member that may lead it answers");
+        assertThat(cluster.job("a").hasIntent()).isFalse();
+    }
+
+    @Test
+    void nodeThatLeavesTheDefaultJobToOthersIsDemotedOnlyForAFault() {
+        JobCluster cluster = JobCluster.settled(3, 3);
+        cluster.log.declare("n3", profile -> profile.setStandsIn(true));
+        accepted(cluster.log.apply(
+                Command.newBuilder().setOffer(cluster.log.offer("n3").addWithdrawn(Jobs.DEFAULT))));
+        cluster.run(10);
+        assertThat(cluster.log.member("n3").getRole()).isEqualTo("follower");
+
+        cluster.background[2] = Log.MISSING;
+        cluster.run(10);
+        assertThat(cluster.log.member("n3").getWhy()).startsWith("no load for");
     }
 
     @Test

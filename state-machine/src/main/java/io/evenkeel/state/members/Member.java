@@ -159,8 +159,11 @@ public final class Member {
         if (drained) {
             return Optional.of("drained by an operator");
         }
-        if (!ineligible().isEmpty()) {
-            return Optional.of("not eligible: " + ineligible());
+        // Leaving the default job to those that have work for it is no fault.
+        boolean standsAside = profile().getStandsIn() && !defaultUnavailable.isEmpty();
+        String ineligible = standsAside ? profile().getIneligible() : ineligible();
+        if (!ineligible.isEmpty()) {
+            return Optional.of("not eligible: " + ineligible);
         }
         if (rules.isSilence(reports.missed())) {
             return Optional.of("no load for " + Words.count(reports.missed(), "cycle") + ": " + reports.problem());
@@ -171,7 +174,7 @@ public final class Member {
         if (!profile().getReluctant().isEmpty()) {
             return Optional.of(profile().getReluctant());
         }
-        return wasDemoted && warmth < rules.warmUp()
+        return wasDemoted && !standsAside && warmth < rules.warmUp()
                 ? Optional.of("warming up again: " + warmth + " of " + rules.warmUp() + " samples")
                 : Optional.empty();
     }

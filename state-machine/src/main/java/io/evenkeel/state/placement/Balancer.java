@@ -4,6 +4,7 @@ import io.evenkeel.proto.internal.BalancerState;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.LoadTrendState;
 import io.evenkeel.state.job.Share;
+import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.members.Members;
 import io.evenkeel.state.members.Reports;
@@ -121,11 +122,19 @@ public final class Balancer {
      *
      * @param held its jobs until now
      */
-    public void carry(JobState job, String id, int sign, Share held) {
-        members.find(id)
-                .ifPresent(member -> trend(id)
-                        .ifPresent(trend ->
-                                trend.carry(job, sign, member.reports().recentLoad() - held.cost(), nowMillis)));
+    public void carry(JobState job, String id, int sign, String reason, Share held) {
+        LoadTrend trend = trends.get(id);
+        if (trend == null) {
+            return;
+        }
+        if (reason.equals(Reasons.RESIGNED) || reason.equals(Reasons.WORK_FAILED)) {
+            // Such work may come and go every second, and a node that waited for each move to show would never shed.
+            trend.shift(sign * Share.costOf(job));
+        } else {
+            members.find(id)
+                    .ifPresent(
+                            member -> trend.carry(job, sign, member.reports().recentLoad() - held.cost(), nowMillis));
+        }
     }
 
     public void forget(String id) {

@@ -87,12 +87,15 @@ final class LoadTrend {
         if (state.getWatchCycles() == 0) {
             state.setWatchCycles(WATCHED_CYCLES).setWatchedAtMillis(nowMillis).setBackground(background);
         }
-        state.setLately(lately() + sign * Share.costOf(job));
-        state.setUsually(usually() + sign * Share.costOf(job));
+        shift(sign * Share.costOf(job));
         state.setOutdated(state.getOutdated() || !Share.isCosted(job));
         if (sign > 0) {
             state.clearAccount().clearGapCycles();
         }
+    }
+
+    void shift(double load) {
+        state.setLately(lately() + load).setUsually(usually() + load);
     }
 
     /** Counts a cycle off the watch, and says whether that has ended it. */
