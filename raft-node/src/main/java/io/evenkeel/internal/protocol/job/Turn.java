@@ -51,6 +51,7 @@ final class Turn {
     private boolean drained;
     private boolean stopped;
     private boolean abandoned;
+    private boolean overran;
 
     Turn(JobState job, Shared shared, long now) {
         this.name = job.getName();
@@ -82,8 +83,9 @@ final class Turn {
         return phase == Phase.LEADING && !abandoned && handover.isIdle() && annotations.areLogged();
     }
 
+    /** A session that ran out over one named job's slow stop would count against the whole node. */
     boolean needsSession() {
-        return phase != Phase.ENDED && !abandoned;
+        return !abandoned && (phase != Phase.ENDED || (overran && granted && !name.equals(Jobs.DEFAULT)));
     }
 
     boolean hasEnded() {
@@ -214,6 +216,7 @@ final class Turn {
         if (drained) {
             end(step, held, Ending.DRAINED);
         } else if (!awaitsRun && step.isPast(overrunNanos)) {
+            overran = true;
             end(step, held, Ending.DRAIN_OVERRAN);
         } else {
             step.wakeAt(overrunNanos);

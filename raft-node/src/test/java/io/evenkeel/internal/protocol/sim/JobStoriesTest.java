@@ -105,6 +105,22 @@ class JobStoriesTest {
     }
 
     @Test
+    void nodeIsNotBackedOffWhenItsOnlyJobOverrunsItsDrain() {
+        Story.tell(story -> {
+            Machine holder = story.followers.get(1);
+            story.offer(holder, List.of("a"));
+            story.awaitTurn(LEASE / 4);
+            story.offer(story.best(), List.of("a"));
+            story.world.run(LEASE / 4);
+            holder.stopNanos = FOR_EVER;
+            story.world.operator.transfer("a", story.best(), Reasons.OPERATOR);
+
+            story.awaitTurn(DRAIN + LEASE * 5 / 4);
+            assertThat(story.view().status().getMembersList()).noneMatch(member -> member.hasWhy());
+        });
+    }
+
+    @Test
     void moveForLoadWaitsForTheRunInHandAndShowsIt() {
         Story.tell(story -> {
             story.first.setRunning(true);
