@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Founding {
     /** Makes polling rarer in a crowd, so that thirty nodes do not swamp each other. */
     private static final long POLL_NANOS_PER_NODE = 80_000_000;
+    /** In a sound founding all agree sooner, and naming each straggler would only fill the log. */
+    private static final long OVERDUE_NANOS = 20 * Membership.BEAT_NANOS;
 
     sealed interface Decision {}
 
@@ -187,7 +189,7 @@ final class Founding {
             return new Pledge(founders);
         }
         if (!haveAgreed(all, founders) || !founders.contains(record.peer())) {
-            return new Wait("waiting for the founders to agree: " + Waits.names(founders));
+            return new Wait(Waits.forAgreement(founders, now - pledgedNanos > OVERDUE_NANOS ? answers : List.of()));
         }
         long foundedMillis =
                 chosen.stream().mapToLong(HelloReply::getFoundedMillis).max().orElseThrow();

@@ -20,6 +20,16 @@ record Waits(Calls calls) {
                 .collect(Collectors.joining(", "));
     }
 
+    /** A node that answers may still be unable to call this one, or some other. */
+    static String forAgreement(List<Peer> founders, List<HelloReply> answers) {
+        List<Peer> undecided = answers.stream()
+                .filter(answer -> !answer.getFoundersList().equals(founders))
+                .map(HelloReply::getPeer)
+                .toList();
+        return "waiting for the founders to agree: " + names(founders)
+                + clauses(undecided, peer -> Optional.of("it answers but has not agreed, and its own log says why"));
+    }
+
     String failuresAmong(List<Peer> peers) {
         return clauses(peers, calls::failureAt);
     }

@@ -32,6 +32,17 @@ class FoundingTest {
     }
 
     @Test
+    void aFounderThatAnotherCannotReachSaysWhoHasNotAgreed() {
+        hosts.cut("b", "a");
+        List<Host> founders = hosts.found(THREE, "");
+        hosts.run(10);
+        assertThat(founders.get(0).waiting())
+                .isEqualTo("waiting for the founders to agree: n1, n2, n3;"
+                        + " n2 at b: it answers but has not agreed, and its own log says why");
+        assertThat(founders.get(1).waiting()).contains("n1 at a: no answer");
+    }
+
+    @Test
     void aFounderPledgesAfterListeningAndFoundsOnlyOnceAllHave() {
         Host n1 = hosts.start("a", "n1=a,n2=b");
         hosts.run(3);
