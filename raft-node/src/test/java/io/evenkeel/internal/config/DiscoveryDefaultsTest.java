@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.client.internal.Address;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The machines here are made up, and nothing is looked up or dialled. */
+/** The machines here are made up. Only localhost is looked up, and nothing is dialled. */
 class DiscoveryDefaultsTest {
     private static final Address NAME = Address.parse("peers:7400");
 
@@ -67,5 +69,17 @@ class DiscoveryDefaultsTest {
                 .contains(ips("127.0.1.1").get(0));
         assertThat(LocalMachine.hidden(own, List.of(own, Address.parse("c:7400")), machine.lookUp()))
                 .isEmpty();
+    }
+
+    @Test
+    void aHiddenNodeNamesTheAddressThatItListensOnUntilBindIsSet() {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "id", "n1", "members", "n1=localhost:7400,n2=10.0.0.2:7400", "data-dir", "d", "tls.disabled", "true"));
+        String bound = new InetSocketAddress("localhost", 0).getAddress().getHostAddress();
+        assertThat(NodeConfig.of(settings).hiddenBecause().orElseThrow())
+                .contains("listens on " + bound, "as localhost resolves", "set bind");
+
+        settings.put("bind", "10.0.0.1");
+        assertThat(NodeConfig.of(settings).hiddenBecause()).isEmpty();
     }
 }
