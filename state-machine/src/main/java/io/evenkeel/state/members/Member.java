@@ -183,6 +183,7 @@ public final class Member {
         return new Reading(
                 id(),
                 reports.load(),
+                reports.lastLoad(),
                 reports.leaderCost(),
                 reports.isCostPartial(),
                 reports.starvedMillis(),

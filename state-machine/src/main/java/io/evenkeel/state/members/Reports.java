@@ -57,6 +57,11 @@ public final class Reports {
         return hasLoad() ? recent.last() : Double.NaN;
     }
 
+    /** The load, or the one before if only this one is missing. */
+    double lastLoad() {
+        return missed <= 1 && !recent.isEmpty() ? recent.last() : Double.NaN;
+    }
+
     public double recentLoad() {
         return recent.isEmpty() ? Double.NaN : recent.median();
     }

@@ -4,6 +4,7 @@ package io.evenkeel.state.policy;
  * One node in one cycle.
  *
  * @param load 0 to 100, or NaN if the sample is missing
+ * @param lastLoad the load, or the one before if only this one is missing
  * @param leaderCost the part of the load that the node measured as the leader's own work, or NaN
  * @param partialCost that measurement may miss some of the work
  * @param starvedMillis for how long without a break its CPU quota has denied it most of what it wants
@@ -14,6 +15,7 @@ package io.evenkeel.state.policy;
 public record Reading(
         String id,
         double load,
+        double lastLoad,
         double leaderCost,
         boolean partialCost,
         long starvedMillis,
@@ -24,6 +26,14 @@ public record Reading(
 
     boolean hasLoad() {
         return !Double.isNaN(load);
+    }
+
+    /** As it stood a cycle ago, if its sample may only be late. */
+    Reading bridged() {
+        return hasLoad()
+                ? this
+                : new Reading(
+                        id, lastLoad, lastLoad, leaderCost, partialCost, starvedMillis, priority, silent, warm, candidate);
     }
 
     /** 0 where nothing is measured. */

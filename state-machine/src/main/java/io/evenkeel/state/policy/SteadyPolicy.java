@@ -67,8 +67,10 @@ final class SteadyPolicy implements Policy {
             if (reading.hasLoad() && reading.id().equals(predecessor)) {
                 price.credit(settings.saving(reading.load() + leadingCost.value(), leader.load()));
             }
-            if (cooldownLeft <= settings.headStart() && reading.hasLoad() && round.challenges(reading)) {
-                post(leader, reading);
+            // One late sample must not put the best follower behind a worse one.
+            Reading follower = reading.bridged();
+            if (cooldownLeft <= settings.headStart() && follower.hasLoad() && round.challenges(follower)) {
+                post(leader, follower);
             }
         }
     }
@@ -84,6 +86,7 @@ final class SteadyPolicy implements Policy {
             return say.sampleMissing();
         }
         List<Reading> contenders = round.nodes().stream()
+                .map(Reading::bridged)
                 .filter(reading -> contends(reading, leader))
                 .sorted(Comparator.comparingDouble(this::forecast))
                 .toList();

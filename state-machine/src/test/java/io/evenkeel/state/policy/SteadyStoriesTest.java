@@ -197,6 +197,18 @@ class SteadyStoriesTest {
     }
 
     @Test
+    void oneLateSampleDoesNotSendTheLeadToAWorseNode() {
+        for (int late : List.of(100, 101, 102, 103, 104)) {
+            Story story = Story.of(200, 3, (row, node) -> switch (node) {
+                case 1 -> row < 100 ? 30 : 95;
+                case 2 -> 40;
+                default -> row == late ? MISSING : 10;
+            });
+            assertThat(assertOne(100, 106, story)).isEqualTo("n3");
+        }
+    }
+
+    @Test
     void nodeThatHasJustFallenSilentIsNotChosen() {
         Story story = Story.of(400, 3, (row, node) -> switch (node) {
             case 1 -> row < 100 ? 30 : 92;
