@@ -13,6 +13,7 @@ import io.evenkeel.proto.v1.WatchLeaderRequest;
 import io.evenkeel.state.job.Jobs;
 import io.grpc.stub.StreamObserver;
 import io.netty.channel.EventLoopGroup;
+import java.util.function.Predicate;
 
 /** Who leads, and the way in for a program that acts when this node does. */
 final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
@@ -29,7 +30,7 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
         this.view = view;
         LeaderChanges changes = new LeaderChanges(view.state(), System.nanoTime());
         this.watchers =
-                new Watchers<>(MAX_WATCHERS, this::leader, () -> changes.until(view.state(), System.nanoTime()), loop);
+                new Watchers<>(MAX_WATCHERS, this::leader, () -> news(changes), loop);
         view.onState(watchers::changed);
     }
 
@@ -53,9 +54,18 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
     }
 
     private LeaderInfo leader(String asked) {
-        return view.state().leader(asked.isEmpty() ? Jobs.DEFAULT : asked, System.nanoTime()).toBuilder()
+        return view.state().leader(jobOf(asked), System.nanoTime()).toBuilder()
                 .setJob(asked)
                 .build();
+    }
+
+    private Predicate<String> news(LeaderChanges changes) {
+        Predicate<String> changed = changes.until(view.state(), System.nanoTime());
+        return asked -> changed.test(jobOf(asked));
+    }
+
+    private static String jobOf(String asked) {
+        return asked.isEmpty() ? Jobs.DEFAULT : asked;
     }
 
     void close() {
