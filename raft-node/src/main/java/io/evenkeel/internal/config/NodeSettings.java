@@ -90,12 +90,13 @@ public final class NodeSettings {
     public static final Setting<Double> PRIORITY = Setting.number(
             "priority", "0.5", 0, 1, "This node's standing as a candidate. Higher is preferred where loads are close.");
     public static final Setting<SortedMap<String, OptionalDouble>> JOBS = new Setting<>(
-            "jobs",
-            null,
-            "up to " + Limits.MAX_NAMED_JOBS + " of name or name=priority",
-            "The named jobs that this node offers to lead, such as `a,b,c`.",
-            JobList::parse,
-            JobList::format);
+                    "jobs",
+                    null,
+                    "up to " + Limits.MAX_NAMED_JOBS + " of name or name=priority",
+                    "The named jobs that this node offers to lead, such as `a,b,c`.",
+                    JobList::parse,
+                    JobList::format)
+            .withMaxLength(100 * Limits.MAX_NAMED_JOBS);
     public static final Setting<Boolean> NEVER_LEAD =
             Setting.flag("never-lead", false, "This node votes but never leads.");
     public static final Setting<String> PARTICIPANT = Setting.choice(

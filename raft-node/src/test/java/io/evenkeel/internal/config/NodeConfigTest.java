@@ -27,6 +27,21 @@ class NodeConfigTest {
         assertThat(config.replicated()).isEmpty();
     }
 
+    @Test
+    void jobsTakesAsManyOfTheLongestNamesAsAClusterDoes() {
+        Map<String, String> values = values();
+        String most = IntStream.range(10_000, 20_000)
+                .mapToObj(i -> "j".repeat(58) + i + "=0.25")
+                .collect(Collectors.joining(","));
+        values.put("jobs", most);
+        assertThat(NodeConfig.of(values).jobs()).hasSize(10_000);
+
+        values.put("jobs", most + ",more");
+        assertThatExceptionOfType(SettingException.class)
+                .isThrownBy(() -> NodeConfig.of(values))
+                .withMessageContaining("at most 10000 named jobs");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             members | n1=a:1,n1=b:1                    | members: n1 is listed twice

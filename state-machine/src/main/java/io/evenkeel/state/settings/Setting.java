@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param range the values allowed, in words
  * @param parser throws IllegalArgumentException with the cause
  * @param printer gives the one spelling of a value, so that equal values compare equal as text
+ * @param maxLength of a value, in characters
  * @param since the cluster version that added it
  * @param formerDefaults each held below the cluster version that is its key
  */
@@ -28,8 +29,10 @@ public record Setting<T>(
         String help,
         Function<String, T> parser,
         Function<T, String> printer,
+        int maxLength,
         int since,
         Map<Integer, String> formerDefaults) {
+    private static final int USUAL_MAX_LENGTH = 16_384;
 
     public Setting(
             String key,
@@ -38,7 +41,7 @@ public record Setting<T>(
             String help,
             Function<String, T> parser,
             Function<T, String> printer) {
-        this(key, defaultText, range, help, parser, printer, 0, Map.of());
+        this(key, defaultText, range, help, parser, printer, USUAL_MAX_LENGTH, 0, Map.of());
     }
 
     public static Setting<Duration> duration(String key, String defaultText, String min, String max, String help) {
@@ -71,11 +74,15 @@ public record Setting<T>(
     }
 
     public Setting<T> addedIn(int version) {
-        return new Setting<>(key, defaultText, range, help, parser, printer, version, formerDefaults);
+        return new Setting<>(key, defaultText, range, help, parser, printer, maxLength, version, formerDefaults);
     }
 
     public Setting<T> withFormerDefaults(Map<Integer, String> byVersionOfChange) {
-        return new Setting<>(key, defaultText, range, help, parser, printer, since, byVersionOfChange);
+        return new Setting<>(key, defaultText, range, help, parser, printer, maxLength, since, byVersionOfChange);
+    }
+
+    public Setting<T> withMaxLength(int characters) {
+        return new Setting<>(key, defaultText, range, help, parser, printer, characters, since, formerDefaults);
     }
 
     @Nullable

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 /** Checked values for a list of declared settings. Immutable. */
 public final class Settings {
     private static final int MAX_KEY_LENGTH = 128;
-    private static final int MAX_VALUE_LENGTH = 16_384;
 
     /** A value in its one spelling, parsed once, since a node reads some at every step. */
     private record Value<T>(Setting<T> setting, String text, T parsed) {}
@@ -165,8 +164,8 @@ public final class Settings {
         if (text.isEmpty()) {
             throw new SettingException(key, "has no value; use " + setting.range());
         }
-        if (text.length() > MAX_VALUE_LENGTH) {
-            throw new SettingException(key, "a value has at most " + MAX_VALUE_LENGTH + " characters");
+        if (text.length() > setting.maxLength()) {
+            throw new SettingException(key, "a value has at most " + setting.maxLength() + " characters");
         }
         try {
             String spelling = setting.printer().apply(setting.parser().apply(text));
