@@ -21,7 +21,7 @@
     <module>client</module>
     <module>raft-node</module>
     <module>shaded</module>
-        <module>spring-boot-starter</module>
+    <module>spring-boot-starter</module>
     <module>cli</module>
 
     <module>examples</module>

@@ -50,7 +50,8 @@ public final class Entrants {
         tuned.add(etcd("etcd tuned to 30/300ms,", Etcd.TUNED, Duration.ofSeconds(1)));
         for (Duration tick : ticks) {
             Duration session = tick.multipliedBy(2);
-            tuned.add(curator("Curator, ZooKeeper tuned to a " + Durations.format(tick) + " tick,", tick, session, session));
+            tuned.add(curator(
+                    "Curator, ZooKeeper tuned to a " + Durations.format(tick) + " tick,", tick, session, session));
         }
         return tuned;
     }

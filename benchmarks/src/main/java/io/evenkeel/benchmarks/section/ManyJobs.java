@@ -53,7 +53,8 @@ public record ManyJobs(Plan plan) implements Section {
                     .runOn(() -> new EvenkeelFleet(lab, plan.jobNodes, jobs, plan.jobWork, settings));
             if (plan.peers.contains(Plan.Tuning.TUNED)) {
                 new Trials("Curator" + size, false, plan, report)
-                        .runOn(() -> new CuratorFleet(lab, plan.jobNodes, jobs, plan.zooKeeperTicks.get(0), plan.lease()));
+                        .runOn(() ->
+                                new CuratorFleet(lab, plan.jobNodes, jobs, plan.zooKeeperTicks.get(0), plan.lease()));
             }
         }
         report.note("%d processes offer every job. Evenkeel's jobs are %s. Its lease and Curator's session are %s."

@@ -29,8 +29,7 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
         this.loop = loop;
         this.view = view;
         LeaderChanges changes = new LeaderChanges(view.state(), System.nanoTime());
-        this.watchers =
-                new Watchers<>(MAX_WATCHERS, this::leader, () -> news(changes), loop);
+        this.watchers = new Watchers<>(MAX_WATCHERS, this::leader, () -> news(changes), loop);
         view.onState(watchers::changed);
     }
 

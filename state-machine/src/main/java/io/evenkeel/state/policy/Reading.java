@@ -33,7 +33,16 @@ public record Reading(
         return hasLoad()
                 ? this
                 : new Reading(
-                        id, lastLoad, lastLoad, leaderCost, partialCost, starvedMillis, priority, silent, warm, candidate);
+                        id,
+                        lastLoad,
+                        lastLoad,
+                        leaderCost,
+                        partialCost,
+                        starvedMillis,
+                        priority,
+                        silent,
+                        warm,
+                        candidate);
     }
 
     /** 0 where nothing is measured. */
