@@ -1,6 +1,5 @@
 package io.evenkeel.internal.protocol.membership;
 
-import static io.evenkeel.internal.protocol.membership.Hosts.MILLI;
 import static io.evenkeel.internal.protocol.membership.Hosts.SECOND;
 
 import io.evenkeel.internal.protocol.Peers;
@@ -52,7 +51,8 @@ final class Checks {
                 .max()
                 .orElse(0);
         long sinceNanos = Math.max(hosts.now - CALM_NANOS, lastStartNanos - 2 * SECOND);
-        if (!other.isMember() || hosts.disturbedNanos > sinceNanos) {
+        if (!other.isMember()
+                || !founders.stream().allMatch(founder -> hosts.hasLinked(other.address(), founder.address(), sinceNanos))) {
             return false;
         }
         if (other.setup.discovers()) {
@@ -60,7 +60,7 @@ final class Checks {
                     && (other.memberNanos <= sinceNanos
                             || !other.record().founders().isEmpty());
         }
-        return other.memberNanos <= sinceNanos && hosts.longestDelayNanos <= 100 * MILLI;
+        return other.memberNanos <= sinceNanos ;
     }
 
     void elected(Host leader) {

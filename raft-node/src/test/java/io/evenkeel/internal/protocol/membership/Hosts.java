@@ -43,11 +43,13 @@ final class Hosts {
     long longestDelayNanos = MILLI;
     long changeNanos = 100 * MILLI;
 
-    /** When the network or the DNS was last out of order. */
+    /** When any link was last cut. */
     long disturbedNanos = -100 * SECOND;
 
     private final Map<String, Host> running = new TreeMap<>();
     private final Set<String> cutOff = new HashSet<>();
+    private final Map<List<String>, Long> mendedNanos = new HashMap<>();
+
     private final Set<List<String>> cuts = new HashSet<>();
     private final PriorityQueue<Event> agenda =
             new PriorityQueue<>(Comparator.comparingLong(Event::nanos).thenComparingLong(Event::number));
@@ -130,6 +132,7 @@ final class Hosts {
     /** Between those that are cut off, calls get through. */
     void cutOff(String host) {
         note(host + " is cut off");
+        noteCutLinks();
         cutOff.add(host);
     }
 
@@ -140,12 +143,30 @@ final class Hosts {
 
     void heal() {
         note("healed");
+        noteCutLinks();
         cutOff.clear();
         cuts.clear();
     }
 
     boolean carries(String from, String to) {
         return cutOff.contains(from) == cutOff.contains(to) && (cuts.isEmpty() || !cuts.contains(List.of(from, to)));
+    }
+
+    /** Whether calls have got through both ways ever since then. */
+    boolean hasLinked(String one, String other, long sinceNanos) {
+        return Stream.of(List.of(one, other), List.of(other, one))
+                .allMatch(link -> carries(link.get(0), link.get(1))
+                        && mendedNanos.getOrDefault(link, Long.MIN_VALUE) <= sinceNanos);
+    }
+
+    private void noteCutLinks() {
+        for (String from : running.keySet()) {
+            for (String to : running.keySet()) {
+                if (!carries(from, to)) {
+                    mendedNanos.put(List.of(from, to), now);
+                }
+            }
+        }
     }
 
     Optional<Host> at(String address) {
