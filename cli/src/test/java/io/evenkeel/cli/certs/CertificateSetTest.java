@@ -3,6 +3,7 @@ package io.evenkeel.cli.certs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -172,14 +173,22 @@ class CertificateSetTest {
 
         Path trustingBoth = handOut("reader");
         set.switchAuthority(Map.of());
+        awaitRefusal(nodes, original);
         assertAnswers(nodes, trustingBoth);
-
         Path switched = handOut("reader");
+
         set.dropOldAuthorities();
+        awaitRefusal(nodes, trustingBoth);
         assertAnswers(nodes, switched);
-        try (LeaderClient client = clientOf(nodes, trustingBoth)) {
-            assertThatThrownBy(client::leader).isInstanceOf(UnreachableException.class);
-        }
+    }
+
+    /** The nodes take a moment to notice their new files. */
+    private static void awaitRefusal(TestCluster nodes, Path tlsDir) {
+        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+            try (LeaderClient client = clientOf(nodes, tlsDir)) {
+                assertThatThrownBy(client::leader).isInstanceOf(UnreachableException.class);
+            }
+        });
     }
 
     private static TestCluster nodeWith(Path tlsDir) {

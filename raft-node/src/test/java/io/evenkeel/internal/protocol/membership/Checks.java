@@ -52,7 +52,8 @@ final class Checks {
                 .orElse(0);
         long sinceNanos = Math.max(hosts.now - CALM_NANOS, lastStartNanos - 2 * SECOND);
         if (!other.isMember()
-                || !founders.stream().allMatch(founder -> hosts.hasLinked(other.address(), founder.address(), sinceNanos))) {
+                || !founders.stream()
+                        .allMatch(founder -> hosts.hasLinked(other.address(), founder.address(), sinceNanos))) {
             return false;
         }
         if (other.setup.discovers()) {
@@ -60,7 +61,7 @@ final class Checks {
                     && (other.memberNanos <= sinceNanos
                             || !other.record().founders().isEmpty());
         }
-        return other.memberNanos <= sinceNanos ;
+        return other.memberNanos <= sinceNanos;
     }
 
     void elected(Host leader) {
