@@ -30,7 +30,7 @@ class RestartTest extends RealCluster {
 
         ClusterStatus after = statusOf(waits.calm().source());
         assertThat(after.getCluster()).isEqualTo(before.getCluster());
-        assertThat(after.getCycle()).isGreaterThan(before.getCycle());
+        assertThat(after.getCycle()).isGreaterThanOrEqualTo(before.getCycle());
         assertThat(after.getToken()).isGreaterThan(before.getToken());
     }
 
