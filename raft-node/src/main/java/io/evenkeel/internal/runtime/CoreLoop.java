@@ -105,7 +105,7 @@ final class CoreLoop {
         core.expectPause(gc.expectedPauseNanos());
         parts.raft.continueImport();
         // Raft first: a node that it calls the leader has applied all earlier entries.
-        boolean admitted = parts.admission.wasAdmitted();
+        boolean admitted = parts.membership.wasAdmitted();
         RaftView raft = admitted && storageFailedNanos == null ? parts.raft.view() : RaftView.following(0, null);
         ClusterView newest = parts.mailbox.view();
         // The core never goes back: not to another cluster, nor to the snapshot of a Raft server that starts afresh.
@@ -139,7 +139,7 @@ final class CoreLoop {
         }
         String trouble = failure()
                 .or(() -> parts.certificates.flatMap(CertificateWatch::problem))
-                .or(parts.admission::waiting)
+                .or(parts.membership::waiting)
                 .orElse(core.hasStalled(now) ? ReplicaLag.CAUSE : null);
         return new NodeState(
                 self.id(),

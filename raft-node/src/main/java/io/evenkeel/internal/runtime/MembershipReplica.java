@@ -1,6 +1,6 @@
 package io.evenkeel.internal.runtime;
 
-import io.evenkeel.internal.membership.Admission;
+import io.evenkeel.internal.membership.MembershipLoop;
 import io.evenkeel.internal.protocol.membership.Observation;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.proto.internal.Command;
@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** Shows membership the little that it needs of the replicated state. */
-record MembershipReplica(LocalView view, Mailbox mailbox, RaftLeaderRoute route) implements Admission.Replica {
+record MembershipReplica(LocalView view, Mailbox mailbox, RaftLeaderRoute route) implements MembershipLoop.Replica {
     @Override
     public boolean isInTouch() {
         return view.state().isInTouch(System.nanoTime());

@@ -46,7 +46,7 @@ public final class Node implements Evenkeel {
     private final Closers closers;
 
     private final CoreLoop loop;
-    private final Thread admissionThread;
+    private final Thread membershipThread;
     private final Thread coreThread;
     private final CountDownLatch loopEnded = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -77,16 +77,16 @@ public final class Node implements Evenkeel {
             Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
             if (spec.standalone) {
                 node.parts.links.close();
-                node.parts.admission.resume(node.parts.lastRan);
+                node.parts.membership.resume(node.parts.lastRan);
                 threads.log().warn(LOG, "{}: leads every job alone; other instances would lead them too", config.id());
             } else {
                 Ports.open(node.parts, spec.reachable, closers);
-                node.parts.admission.resume(node.parts.lastRan);
+                node.parts.membership.resume(node.parts.lastRan);
 
                 threads.log().info(LOG, "{}: listening on {}", config.id(), config.address());
             }
 
-            node.admissionThread.start();
+            node.membershipThread.start();
             node.coreThread.start();
             return node;
         } catch (InterruptedException e) {
@@ -105,13 +105,13 @@ public final class Node implements Evenkeel {
         parts.jobs.start(spec.jobsWith(parts.config, parts.participation));
         closers.add(new CycleReports(parts.view, parts.metrics, parts.jobs::nodeListeners, parts.threads));
         this.loop = new CoreLoop(parts);
-        this.admissionThread = parts.threads.factory("admission").newThread(this::runAdmission);
+        this.membershipThread = parts.threads.factory("membership").newThread(this::runMembership);
         this.coreThread = parts.threads.factory("core").newThread(this::runCore);
     }
 
-    private void runAdmission() {
+    private void runMembership() {
         try {
-            parts.admission.run();
+            parts.membership.run();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (EvenkeelException e) {
@@ -133,7 +133,7 @@ public final class Node implements Evenkeel {
             parts.threads.log().debug(LOG, "the cause", failure);
             parts.jobs.nodeListeners().failed(failure);
             failed.complete(failure);
-            admissionThread.interrupt();
+            membershipThread.interrupt();
             parts.links.close();
             parts.closeRaft();
         }
@@ -259,15 +259,15 @@ public final class Node implements Evenkeel {
             if (handOver) {
                 parts.mailbox.post(core -> core.close(Departure.because(Reasons.SHUTDOWN, "")));
                 if (loopEnded.await(parts.timing.closeNanos(), TimeUnit.NANOSECONDS) && !hasFailed()) {
-                    parts.admission.depart(leaves || parts.config.leavesOnStop());
+                    parts.membership.depart(leaves || parts.config.leavesOnStop());
                 }
             }
             if (loopEnded.getCount() > 0) {
                 coreThread.interrupt();
             }
-            admissionThread.interrupt();
+            membershipThread.interrupt();
             coreThread.join(THREADS_PATIENCE.toMillis());
-            admissionThread.join(THREADS_PATIENCE.toMillis() * 5);
+            membershipThread.join(THREADS_PATIENCE.toMillis() * 5);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {

@@ -11,8 +11,8 @@ import io.evenkeel.internal.application.participant.Participation;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.load.Sampler;
-import io.evenkeel.internal.membership.Admission;
-import io.evenkeel.internal.membership.Majority;
+import io.evenkeel.internal.membership.MajorityProbe;
+import io.evenkeel.internal.membership.MembershipLoop;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
@@ -21,7 +21,7 @@ import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.status.NodeState;
 import io.evenkeel.internal.storage.DataDirectory;
-import io.evenkeel.internal.storage.Startup;
+import io.evenkeel.internal.storage.StartupCheck;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.CertificateWatch;
@@ -62,7 +62,7 @@ final class NodeParts {
     final RaftMember raft;
 
     final RaftLeaderRoute route;
-    final Admission admission;
+    final MembershipLoop membership;
     final LocalView view;
     final NodeMetrics metrics;
     final ApplicationContext context;
@@ -81,7 +81,7 @@ final class NodeParts {
         this.sampler = closers.add(new Sampler(config, spec.load, spec.gauges, threads));
 
         this.directory = closers.add(DataDirectory.open(config.dataDir()));
-        Startup startup = Startup.check(directory, id);
+        StartupCheck startup = StartupCheck.check(directory, id);
         NodeRecord found = startup.record()
                 .orElseGet(() -> NodeRecord.fresh(id, config.address().toString()));
         NodeRecord record = found.at(config.address().toString());
@@ -95,7 +95,7 @@ final class NodeParts {
         this.links = closers.add(new Links(self, book, tls, raftLoop, threads, config.failoverTimeout()));
         if (startup.isDamaged()) {
             // Before any port is open: empty nodes would take this one for empty too, and found a cluster with it.
-            Majority majority = new Majority(config, links);
+            MajorityProbe majority = new MajorityProbe(config, links);
             if (!majority.isWorking(startup.cluster())) {
                 throw majority.answers() ? startup.refusalWithoutLeader() : startup.refusalWithoutMajority();
             }
@@ -106,7 +106,7 @@ final class NodeParts {
         this.route = new RaftLeaderRoute(self, raft, this::checkRemoval, mailbox, links, config.failoverTimeout());
         this.view = new LocalView(
                 NodeState.idle(id, timing, mailbox.view(), "starting"), mailbox.cycles(), this::addOwnDetails);
-        this.admission = new Admission(
+        this.membership = new MembershipLoop(
                 config,
                 spec.onFreshPorts,
                 directory,
@@ -151,11 +151,11 @@ final class NodeParts {
     }
 
     private Done checkRemoval(String id) {
-        return admission.checkRemoval(id);
+        return membership.checkRemoval(id);
     }
 
     private void addOwnDetails(ClusterStatus.Builder status) {
-        admission.describe(status);
+        membership.describe(status);
         status.setCluster(links.cluster());
         certificates.ifPresent(watch -> watch.addTo(status));
         raft.leader().map(Peer::getId).ifPresent(status::setRaftLeader);

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.runtime;
 
-import io.evenkeel.internal.membership.Admission;
+import io.evenkeel.internal.membership.MembershipLoop;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.log.EntryWriter;
 import io.evenkeel.internal.ratis.server.RaftMember;
@@ -23,14 +23,14 @@ import io.netty.channel.EventLoopGroup;
 
 /** Answers the other nodes. Each may speak for itself, and for nobody else. */
 final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
-    private final Admission admission;
+    private final MembershipLoop membership;
     private final RaftMember raft;
 
     private final EventLoopGroup loop;
     private final Mailbox mailbox;
 
-    PeerApi(Admission admission, RaftMember raft, Mailbox mailbox, EventLoopGroup loop) {
-        this.admission = admission;
+    PeerApi(MembershipLoop membership, RaftMember raft, Mailbox mailbox, EventLoopGroup loop) {
+        this.membership = membership;
         this.raft = raft;
 
         this.loop = loop;
@@ -40,13 +40,13 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
     @Override
     public void hello(HelloRequest request, StreamObserver<HelloReply> answer) {
         // A node that has failed refuses, which gRPC would log with a stack trace if it were thrown.
-        Replies.send(Replies.from(Runnable::run, () -> admission.answer(PeerGuard.caller(), request)), answer);
+        Replies.send(Replies.from(Runnable::run, () -> membership.answer(PeerGuard.caller(), request)), answer);
     }
 
     @Override
     public void checkRemoval(RemovalCheck request, StreamObserver<Done> answer) {
         if (admits(true, answer)) {
-            Replies.send(Replies.from(Runnable::run, () -> admission.checkRemoval(request.getId())), answer);
+            Replies.send(Replies.from(Runnable::run, () -> membership.checkRemoval(request.getId())), answer);
         }
     }
 

@@ -36,7 +36,7 @@ final class Ports {
                 parts.tls == null ? InsecureServerCredentials.create() : parts.tls.serverCredentials();
 
         EventLoopGroup apiLoop = closers.addLoop(parts.threads.eventLoop("api-io"));
-        ClusterChanges changes = new ClusterChanges(parts.view, parts.route, parts.admission::remembers, parts.timing);
+        ClusterChanges changes = new ClusterChanges(parts.view, parts.route, parts.membership::remembers, parts.timing);
         PublicApi api = new PublicApi(parts.view, parts.participation, changes, secured, apiLoop, parts.threads);
         InetSocketAddress apiAddress = new InetSocketAddress(host, address.port());
         GrpcPort.Bounds apiBounds = new GrpcPort.Bounds(limits.grpc(), 12_288, 1_024, 16 * 1024);
@@ -51,8 +51,8 @@ final class Ports {
         closers.add(api);
 
         PeerGuard gate = new PeerGuard(
-                parts.self, secured, parts.links, parts.book, reachable, parts.admission::calledByFirstRelease);
-        PeerApi peers = new PeerApi(parts.admission, parts.raft, parts.mailbox, parts.raftLoop);
+                parts.self, secured, parts.links, parts.book, reachable, parts.membership::calledByFirstRelease);
+        PeerApi peers = new PeerApi(parts.membership, parts.raft, parts.mailbox, parts.raftLoop);
         List<ServerServiceDefinition> guarded = List.of(
                 ServerInterceptors.intercept(parts.raft.service(), gate), ServerInterceptors.intercept(peers, gate));
         InetSocketAddress raftAddress =

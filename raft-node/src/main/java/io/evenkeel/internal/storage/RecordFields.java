@@ -1,8 +1,8 @@
 package io.evenkeel.internal.storage;
 
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.internal.protocol.membership.ClusterOrigin;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
-import io.evenkeel.internal.protocol.membership.Origin;
 import io.evenkeel.internal.transport.PeerNames;
 import io.evenkeel.proto.internal.Defeat;
 import io.evenkeel.proto.internal.Peer;
@@ -44,7 +44,7 @@ final class RecordFields {
                 cluster.isEmpty() ? "" : UUID.fromString(cluster).toString(),
                 words(field(fields, "founders")).map(RecordFields::peer).toList(),
                 Boolean.parseBoolean(field(fields, "admitted")),
-                new Origin(
+                new ClusterOrigin(
                         number(fields, "founded"),
                         Integer.parseInt(fields.getProperty("founding-size", "0")),
                         number(fields, "recovered"),

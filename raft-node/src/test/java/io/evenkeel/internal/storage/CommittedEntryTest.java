@@ -35,7 +35,7 @@ class CommittedEntryTest {
     void itIsDamageAndRecoverGoesOnAboveTheLostToken() throws IOException {
         Path segment = spoilLastEntry(killed);
 
-        Startup startup = Crashed.check(killed);
+        StartupCheck startup = Crashed.check(killed);
         assertThat(startup.isDamaged()).isTrue();
         assertThat(startup.refusalWithoutMajority()).hasMessageContaining(segment.getFileName() + " has lost");
 

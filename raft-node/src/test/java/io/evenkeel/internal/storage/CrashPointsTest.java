@@ -140,7 +140,7 @@ class CrashPointsTest {
         Path place = Files.createDirectories(directory.resolve("set-aside/damaged-1"));
         Files.move(directory.resolve("raft"), place.resolve("raft"));
 
-        Startup startup = Crashed.check(directory);
+        StartupCheck startup = Crashed.check(directory);
         assertThat(startup.isDamaged()).isTrue();
         startup.setAside();
 

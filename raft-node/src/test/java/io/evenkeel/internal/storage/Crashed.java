@@ -34,9 +34,9 @@ final class Crashed {
         }
     }
 
-    static Startup check(Path path) throws IOException {
+    static StartupCheck check(Path path) throws IOException {
         try (DataDirectory directory = DataDirectory.open(path)) {
-            return Startup.check(directory, "n1");
+            return StartupCheck.check(directory, "n1");
         }
     }
 

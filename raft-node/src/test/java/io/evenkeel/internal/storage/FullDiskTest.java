@@ -35,7 +35,7 @@ class FullDiskTest {
                 empty(directory, "raft-meta.*");
 
                 try (DataDirectory open = DataDirectory.open(directory)) {
-                    assertThat(Startup.check(open, id).record()).isPresent();
+                    assertThat(StartupCheck.check(open, id).record()).isPresent();
                 }
                 assertThat(term(directory)).isGreaterThan(voted);
             }

@@ -128,7 +128,7 @@ class SeededDamageTest {
             Path file = pick(StoredFiles.under(directory));
             spoil(file);
             Map<Path, ByteString> before = StoredFiles.contents(directory);
-            Startup startup;
+            StartupCheck startup;
             try {
                 startup = Crashed.check(directory);
             } catch (EvenkeelException e) {
@@ -161,7 +161,7 @@ class SeededDamageTest {
     private static void assertDamaged(Path directory, Path file) throws IOException {
         Map<Path, ByteString> before = StoredFiles.contents(directory);
 
-        Startup startup = Crashed.check(directory);
+        StartupCheck startup = Crashed.check(directory);
 
         assertThat(startup.record()).isEmpty();
         assertThat(startup.refusalWithoutMajority()).hasMessageContaining(file.getFileName() + " ");

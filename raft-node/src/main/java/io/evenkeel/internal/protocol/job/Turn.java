@@ -37,7 +37,7 @@ final class Turn {
 
     private final String name;
     private final Shared shared;
-    private final Handover handover = new Handover();
+    private final OutgoingHandover handover = new OutgoingHandover();
     private final RetryTimer release = new RetryTimer();
     private final long grantedNanos;
     private @Nullable Lease lease;

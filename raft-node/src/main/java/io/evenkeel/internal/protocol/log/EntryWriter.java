@@ -41,7 +41,7 @@ public final class EntryWriter {
     private final Cycles cycles;
     private final Deque<Queued> queue = new ArrayDeque<>();
     private final RetryTimer membersRetry = new RetryTimer();
-    private final VersionRise versionRise = new VersionRise();
+    private final VersionUpgrade versionRise = new VersionUpgrade();
     private long rounds = -1;
     private long roundBeganNanos;
     private long route = -1;

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An empty node's search, until it can found a cluster with its {@link Candidates}, or enter one that runs. */
+/** An empty node's search, until it can found a cluster with its {@link FoundingPeers}, or enter one that runs. */
 final class Founding {
     /** Makes polling rarer in a crowd, so that thirty nodes do not swamp each other. */
     private static final long POLL_NANOS_PER_NODE = 80_000_000;
@@ -31,10 +31,10 @@ final class Founding {
 
     record Enter(NodeRecord record) implements Decision {}
 
-    private final Setup setup;
-    private final Calls calls;
-    private final Waits waits;
-    private final Candidates candidates;
+    private final MembershipConfig config;
+    private final HelloCalls calls;
+    private final WaitReasons waitReasons;
+    private final FoundingPeers peers;
 
     /** The members of clusters that await this node. It founds nothing while any may still be one. */
     private final Map<String, Peer> heardOf = new TreeMap<>();
@@ -47,18 +47,18 @@ final class Founding {
     private long lastNanos;
     private long pledgedNanos;
 
-    Founding(NodeRecord record, Setup setup, Calls calls, Discovery discovery, long now) {
-        this.setup = setup;
+    Founding(NodeRecord record, MembershipConfig config, HelloCalls calls, Discovery discovery, long now) {
+        this.config = config;
         this.calls = calls;
-        this.waits = new Waits(calls);
-        this.candidates = new Candidates(record, setup, calls, discovery, now);
-        this.listeningLeftNanos = setup.listeningNanos();
+        this.waitReasons = new WaitReasons(calls);
+        this.peers = new FoundingPeers(record, config, calls, discovery, now);
+        this.listeningLeftNanos = config.listeningNanos();
         this.lastNanos = now;
         this.pledgedNanos = now;
     }
 
     List<String> found() {
-        return List.copyOf(candidates.found());
+        return List.copyOf(peers.found());
     }
 
     /** A greeting may be late, and does not show that an address reaches its sender, so only answers count. */
@@ -79,8 +79,8 @@ final class Founding {
     }
 
     void heard(HelloReply hello, HelloReply own, long now) {
-        candidates.heard(hello, now);
-        if (Rivalry.awaits(hello, own, setup.listed())) {
+        peers.heard(hello, now);
+        if (SplitBrain.awaits(hello, own, config.listed())) {
             heardNanos = now;
             Stream.concat(Seats.current(hello.getSeatsList()).stream(), Stream.of(hello.getPeer()))
                     .filter(peer -> !peer.getId().equals(own.getPeer().getId()))
@@ -93,30 +93,29 @@ final class Founding {
         // A process that was frozen has not been listening.
         listeningLeftNanos -= Math.min(now - lastNanos, 2 * Membership.BEAT_NANOS);
         lastNanos = now;
-        candidates.update(now);
-        if (setup.discovers() && now - heardNanos > Discovery.MEMORY_NANOS) {
+        peers.update(now);
+        if (config.discovers() && now - heardNanos > Discovery.MEMORY_NANOS) {
             heardOf.clear();
         }
         List<Peer> contacts = contacts();
-        long pollNanos = Math.max(Membership.BEAT_NANOS, candidates.others().size() * POLL_NANOS_PER_NODE);
+        long pollNanos = Math.max(Membership.BEAT_NANOS, peers.others().size() * POLL_NANOS_PER_NODE);
         for (Peer peer : contacts) {
             // Empty nodes tell the first founder of each pledge, so asking again mostly mends a lost hello.
             boolean isEmpty = calls.answerFrom(peer).filter(Hellos::isEmpty).isPresent();
             calls.every(pollNanos * (isEmpty ? 4 : 1), peer, now);
         }
-        List<HelloReply> answers = candidates.answers();
+        List<HelloReply> answers = peers.answers();
         List<HelloReply> settled = latestClusters(answers);
         if (settled.isEmpty()) {
             settled = latestClusters(calls.answersFrom(heardOf.values()).stream()
-                    .filter(answer -> Rivalry.awaits(answer, own, setup.listed()))
+                    .filter(answer -> SplitBrain.awaits(answer, own, config.listed()))
                     .toList());
         }
         return settled.isEmpty() ? found(record, own, answers, now) : enter(record, settled, now);
     }
 
     private List<Peer> contacts() {
-        return Stream.concat(candidates.others().stream(), heardOf.values().stream())
-                .toList();
+        return Stream.concat(peers.others().stream(), heardOf.values().stream()).toList();
     }
 
     private List<HelloReply> latestClusters(List<HelloReply> answers) {
@@ -128,7 +127,7 @@ final class Founding {
                 .toList();
         // Nobody chose the nodes that DNS gives, so what is left of a dead cluster must not stand in the way.
         List<HelloReply> led = latest.stream().filter(HelloReply::hasRaftLeader).toList();
-        return setup.discovers() && !led.isEmpty() ? led : latest;
+        return config.discovers() && !led.isEmpty() ? led : latest;
     }
 
     private Decision enter(NodeRecord record, List<HelloReply> settled, long now) {
@@ -156,16 +155,16 @@ final class Founding {
             members.forEach(member -> calls.every(4 * Membership.BEAT_NANOS, member, now));
         }
         if (leader == null) {
-            return new Wait(waits.forElection(members, first.getCluster(), true));
+            return new Wait(waitReasons.forElection(members, first.getCluster(), true));
         }
         calls.every(Membership.BEAT_NANOS, leader, now);
-        return waits.objection(leader, record.peer(), first.getCluster()).isEmpty()
+        return waitReasons.objection(leader, record.peer(), first.getCluster()).isEmpty()
                 ? entering(record, calls.answerFrom(leader).orElseThrow(), List.of())
-                : new Wait(waits.forAdmission(leader, record.peer(), first.getCluster()));
+                : new Wait(waitReasons.forAdmission(leader, record.peer(), first.getCluster()));
     }
 
     private static Enter entering(NodeRecord record, HelloReply member, List<Peer> founders) {
-        return new Enter(record.in(member.getCluster(), List.copyOf(founders), Origin.of(member))
+        return new Enter(record.in(member.getCluster(), List.copyOf(founders), ClusterOrigin.of(member))
                 .with(Seats.in(member)));
     }
 
@@ -173,29 +172,30 @@ final class Founding {
     private Decision found(NodeRecord record, HelloReply own, List<HelloReply> answers, long now) {
         List<HelloReply> all = Stream.concat(Stream.of(own), answers.stream()).toList();
         Optional<String> obstacle = forbidden(all)
-                .or(() -> candidates.disagreement(own, answers))
+                .or(() -> peers.disagreement(own, answers))
                 .or(this::absence)
-                .or(() -> candidates.shortfall(all.size()));
+                .or(() -> peers.shortfall(all.size()));
         if (obstacle.isPresent()) {
             return new Wait(obstacle.get());
         }
         if (listeningLeftNanos > 0) {
             return new Wait("listening for a running cluster before it founds one");
         }
-        List<HelloReply> chosen = candidates.foundersAmong(all);
+        List<HelloReply> chosen = peers.foundersAmong(all);
         List<Peer> founders = chosen.stream().map(HelloReply::getPeer).toList();
         if (!record.founders().equals(founders)) {
             pledgedNanos = now;
             return new Pledge(founders);
         }
         if (!haveAgreed(all, founders) || !founders.contains(record.peer())) {
-            return new Wait(Waits.forAgreement(founders, now - pledgedNanos > OVERDUE_NANOS ? answers : List.of()));
+            return new Wait(
+                    WaitReasons.forAgreement(founders, now - pledgedNanos > OVERDUE_NANOS ? answers : List.of()));
         }
         long foundedMillis =
                 chosen.stream().mapToLong(HelloReply::getFoundedMillis).max().orElseThrow();
         // Every founder computes the same identity, and no later set of data directories ever will.
         String cluster = Hellos.digest(founders.stream().map(Hellos::name).toList());
-        return new Enter(record.in(cluster, founders, Origin.founded(foundedMillis, founders.size()))
+        return new Enter(record.in(cluster, founders, ClusterOrigin.founded(foundedMillis, founders.size()))
                 .with(Seats.ofFounders(chosen)));
     }
 
@@ -205,7 +205,7 @@ final class Founding {
                 || !all.stream().allMatch(hello -> hello.getFoundersList().equals(founders))) {
             return false;
         }
-        List<Peer> unasked = candidates.others().stream()
+        List<Peer> unasked = peers.others().stream()
                 .filter(peer -> !calls.hasNewsSince(pledgedNanos, peer))
                 .toList();
         unasked.forEach(peer -> calls.every(0, peer, lastNanos));
@@ -216,29 +216,29 @@ final class Founding {
         return all.stream()
                 .filter(HelloReply::getNeverFounds)
                 .map(hello -> "waiting for a running cluster, since "
-                        + hello.getPeer().getId() + " has bootstrap=never" + waits.failuresAmong(candidates.others()))
+                        + hello.getPeer().getId() + " has bootstrap=never" + waitReasons.failuresAmong(peers.others()))
                 .findFirst();
     }
 
     private Optional<String> absence() {
-        List<Peer> missing = silent(candidates.others());
+        List<Peer> missing = silent(peers.others());
         if (!missing.isEmpty()) {
-            String failures = waits.failuresAmong(missing);
+            String failures = waitReasons.failuresAmong(missing);
             // Until a call has failed, it does not know that there is no cluster.
-            return Optional.of("waiting for " + Waits.names(missing)
+            return Optional.of("waiting for " + WaitReasons.names(missing)
                     + (failures.isEmpty() ? " to answer" : " to found the cluster" + failures));
         }
         List<Peer> unheard = silent(List.copyOf(heardOf.values()));
         if (unheard.isEmpty()) {
             return Optional.empty();
         }
-        String failures = waits.failuresAmong(unheard);
-        boolean isForGood = !failures.isEmpty() && !setup.discovers();
-        return Optional.of("waiting for " + Waits.names(unheard) + " of the cluster that it has heard from" + failures
-                + (isForGood ? "; if that cluster is gone for good, start this node again" : ""));
+        String failures = waitReasons.failuresAmong(unheard);
+        boolean isForGood = !failures.isEmpty() && !config.discovers();
+        return Optional.of("waiting for " + WaitReasons.names(unheard) + " of the cluster that it has heard from"
+                + failures + (isForGood ? "; if that cluster is gone for good, start this node again" : ""));
     }
 
-    private List<Peer> silent(List<Peer> peers) {
-        return peers.stream().filter(peer -> calls.answerFrom(peer).isEmpty()).toList();
+    private List<Peer> silent(List<Peer> asked) {
+        return asked.stream().filter(peer -> calls.answerFrom(peer).isEmpty()).toList();
     }
 }

@@ -16,22 +16,22 @@ public final class Hellos {
 
     /** In brief to a fellow that has asked in brief. */
     public static HelloReply answer(
-            HelloReply caller, NodeRecord record, Setup setup, Observation seen, Notice notice) {
-        return of(caller.getBrief() && caller.getCluster().equals(record.cluster()), record, setup, seen, notice);
+            HelloReply caller, NodeRecord record, MembershipConfig config, Observation seen, Notice notice) {
+        return of(caller.getBrief() && caller.getCluster().equals(record.cluster()), record, config, seen, notice);
     }
 
-    static HelloReply of(boolean brief, NodeRecord record, Setup setup, Observation seen, Notice notice) {
-        List<String> listing = setup.listing();
+    static HelloReply of(boolean brief, NodeRecord record, MembershipConfig config, Observation seen, Notice notice) {
+        List<String> listing = config.listing();
         HelloReply.Builder hello = HelloReply.newBuilder()
                 .setHasSessions(true)
                 .setBrief(brief)
                 .setPeer(record.peer())
-                .setName(setup.name())
+                .setName(config.name())
                 .addAllListed(listing)
-                .setDiscovery(setup.discovery())
-                .setExpected(setup.expected())
-                .setListDigest(digest(setup.discovers() ? List.of(setup.discovery()) : listing))
-                .setNeverFounds(!setup.mayFound())
+                .setDiscovery(config.discovery())
+                .setExpected(config.expected())
+                .setListDigest(digest(config.discovers() ? List.of(config.discovery()) : listing))
+                .setNeverFounds(!config.mayFound())
                 .setCluster(record.cluster())
                 .setAdmitted(record.admitted())
                 .addAllPredecessors(record.predecessors())

@@ -39,19 +39,19 @@ public final class Membership {
     /** @param asked the address, if this is an answer rather than the other node's own call */
     private record News(HelloReply hello, @Nullable Peer asked) {}
 
-    private final Setup setup;
+    private final MembershipConfig config;
     private final MembershipActions actions;
-    private final Calls calls;
-    private final Waits waits;
+    private final HelloCalls calls;
+    private final WaitReasons waitReasons;
     private final Discovery discovery = new Discovery();
-    private final Attendance attendance;
+    private final FailureDetector failureDetector;
     private final Reconfiguration reconfiguration;
     private final List<News> news = new ArrayList<>();
 
     private NodeRecord record;
     private Founding founding;
-    private Seating seating = new Seating();
-    private @Nullable Departing departing;
+    private SeatTracker seatTracker = new SeatTracker();
+    private @Nullable GracefulStop departing;
     /** The last fellow to call that knew a Raft leader. Every member that a dropped node knew may have gone. */
     private @Nullable Peer informant;
 
@@ -80,15 +80,15 @@ public final class Membership {
     private long beatNanos;
     private int beats;
 
-    public Membership(NodeRecord record, Setup setup, MembershipActions actions, long now) {
+    public Membership(NodeRecord record, MembershipConfig config, MembershipActions actions, long now) {
         this.record = record;
-        this.setup = setup;
+        this.config = config;
         this.actions = actions;
-        this.calls = new Calls(record.peer());
-        this.waits = new Waits(calls);
-        this.attendance = new Attendance(setup.leaseNanos());
-        this.reconfiguration = new Reconfiguration(setup, calls, attendance, actions, now);
-        this.founding = new Founding(record, setup, calls, discovery, now);
+        this.calls = new HelloCalls(record.peer());
+        this.waitReasons = new WaitReasons(calls);
+        this.failureDetector = new FailureDetector(config.leaseNanos());
+        this.reconfiguration = new Reconfiguration(config, calls, failureDetector, actions, now);
+        this.founding = new Founding(record, config, calls, discovery, now);
         this.sinceNanos = now;
         this.beatNanos = now;
         this.hopeNanos = now;
@@ -126,7 +126,7 @@ public final class Membership {
      * @param leave whether it wants to be a member no longer
      */
     public void depart(boolean leave, long now) {
-        departing = new Departing(leave ? Wish.LEAVE : Wish.STOP, setup, now);
+        departing = new GracefulStop(leave ? Wish.LEAVE : Wish.STOP, config, now);
         mustAnnounce = true;
     }
 
@@ -163,7 +163,7 @@ public final class Membership {
         if (over) {
             return beatNanos;
         }
-        if (setup.discovers()
+        if (config.discovers()
                 && discovery.beginIfDue((seen.inTouch() && !seen.raft().leading() ? 8 : 2) * BEAT_NANOS, now)) {
             actions.lookUp();
         }
@@ -217,7 +217,7 @@ public final class Membership {
                 .collect(Collectors.partitioningBy(this::isBriefWith))
                 .forEach((brief, addresses) -> {
                     if (!addresses.isEmpty()) {
-                        HelloReply own = Hellos.of(brief, record, setup, seen, notice);
+                        HelloReply own = Hellos.of(brief, record, config, seen, notice);
                         addresses.forEach(address -> actions.greet(address, own));
                     }
                 });
@@ -242,7 +242,7 @@ public final class Membership {
     }
 
     private HelloReply own(Observation seen) {
-        return Hellos.of(false, record, setup, seen, notice(seen));
+        return Hellos.of(false, record, config, seen, notice(seen));
     }
 
     /** Fellows need no seats from each other, unless one of them is missing a list. */
@@ -266,7 +266,7 @@ public final class Membership {
         }
         boolean applies = item.asked() == null
                 && hello.getNotice().getWish() == Wish.JOIN
-                && (isFellow(hello) || (Hellos.isEmpty(hello) && hello.getName().equals(setup.name())));
+                && (isFellow(hello) || (Hellos.isEmpty(hello) && hello.getName().equals(config.name())));
         if (applies && seen.raft().leading()) {
             reconfiguration.applied(hello, now);
         }
@@ -287,7 +287,7 @@ public final class Membership {
         HelloReply hello = item.hello();
         int version = hello.getClusterVersion();
         boolean ours = record.cluster().isEmpty()
-                ? item.asked() != null && hello.getName().equals(setup.name())
+                ? item.asked() != null && hello.getName().equals(config.name())
                 : isFellow(hello);
         boolean certain = version > Versions.CURRENT || (version > 0 && hello.getMembersCount() > 0);
         return ours && certain && !Hellos.isDefeated(hello) ? Versions.refusal(version) : Optional.empty();
@@ -302,13 +302,13 @@ public final class Membership {
         if (item.asked() == null && hello.hasRaftLeader()) {
             informant = hello.getPeer();
         }
-        seating.heard(hello);
-        attendance.heard(hello, seen.members());
+        seatTracker.heard(hello);
+        failureDetector.heard(hello, seen.members());
         if (hello.getNotice().getLeading()
                 && hello.getTerm() >= seen.term()
                 && !seen.raft().leading()) {
             roll = hello.getNotice();
-            attendance.told(roll, now);
+            failureDetector.told(roll, now);
         }
         if (hello.getMembersCount() > 0 && departing == null) {
             findSelfAmongMembers(item, seen, now);
@@ -353,13 +353,13 @@ public final class Membership {
 
     private void meet(HelloReply other, Observation seen, long now) {
         HelloReply own = own(seen);
-        Defeat suffered = Rivalry.inflictedBy(other, own);
+        Defeat suffered = SplitBrain.inflictedBy(other, own);
         if (suffered != Defeat.UNDEFEATED) {
             actions.warn("its cluster has lost to that of " + Hellos.where(other.getPeer()));
             // The winner is told too, since it needs the last token.
             calls.now(other.getPeer());
             lose(suffered, seen, now);
-        } else if (Rivalry.inflictedBy(own, other) != Defeat.UNDEFEATED) {
+        } else if (SplitBrain.inflictedBy(own, other) != Defeat.UNDEFEATED) {
             if (!rivalCluster.equals(other.getCluster())) {
                 actions.warn(Hellos.where(other.getPeer()) + " is in a second cluster, which must stop");
             }
@@ -433,13 +433,13 @@ public final class Membership {
         }
         if (leader != null) {
             calls.every(calls.hasNewsSince(sinceNanos, leader) ? BEAT_NANOS : 0, leader, now);
-            waitBecause(waits.forAdmission(leader, record.peer(), record.cluster()), now);
+            waitBecause(waitReasons.forAdmission(leader, record.peer(), record.cluster()), now);
         } else {
-            waitBecause(waits.forElection(Seats.current(record.seats()), record.cluster(), false), now);
+            waitBecause(waitReasons.forElection(Seats.current(record.seats()), record.cluster(), false), now);
         }
         if (record.admitted() || leader != null || !known.stream().allMatch(this::isNoMember)) {
             hopeNanos = now;
-        } else if (now - hopeNanos > (setup.discovers() ? Discovery.MEMORY_NANOS : 2 * setup.leaseNanos())) {
+        } else if (now - hopeNanos > (config.discovers() ? Discovery.MEMORY_NANOS : 2 * config.leaseNanos())) {
             startOver(now);
         }
     }
@@ -459,8 +459,8 @@ public final class Membership {
         actions.warn("the cluster that it was joining is gone, so it starts again empty");
         actions.startOver(record.emptied());
         reach(record.emptied(), now);
-        founding = new Founding(record, setup, calls, discovery, now);
-        seating = new Seating();
+        founding = new Founding(record, config, calls, discovery, now);
+        seatTracker = new SeatTracker();
         roll = Notice.getDefaultInstance();
     }
 
@@ -477,7 +477,7 @@ public final class Membership {
         keepRecord(seen);
         // In a crowd each calls less often, but still within the shortest time that an empty node listens.
         if (beats++ % (1 + seen.members().size() / 11) == 0) {
-            seating.possibleFounders().forEach(group -> calls.nextOf(group, now));
+            seatTracker.possibleFounders().forEach(group -> calls.nextOf(group, now));
             if (!seen.inTouch()) {
                 seekMajority(seen, now);
             }
@@ -499,7 +499,7 @@ public final class Membership {
     /** Spares a new cluster an election timeout. If this comes late or fails, Raft's timers elect as usual. */
     private void hastenFirstElection(Observation seen) {
         if (mayStandFirst
-                && 2 * (seating.fellowsHeard() + 1) > record.founders().size()) {
+                && 2 * (seatTracker.fellowsHeard() + 1) > record.founders().size()) {
             mayStandFirst = false;
             if (seen.term() == 0) {
                 actions.standFirst();
@@ -508,7 +508,7 @@ public final class Membership {
     }
 
     private void keepRecord(Observation seen) {
-        List<Seat> seats = seating.update(record, seen, () -> own(seen));
+        List<Seat> seats = seatTracker.update(record, seen, () -> own(seen));
         NodeRecord kept = record.with(seats);
         if (record.origin().size() == 0 && seen.inTouch()) {
             // The first release did not note how many founded a cluster, so its present size stands for that.
@@ -543,8 +543,8 @@ public final class Membership {
         // Only the Raft leader can say that this node is out.
         raftLeaderAmong(known).ifPresent(leader -> calls.every(4 * BEAT_NANOS, leader, now));
         waiting = null;
-        if (now - hopeNanos > Math.min(setup.leaseNanos(), 8 * BEAT_NANOS)) {
-            waits.forMajority(seen, record.cluster()).ifPresent(why -> waitBecause(why, now));
+        if (now - hopeNanos > Math.min(config.leaseNanos(), 8 * BEAT_NANOS)) {
+            waitReasons.forMajority(seen, record.cluster()).ifPresent(why -> waitBecause(why, now));
         }
     }
 
@@ -553,8 +553,8 @@ public final class Membership {
                 calls.answersFrom(known).stream().filter(this::isFellow).toList());
     }
 
-    private void takeLeave(Departing going, Observation seen, long now) {
-        int floor = setup.floor(record.origin());
+    private void takeLeave(GracefulStop going, Observation seen, long now) {
+        int floor = config.floor(record.origin());
         Optional<String> outcome =
                 isMember() && !record.isDefeated() ? going.step(own(seen), seen, calls, floor, now) : Optional.of("");
         if (outcome.isPresent()) {
@@ -568,7 +568,7 @@ public final class Membership {
     /** At the listed addresses and the known ones, since either may be out of date. */
     private List<Peer> everyone(Observation seen) {
         List<Peer> known = Stream.of(
-                        setup.listed().stream(),
+                        config.listed().stream(),
                         seen.members().stream(),
                         Stream.ofNullable(informant),
                         record.seats().stream().map(Seats::peerOf))
@@ -584,7 +584,7 @@ public final class Membership {
     }
 
     private void waitBecause(String why, long now) {
-        waiting = setup.hiddenBecause().isEmpty() ? why : why + "; " + setup.hiddenBecause();
+        waiting = config.hiddenBecause().isEmpty() ? why : why + "; " + config.hiddenBecause();
         // Until the first calls have ended, it does not know whom it waits for.
         if (now - sinceNanos >= BEAT_NANOS && !waiting.equals(logged)) {
             logged = waiting;

@@ -23,7 +23,7 @@ public record NodeRecord(
         String cluster,
         List<Peer> founders,
         boolean admitted,
-        Origin origin,
+        ClusterOrigin origin,
         List<Seat> seats,
         Defeat defeat,
         long lastToken,
@@ -42,7 +42,7 @@ public record NodeRecord(
 
     static NodeRecord empty(Peer peer, List<String> abandoned) {
         return new NodeRecord(
-                peer, "", List.of(), false, Origin.founded(0, 0), List.of(), Defeat.UNDEFEATED, 0, abandoned);
+                peer, "", List.of(), false, ClusterOrigin.founded(0, 0), List.of(), Defeat.UNDEFEATED, 0, abandoned);
     }
 
     public List<String> predecessors() {
@@ -63,7 +63,7 @@ public record NodeRecord(
         return new NodeRecord(moved, cluster, founders, admitted, origin, seats, defeat, lastToken, abandoned);
     }
 
-    public NodeRecord in(String newCluster, List<Peer> itsFounders, Origin itsOrigin) {
+    public NodeRecord in(String newCluster, List<Peer> itsFounders, ClusterOrigin itsOrigin) {
         return new NodeRecord(
                 peer, newCluster, itsFounders, !itsFounders.isEmpty(), itsOrigin, seats, defeat, lastToken, abandoned);
     }
@@ -74,13 +74,14 @@ public record NodeRecord(
         return survivor.in(
                         UUID.randomUUID().toString(),
                         List.of(survivor.peer),
-                        new Origin(origin.foundedMillis(), origin.size(), wallMillis, andThisCluster(predecessors())))
+                        new ClusterOrigin(
+                                origin.foundedMillis(), origin.size(), wallMillis, andThisCluster(predecessors())))
                 .with(Seats.afterRecovery(Seats.including(seats, oldMembers, this), peer));
     }
 
     NodeRecord pledgedTo(List<Peer> pledge, long wallMillis) {
         return new NodeRecord(
-                peer, "", pledge, false, Origin.founded(wallMillis, 0), seats, defeat, lastToken, abandoned);
+                peer, "", pledge, false, ClusterOrigin.founded(wallMillis, 0), seats, defeat, lastToken, abandoned);
     }
 
     NodeRecord asAdmitted() {
@@ -92,7 +93,7 @@ public record NodeRecord(
     }
 
     NodeRecord foundedBy(int size) {
-        Origin sized = new Origin(origin.foundedMillis(), size, origin.recoveredMillis(), predecessors());
+        ClusterOrigin sized = new ClusterOrigin(origin.foundedMillis(), size, origin.recoveredMillis(), predecessors());
         return new NodeRecord(peer, cluster, founders, admitted, sized, seats, defeat, lastToken, abandoned);
     }
 

@@ -38,9 +38,9 @@ final class Reconfiguration {
         }
     }
 
-    private final Setup setup;
-    private final Calls calls;
-    private final Attendance attendance;
+    private final MembershipConfig config;
+    private final HelloCalls calls;
+    private final FailureDetector failureDetector;
     private final MembershipActions actions;
 
     /** In the order of their coming. */
@@ -52,10 +52,15 @@ final class Reconfiguration {
     private List<String> announced = List.of();
     private long pausedUntilNanos;
 
-    Reconfiguration(Setup setup, Calls calls, Attendance attendance, MembershipActions actions, long now) {
-        this.setup = setup;
+    Reconfiguration(
+            MembershipConfig config,
+            HelloCalls calls,
+            FailureDetector failureDetector,
+            MembershipActions actions,
+            long now) {
+        this.config = config;
         this.calls = calls;
-        this.attendance = attendance;
+        this.failureDetector = failureDetector;
         this.actions = actions;
         this.pausedUntilNanos = now;
     }
@@ -83,14 +88,14 @@ final class Reconfiguration {
     void notLeading() {
         applications.clear();
         announced = List.of();
-        attendance.notLeading();
+        failureDetector.notLeading();
     }
 
     /** Returns what the others are to be told. */
     Notice step(NodeRecord record, Observation seen, Wish ownWish, long now) {
-        List<Voter> voters = attendance.take(seen, record.peer(), ownWish, now);
+        List<Voter> voters = failureDetector.take(seen, record.peer(), ownWish, now);
         List<Peer> members = voters.stream().map(Voter::peer).toList();
-        List<Peer> wanted = MemberChanges.dropping(voters, setup.floor(record.origin()));
+        List<Peer> wanted = MemberChanges.dropping(voters, config.floor(record.origin()));
         applications.values().removeIf(application -> now - application.lastNanos > APPLICATION_NANOS);
         for (Application application : List.copyOf(applications.values())) {
             Optional<List<Peer>> admitting = consider(application, record, seen, voters, now);
@@ -98,13 +103,13 @@ final class Reconfiguration {
                 wanted = admitting.get();
             }
         }
-        boolean isWanted = attendance.isQuorate() && !wanted.equals(members);
+        boolean isWanted = failureDetector.isQuorate() && !wanted.equals(members);
         if (isWanted && affected.isEmpty() && !seen.raft().members().isEmpty() && now - pausedUntilNanos >= 0) {
             change(record.peer(), voters, wanted, seen, now);
         }
         Notice notice = Notice.newBuilder()
                 .setLeading(true)
-                .addAllAbsentees(attendance.absentees(voters, now))
+                .addAllAbsentees(failureDetector.absentees(voters, now))
                 .addAllApplicants(applications.values().stream()
                         .map(application -> application.verdict)
                         .toList())
@@ -168,7 +173,7 @@ final class Reconfiguration {
     /** A Raft leader that is itself to go passes that role on, and leaves the change to the next. */
     private void change(Peer self, List<Voter> voters, List<Peer> wanted, Observation seen, long now) {
         if (!Peers.includes(wanted, self)) {
-            pausedUntilNanos = now + setup.leaseNanos() / 2;
+            pausedUntilNanos = now + config.leaseNanos() / 2;
             voters.stream()
                     .filter(voter -> voter.isUp() && wanted.contains(voter.peer()))
                     .findFirst()

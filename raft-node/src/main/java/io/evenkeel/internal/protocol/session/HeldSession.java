@@ -22,7 +22,7 @@ public final class HeldSession {
     private final Promises ownPromises;
     private final Renewals renewals;
     private final Grace grace = new Grace();
-    private final NavigableMap<Long, Asking> askings = new TreeMap<>();
+    private final NavigableMap<Long, ExtensionRound> askings = new TreeMap<>();
     private long lastAsking;
     private long askNanos;
     private long deadlineNanos;
@@ -74,7 +74,7 @@ public final class HeldSession {
     }
 
     public void hear(Step step, Peer from, long process, Confirmation answer) {
-        Asking asking = answer.getSession() == id ? askings.get(answer.getAsking()) : null;
+        ExtensionRound asking = answer.getSession() == id ? askings.get(answer.getAsking()) : null;
         if (!answer.getConfirmed()) {
             // A witness that has withdrawn confirms nothing more until there is a new stamp.
             long stamp = step.view.session(id).map(SessionState::getStamp).orElse(0L);
@@ -107,7 +107,8 @@ public final class HeldSession {
             long horizonNanos = accepted.sentNanos() + Timing.lessDrift(step.timing.horizonNanos());
             earnsNanos += Math.min(Timing.lessDrift(lengthNanos), horizonNanos - step.now);
         }
-        Asking asking = new Asking(step.now, logged.getStamp(), List.copyOf(rosters.values()), earnsNanos);
+        ExtensionRound asking =
+                new ExtensionRound(step.now, logged.getStamp(), List.copyOf(rosters.values()), earnsNanos);
         askings.values()
                 .removeIf(
                         old -> step.isPast(old.readingNanos + step.timing.leaseNanos() + step.timing.maxGraceNanos()));

@@ -289,10 +289,11 @@ class ComingAndGoingTest {
 
     @Test
     void aNodeThatListensOnLoopbackSaysSoWhileItWaits() {
-        Setup usual = hosts.start("a", THREE).setup;
+        MembershipConfig usual = hosts.start("a", THREE).setup;
         Host n1 = hosts.start(
                 usual.listed().get(0),
-                new Setup("", usual.listed(), "", 0, true, Hosts.LEASE, "this node listens on 127.0.1.1", false));
+                new MembershipConfig(
+                        "", usual.listed(), "", 0, true, Hosts.LEASE, "this node listens on 127.0.1.1", false));
         hosts.run(1);
         assertThat(n1.waiting()).contains("waiting for n2, n3", "this node listens on 127.0.1.1");
     }

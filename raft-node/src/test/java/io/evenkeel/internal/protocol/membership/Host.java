@@ -32,7 +32,7 @@ final class Host implements MembershipActions {
     }
 
     final Directory directory;
-    final Setup setup;
+    final MembershipConfig setup;
     final ModelRaft raft;
     final long startedNanos;
     final List<String> logged = new ArrayList<>();
@@ -52,7 +52,7 @@ final class Host implements MembershipActions {
     private Notice notice = Notice.getDefaultInstance();
     private long wakes;
 
-    Host(Hosts hosts, Directory directory, Setup setup) {
+    Host(Hosts hosts, Directory directory, MembershipConfig setup) {
         this.hosts = hosts;
         this.directory = directory;
         this.setup = setup;
@@ -241,7 +241,7 @@ final class Host implements MembershipActions {
 
     @Override
     public void reconfigure(List<Peer> expected, List<Peer> wanted) {
-        note("changes the members to " + Waits.names(wanted));
+        note("changes the members to " + WaitReasons.names(wanted));
         hosts.checks.reconfiguring(this, expected, wanted);
         raft.reconfigure(expected, wanted, done -> tell(0, machine -> machine.reconfigured(done, hosts.now)));
     }

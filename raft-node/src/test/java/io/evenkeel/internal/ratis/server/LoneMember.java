@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.storage.DataDirectory;
-import io.evenkeel.internal.storage.Startup;
+import io.evenkeel.internal.storage.StartupCheck;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.Links;
@@ -58,7 +58,7 @@ public final class LoneMember implements AutoCloseable {
     public LoneMember(Path path, int limit) throws IOException {
         AtomicInteger applied = new AtomicInteger();
         directory = DataDirectory.open(path);
-        Startup startup = Startup.check(directory, "n1");
+        StartupCheck startup = StartupCheck.check(directory, "n1");
         assertThat(startup.isDamaged()).isFalse();
         NodeRecord record = startup.record().orElseGet(LoneMember::founder);
         Threads threads = new Threads("n1");

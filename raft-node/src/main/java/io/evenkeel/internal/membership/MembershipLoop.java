@@ -9,9 +9,9 @@ import io.evenkeel.internal.protocol.membership.Hellos;
 import io.evenkeel.internal.protocol.membership.MemberChanges;
 import io.evenkeel.internal.protocol.membership.Membership;
 import io.evenkeel.internal.protocol.membership.MembershipActions;
+import io.evenkeel.internal.protocol.membership.MembershipConfig;
 import io.evenkeel.internal.protocol.membership.NodeRecord;
 import io.evenkeel.internal.protocol.membership.Observation;
-import io.evenkeel.internal.protocol.membership.Setup;
 import io.evenkeel.internal.ratis.server.RaftMember;
 import io.evenkeel.internal.storage.DataDirectory;
 import io.evenkeel.internal.threads.Log;
@@ -48,8 +48,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs {@link Membership} on a thread of its own, against the real network, disk and Raft server. */
-public final class Admission {
-    private static final Logger LOG = LoggerFactory.getLogger(Admission.class);
+public final class MembershipLoop {
+    private static final Logger LOG = LoggerFactory.getLogger(MembershipLoop.class);
 
     /** The rules give up sooner. This is for a thread that a stalled disk holds. */
     private static final Duration DEPARTURE_PATIENCE = Duration.ofSeconds(11);
@@ -73,7 +73,7 @@ public final class Admission {
     }
 
     private final NodeConfig config;
-    private final Setup setup;
+    private final MembershipConfig setup;
     private final DataDirectory directory;
     private final RaftMember raft;
     private final Links links;
@@ -91,7 +91,7 @@ public final class Admission {
     private volatile boolean isMember;
     private volatile @Nullable String waiting;
 
-    public Admission(
+    public MembershipLoop(
             NodeConfig config,
             boolean onFreshPorts,
             DataDirectory directory,
@@ -105,7 +105,7 @@ public final class Admission {
         this.config = config;
         this.threads = threads;
         this.log = threads.log();
-        this.setup = new Setup(
+        this.setup = new MembershipConfig(
                 config.clusterName(),
                 discovers ? List.of() : listedIn(config),
                 config.discovery().map(Address::toString).orElse(""),

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** One round of asking the witnesses to extend a lease, and who has confirmed it. */
-final class Asking {
+final class ExtensionRound {
     final long readingNanos;
     final long stamp;
 
@@ -20,7 +20,7 @@ final class Asking {
      * @param rosters those of the accepted renewal and of all in flight
      * @param earnsNanos the deadline once a majority of each has confirmed
      */
-    Asking(long readingNanos, long stamp, List<Roster> rosters, long earnsNanos) {
+    ExtensionRound(long readingNanos, long stamp, List<Roster> rosters, long earnsNanos) {
         this.readingNanos = readingNanos;
         this.stamp = stamp;
         this.rosters = rosters;

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Says why a node waits: for whom, at what address, and what its last call found there. */
-record Waits(Calls calls) {
+record WaitReasons(HelloCalls calls) {
     private static final int MAX_NAMED = 5;
 
     static String names(List<Peer> peers) {

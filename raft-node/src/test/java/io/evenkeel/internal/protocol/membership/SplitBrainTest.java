@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RivalryTest {
+class SplitBrainTest {
     private static final String THREE = "n1=a,n2=b,n3=c";
 
     private final Hosts hosts = new Hosts();

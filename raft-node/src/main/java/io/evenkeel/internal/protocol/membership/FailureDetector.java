@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Who is silent or leaving. The Raft leader sees it and tells the others, so that the next one need not begin anew. */
-final class Attendance {
+final class FailureDetector {
     private final long leaseNanos;
 
     /** Both are by {@link Hellos#name}. */
@@ -26,7 +26,7 @@ final class Attendance {
     /** Since when this node has led a majority. Until then, a silence may be its own fault. */
     private @Nullable Long quorateNanos;
 
-    Attendance(long leaseNanos) {
+    FailureDetector(long leaseNanos) {
         this.leaseNanos = leaseNanos;
     }
 

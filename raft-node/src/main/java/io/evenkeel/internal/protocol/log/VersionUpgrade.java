@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * When the Raft leader raises the cluster version unasked. A member that is away may be coming back with its old
  * release, so all must have answered for a round: time enough to declare themselves.
  */
-final class VersionRise {
+final class VersionUpgrade {
     private @Nullable Long allLiveSinceNanos;
 
     void observe(Step step) {

@@ -14,10 +14,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** The nodes that an empty one may found a cluster with, or join one through: those listed, or those discovered. */
-final class Candidates {
+final class FoundingPeers {
     private final Peer self;
-    private final Setup setup;
-    private final Calls calls;
+    private final MembershipConfig config;
+    private final HelloCalls calls;
     private final Discovery discovery;
 
     /** When each discovered node last spoke for itself, by address. Hearsay would keep a dead one here for ever. */
@@ -25,15 +25,15 @@ final class Candidates {
 
     private List<Peer> others;
 
-    Candidates(NodeRecord record, Setup setup, Calls calls, Discovery discovery, long now) {
+    FoundingPeers(NodeRecord record, MembershipConfig config, HelloCalls calls, Discovery discovery, long now) {
         this.self = record.peer();
-        this.setup = setup;
+        this.config = config;
         this.calls = calls;
         this.discovery = discovery;
-        this.others = setup.listed().stream()
+        this.others = config.listed().stream()
                 .filter(peer -> !peer.getId().equals(self.getId()))
                 .toList();
-        if (setup.discovers()) {
+        if (config.discovers()) {
             record.founders().forEach(founder -> metNanos.put(founder.getAddress(), now));
         }
     }
@@ -44,7 +44,7 @@ final class Candidates {
 
     void heard(HelloReply hello, long now) {
         String address = hello.getPeer().getAddress();
-        if (setup.discovers()
+        if (config.discovers()
                 && misfit(Discovery.anyoneAt(address), hello).isEmpty()
                 && (metNanos.size() < Discovery.MAX_ADDRESSES || metNanos.containsKey(address))) {
             metNanos.put(address, now);
@@ -53,7 +53,7 @@ final class Candidates {
 
     /** Takes in every address that any of them has found, so that DNS answers which only overlap make one group. */
     void update(long now) {
-        if (!setup.discovers()) {
+        if (!config.discovers()) {
             return;
         }
         metNanos.values().removeIf(nanos -> now - nanos > Discovery.MEMORY_NANOS);
@@ -92,44 +92,44 @@ final class Candidates {
         return others.stream()
                 .flatMap(peer -> calls.answerFrom(peer).flatMap(answer -> misfit(peer, answer)).stream())
                 .findFirst()
-                .or(() -> setup.discovers() ? unlikeDiscovery(own, answers) : unlikeList(own, answers))
+                .or(() -> config.discovers() ? unlikeDiscovery(own, answers) : unlikeList(own, answers))
                 .map(Limits::clip);
     }
 
     /** Why they are too few. */
     Optional<String> shortfall(int present) {
-        if (setup.discovers() && discovery.addresses().isEmpty()) {
-            return Optional.of("waiting for " + setup.discovery() + " to resolve to an address");
+        if (config.discovers() && discovery.addresses().isEmpty()) {
+            return Optional.of("waiting for " + config.discovery() + " to resolve to an address");
         }
         return Optional.of("waiting for %s nodes to found the cluster; there are %s, and %s resolves to %s"
-                        .formatted(setup.expected(), present, setup.discovery(), discovery.addresses()))
-                .filter(why -> present < setup.expected());
+                        .formatted(config.expected(), present, config.discovery(), discovery.addresses()))
+                .filter(why -> present < config.expected());
     }
 
     /** In id order. The rest join afterwards, so the floor is what was expected however many start together. */
     List<HelloReply> foundersAmong(List<HelloReply> all) {
         return all.stream()
                 .sorted(Comparator.comparing(hello -> hello.getPeer().getId()))
-                .limit(setup.discovers() ? setup.expected() : all.size())
+                .limit(config.discovers() ? config.expected() : all.size())
                 .toList();
     }
 
     /** Why the node at that address is none to found with or to join through. */
     private Optional<String> misfit(Peer asked, HelloReply answer) {
         String id = answer.getPeer().getId();
-        if (!setup.discovers() && !id.equals(asked.getId())) {
+        if (!config.discovers() && !id.equals(asked.getId())) {
             return Optional.of("members: the node at %s's address calls itself %s".formatted(asked.getId(), id));
         }
         String who = id + " at " + asked.getAddress();
-        if (!answer.getName().equals(setup.name())) {
+        if (!answer.getName().equals(config.name())) {
             return Optional.of("cluster: %s has %s, but this node has %s"
-                    .formatted(who, nameOf(answer.getName()), nameOf(setup.name())));
+                    .formatted(who, nameOf(answer.getName()), nameOf(config.name())));
         }
         // A DNS answer can be out of date, and the address now another cluster's.
-        boolean isNamesake = !setup.name().isEmpty() && !Hellos.isEmpty(answer);
-        if (setup.discovers() && !isNamesake && !answer.getDiscovery().equals(setup.discovery())) {
+        boolean isNamesake = !config.name().isEmpty() && !Hellos.isEmpty(answer);
+        if (config.discovers() && !isNamesake && !answer.getDiscovery().equals(config.discovery())) {
             return Optional.of("discovery.dns: %s has '%s', but this node has '%s'"
-                    .formatted(who, answer.getDiscovery(), setup.discovery()));
+                    .formatted(who, answer.getDiscovery(), config.discovery()));
         }
         return Hellos.isDefeated(answer)
                 ? Optional.of("waiting for " + who + ", whose cluster has stopped, to start empty")

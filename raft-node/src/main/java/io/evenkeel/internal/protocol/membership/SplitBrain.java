@@ -8,12 +8,12 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Whether two clusters that meet are meant to be one, and which of them then goes on. Both sides reach one answer. */
-final class Rivalry {
+final class SplitBrain {
     private static final Comparator<HelloReply> BY_AGE = Comparator.comparingLong(HelloReply::getFoundedMillis)
             .thenComparingLong(HelloReply::getRecoveredMillis)
             .thenComparing(HelloReply::getCluster);
 
-    private Rivalry() {}
+    private SplitBrain() {}
 
     /** What the first of two different clusters does to the second. */
     static Defeat inflictedBy(HelloReply one, HelloReply other) {

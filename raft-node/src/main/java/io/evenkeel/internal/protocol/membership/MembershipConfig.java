@@ -14,7 +14,7 @@ import java.util.List;
  * @param hiddenBecause why other machines cannot reach this node; empty as a rule
  * @param onFreshPorts whether no running cluster can know these addresses, so that none need be listened for
  */
-public record Setup(
+public record MembershipConfig(
         String name,
         List<Peer> listed,
         String discovery,
@@ -46,7 +46,7 @@ public record Setup(
     }
 
     /** The size below which the cluster does not shrink by itself. */
-    int floor(Origin origin) {
+    int floor(ClusterOrigin origin) {
         return Math.max(3, Math.max(origin.size(), expected));
     }
 }

@@ -15,22 +15,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a starting node finds in its directory. What a crash left has been mended; damage has not been touched. */
-public final class Startup {
-    private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
+public final class StartupCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(StartupCheck.class);
 
     private final DataDirectory directory;
     private final String id;
     private @Nullable NodeRecord found;
     private @Nullable Damage damage;
 
-    private Startup(DataDirectory directory, String id) {
+    private StartupCheck(DataDirectory directory, String id) {
         this.directory = directory;
         this.id = id;
     }
 
     /** Refuses a directory that is another node's or a newer release's, or cannot be used. */
-    public static Startup check(DataDirectory directory, String id) {
-        Startup startup = new Startup(directory, id);
+    public static StartupCheck check(DataDirectory directory, String id) {
+        StartupCheck startup = new StartupCheck(directory, id);
         try {
             try {
                 startup.inspectAndMend();

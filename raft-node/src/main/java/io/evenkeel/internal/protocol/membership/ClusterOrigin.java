@@ -10,13 +10,13 @@ import java.util.List;
  * @param size how many founded it; kept through a recovery
  * @param predecessors the clusters that this one was recovered from
  */
-public record Origin(long foundedMillis, int size, long recoveredMillis, List<String> predecessors) {
-    static Origin founded(long wallMillis, int size) {
-        return new Origin(wallMillis, size, 0, List.of());
+public record ClusterOrigin(long foundedMillis, int size, long recoveredMillis, List<String> predecessors) {
+    static ClusterOrigin founded(long wallMillis, int size) {
+        return new ClusterOrigin(wallMillis, size, 0, List.of());
     }
 
-    static Origin of(HelloReply hello) {
-        return new Origin(
+    static ClusterOrigin of(HelloReply hello) {
+        return new ClusterOrigin(
                 hello.getFoundedMillis(),
                 hello.getFoundingSize(),
                 hello.getRecoveredMillis(),

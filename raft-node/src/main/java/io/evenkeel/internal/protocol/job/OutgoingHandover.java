@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The holder's side of a hand-over, up to the drain. The application is left alone until the target has shown that it
  * is alive and caught up, by renewing its session after it has applied the intent.
  */
-final class Handover {
+final class OutgoingHandover {
     private final RetryTimer intend = new RetryTimer();
     private final RetryTimer abort = new RetryTimer();
     private @Nullable Departure wish;

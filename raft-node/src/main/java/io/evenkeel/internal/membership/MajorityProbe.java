@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Finds out whether the other members work without this node, before it gives up its damaged files. */
-public final class Majority {
+public final class MajorityProbe {
     private static final Duration START_UP = Duration.ofSeconds(2);
     private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(200);
 
     private final NodeConfig config;
     private final Greeter greeter;
 
-    public Majority(NodeConfig config, Links links) {
+    public MajorityProbe(NodeConfig config, Links links) {
         this.config = config;
         this.greeter = new Greeter(links);
     }
@@ -60,7 +60,8 @@ public final class Majority {
     private List<Peer> contacts() {
         Stream<Peer> discovered = config.discover().stream()
                 .map(address -> Peer.newBuilder().setAddress(address.toString()).build());
-        return Stream.concat(Admission.listedIn(config).stream(), discovered).toList();
+        return Stream.concat(MembershipLoop.listedIn(config).stream(), discovered)
+                .toList();
     }
 
     /** The list may be out of date, so it also asks the Raft leader that those name, and then its members. */

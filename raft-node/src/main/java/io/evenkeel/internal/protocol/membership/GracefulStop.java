@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** A stopping member's last wait. It goes on voting until the Raft leader has made any change that its going needs. */
-final class Departing {
+final class GracefulStop {
     private static final long LONGEST_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final Wish wish;
@@ -17,9 +17,9 @@ final class Departing {
     private long ledNanos;
     private boolean hasBegun;
 
-    Departing(Wish wish, Setup setup, long now) {
+    GracefulStop(Wish wish, MembershipConfig config, long now) {
         this.wish = wish;
-        this.patienceNanos = Math.min(LONGEST_NANOS, Math.max(2 * setup.leaseNanos(), 8 * Membership.BEAT_NANOS));
+        this.patienceNanos = Math.min(LONGEST_NANOS, Math.max(2 * config.leaseNanos(), 8 * Membership.BEAT_NANOS));
         this.beganNanos = now;
         this.ledNanos = now;
     }
@@ -33,7 +33,7 @@ final class Departing {
      *
      * @param own this node's hello, which is the Raft leader's word if it is that
      */
-    Optional<String> step(HelloReply own, Observation seen, Calls calls, int floor, long now) {
+    Optional<String> step(HelloReply own, Observation seen, HelloCalls calls, int floor, long now) {
         if (!hasBegun && wish == Wish.STOP && seen.members().size() <= floor) {
             return Optional.of("stays, and the cluster has nobody to spare");
         }

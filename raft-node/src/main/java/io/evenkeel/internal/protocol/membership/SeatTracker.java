@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a member's {@link Seats} up to date, doing the work only when something that bears on them has changed. */
-final class Seating {
+final class SeatTracker {
     /** What each node of this cluster last said, by id. */
     private final Map<String, HelloReply> fellows = new HashMap<>();
 

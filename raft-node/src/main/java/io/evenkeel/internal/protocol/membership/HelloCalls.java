@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The hellos that a node sends: one at a time to each address, with what came of the last. */
-final class Calls {
+final class HelloCalls {
     private static final int MAX_ADDRESSES = 8 * Limits.MAX_MEMBERS;
 
     private static final class Call {
@@ -38,7 +38,7 @@ final class Calls {
 
     private final Peer self;
 
-    Calls(Peer self) {
+    HelloCalls(Peer self) {
         this.self = self;
     }
 
