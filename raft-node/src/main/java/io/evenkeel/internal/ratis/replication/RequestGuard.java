@@ -88,11 +88,19 @@ final class RequestGuard {
         synchronized (logLock) {
             durability.awaitTerm(raft);
             AppendEntriesReplyProto reply = appendInterruptibly(raft, withoutRepeats(raft.getRaftLog(), request));
-            durability.appended();
+                        durability.appended();
+            // Ratis checks the term and then lets go of its lock, so it may have voted without these entries since.
+            long term = raft.getInfo().getCurrentTerm();
             durability.syncVote(raft);
-            return reply;
+            return term > request.getLeaderTerm()
+                    ? reply.toBuilder()
+                            .setTerm(term)
+                            .setResult(AppendEntriesReplyProto.AppendResult.NOT_LEADER)
+                            .build()
+                    : reply;
         }
     }
+
 
     /** Ratis never answers an append that its closing overtakes, and its own blocking call ignores interrupts. */
     static AppendEntriesReplyProto appendInterruptibly(RaftServer.Division raft, AppendEntriesRequestProto request)

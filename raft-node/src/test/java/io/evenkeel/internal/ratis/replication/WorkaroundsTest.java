@@ -31,6 +31,10 @@ import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.server.raftlog.RaftLogBase;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import java.util.stream.IntStream;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -88,6 +92,30 @@ class WorkaroundsTest {
             b.lastTermStoodIn = 2;
             assertThat(List.of(votes(b, "d", 2), votes(b, "d", 3))).containsExactly(false, true);
         }
+    }
+
+        /** The old leader would count the entry as committed, though the new one was elected without it. */
+    @Test
+    void anAppendThatAVoteOvertakesIsAcknowledged() throws Exception {
+        compare(AppendEntriesReplyProto.AppendResult.SUCCESS, AppendEntriesReplyProto.AppendResult.NOT_LEADER, rig -> {
+            Member b = rig.start("b", "abc");
+            FutureTask<AppendEntriesReplyProto> append = new FutureTask<>(() -> b.receive(append(IntStream.range(0, 11)
+                    .mapToObj(index -> entry(1, index))
+                    .toArray(LogEntryProto[]::new))));
+            Thread appender = new Thread(append);
+            // This holds the append between the check of its term and the log.
+            try (AutoCloseable unused = ((RaftLogBase) b.raft().getRaftLog()).readLock()) {
+                appender.start();
+                eventually().until(() -> isWaitingToWriteTheLog(appender));
+                assertThat(votes(b, "c", 2)).isTrue();
+            }
+            return append.get().getResult();
+        });
+    }
+
+    private static boolean isWaitingToWriteTheLog(Thread thread) {
+        return Arrays.stream(thread.getStackTrace())
+                .anyMatch(frame -> frame.getMethodName().equals("writeLock"));
     }
 
     private static boolean votes(Member voter, String candidate, long term) throws Exception {
