@@ -73,9 +73,9 @@ public final class PreVoteThrottle {
         return standing && votesBeingSaved == 0 && now - votedUntilNanos >= 0;
     }
 
-    /** Comes before any vote is asked for in that term. */
-    void standsIn(long term) {
-        lastTermStoodIn = term;
+    /** Comes before any vote is asked for in that term. A thread of an earlier election may still come after. */
+    synchronized void standsIn(long term) {
+        lastTermStoodIn = Math.max(lastTermStoodIn, term);
     }
 
     long lastTermStoodIn() {

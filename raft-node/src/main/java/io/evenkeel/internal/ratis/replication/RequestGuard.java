@@ -4,6 +4,7 @@ import io.evenkeel.internal.ratis.files.Durability;
 import java.io.IOException;
 import java.util.function.LongSupplier;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto.AppendResult;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
@@ -63,6 +64,10 @@ final class RequestGuard {
     /**
      * Ratis votes only for the members that it knows, so one that was down while others joined could keep a running
      * majority from electing. It is asked to vote for itself instead, which uses up its vote in that term just the same.
+     *
+     * <p>Ratis still compares the logs, refuses if it has voted for a known member, and saves the vote. It would only
+     * grant "its own" vote twice. So strangers come one at a time, each with a term that is new to this node, and get
+     * nothing in a term in which it has asked for votes. A candidacy that has yet to ask ends with this very request.
      */
     private RequestVoteReplyProto voteForStranger(RaftServer.Division raft, RequestVoteRequestProto request)
             throws IOException {
@@ -88,19 +93,27 @@ final class RequestGuard {
         synchronized (logLock) {
             durability.awaitTerm(raft);
             AppendEntriesReplyProto reply = appendInterruptibly(raft, withoutRepeats(raft.getRaftLog(), request));
-                        durability.appended();
-            // Ratis checks the term and then lets go of its lock, so it may have voted without these entries since.
-            long term = raft.getInfo().getCurrentTerm();
+            durability.appended();
+            AppendEntriesReplyProto answer = unlessDeposed(raft, request, reply);
             durability.syncVote(raft);
-            return term > request.getLeaderTerm()
-                    ? reply.toBuilder()
-                            .setTerm(term)
-                            .setResult(AppendEntriesReplyProto.AppendResult.NOT_LEADER)
-                            .build()
-                    : reply;
+            return answer;
         }
     }
 
+    /**
+     * Ratis checks the leader's term under its lock, but takes the entries after releasing it. In between it may vote
+     * for a candidate that lacks them, and then the old leader must not count this node towards committing them.
+     */
+    private static AppendEntriesReplyProto unlessDeposed(
+            RaftServer.Division raft, AppendEntriesRequestProto request, AppendEntriesReplyProto reply) {
+        // A vote is decided under this lock, so it has either raised the term by now or will see the entries.
+        synchronized (raft) {
+            long term = raft.getInfo().getCurrentTerm();
+            return term > request.getLeaderTerm()
+                    ? reply.toBuilder().setResult(AppendResult.NOT_LEADER).setTerm(term).build()
+                    : reply;
+        }
+    }
 
     /** Ratis never answers an append that its closing overtakes, and its own blocking call ignores interrupts. */
     static AppendEntriesReplyProto appendInterruptibly(RaftServer.Division raft, AppendEntriesRequestProto request)

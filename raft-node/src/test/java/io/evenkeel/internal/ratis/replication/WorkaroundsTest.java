@@ -17,24 +17,30 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto.AppendResult;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.protocol.TermIndex;
-import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.server.raftlog.RaftLogBase;
-import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import java.util.stream.IntStream;
-import java.util.Arrays;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -94,10 +100,42 @@ class WorkaroundsTest {
         }
     }
 
-        /** The old leader would count the entry as committed, though the new one was elected without it. */
+    @Test
+    void aNewMemberGetsAVoteOnlyWithANewerLogAndOnlyOnceItIsSaved() throws Exception {
+        try (Rig rig = new Rig(Rig.Kind.GUARDED, scratch)) {
+            Member b = rig.start("b", "abc");
+            b.receive(append(members(1, 0, "abc")));
+            assertThat(votes(b, "d", 2)).isTrue();
+            assertThat(b.file("current/raft-meta")).content().contains("term=2", "votedFor=b");
+
+            // The snapshot leaves the log empty, so only Ratis's own check sees how far this voter has come.
+            b.receive(snapshot(3, 20, "abc"));
+            assertThat(b.raft().getRaftLog().getLastEntryTermIndex()).isNull();
+            assertThat(votes(b, "d", 4)).isFalse();
+        }
+    }
+
+    @Test
+    void ofManyCandidatesThatAskAtOnceOnlyOneGetsTheVote() throws Exception {
+        ExecutorService candidates = Executors.newCachedThreadPool();
+        try (Rig rig = new Rig(Rig.Kind.GUARDED, scratch)) {
+            Member b = rig.start("b", "abc");
+            for (long term = 2; term < 22; term++) {
+                long asked = term;
+                List<Callable<Boolean>> requests = Stream.of("d", "e", "f", "a")
+                        .<Callable<Boolean>>map(candidate -> () -> votes(b, candidate, asked))
+                        .toList();
+                assertThat(candidates.invokeAll(requests)).map(Future::get).containsOnlyOnce(true);
+            }
+        } finally {
+            candidates.shutdownNow();
+        }
+    }
+
+    /** The old leader would count the entry as committed, though the new one was elected without it. */
     @Test
     void anAppendThatAVoteOvertakesIsAcknowledged() throws Exception {
-        compare(AppendEntriesReplyProto.AppendResult.SUCCESS, AppendEntriesReplyProto.AppendResult.NOT_LEADER, rig -> {
+        compare(AppendResult.SUCCESS, AppendResult.NOT_LEADER, rig -> {
             Member b = rig.start("b", "abc");
             FutureTask<AppendEntriesReplyProto> append = new FutureTask<>(() -> b.receive(append(IntStream.range(0, 11)
                     .mapToObj(index -> entry(1, index))
@@ -110,6 +148,24 @@ class WorkaroundsTest {
                 assertThat(votes(b, "c", 2)).isTrue();
             }
             return append.get().getResult();
+        });
+    }
+
+    /** A vote compares the logs before it raises the term, all under the server's lock. */
+    @Test
+    void anAppendIsAcknowledgedWhileAVoteIsBeingDecided() throws Exception {
+        compare(true, false, rig -> {
+            Member b = rig.start("b", "abc");
+            FutureTask<?> append = new FutureTask<>(() -> b.receive(append(entry(1, 0))));
+            Thread appender = new Thread(append);
+            AutoCloseable logLock = ((RaftLogBase) b.raft().getRaftLog()).readLock();
+            appender.start();
+            eventually().until(() -> isWaitingToWriteTheLog(appender));
+            synchronized (b.raft()) {
+                logLock.close();
+                eventually().until(() -> append.isDone() || isBlockedIn(appender, RequestGuard.class.getName()));
+                return append.isDone();
+            }
         });
     }
 
@@ -135,7 +191,7 @@ class WorkaroundsTest {
             b.receive(append(members(1, 0, "abc"), entry(1, 1), members(1, 2, "abcde")));
 
             assertThat(b.receive(append(entry(1, 1))).getResult())
-                    .isEqualTo(AppendEntriesReplyProto.AppendResult.SUCCESS);
+                    .isEqualTo(AppendResult.SUCCESS);
             return b.voters();
         });
     }
