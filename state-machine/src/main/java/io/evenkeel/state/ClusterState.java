@@ -142,6 +142,7 @@ public final class ClusterState {
      * @throws IllegalArgumentException if the survivor's id or address is malformed
      */
     public void recover(Peer survivor, long wallMillis) {
+        cluster.formerMembers.forgetReplaced(cluster.members);
         try {
             setMembers(List.of(survivor));
         } catch (Refusal refusal) {

@@ -49,23 +49,46 @@ class FormerMembersTest {
     private List<String> removed() {
         return state.view().formerMembers().stream()
                 .filter(FormerMember::getRemoved)
-                .map(former -> former.getPeer().getId())
+                .map(former -> former.getPeer().getId() + "~" + former.getPeer().getIncarnation())
                 .toList();
     }
 
     @Test
-    void aRemovalOutlastsAnyNumberOfDropsAndEndsWhenAnotherNodeTakesTheId() {
+    void aRemovalOutlastsAnyNumberOfDrops() {
         members("a~1", "b~1");
         remove("b~1");
         members("a~1", "b~1", "c~1");
         for (int i = 0; i < 200; i++) {
             members("a~1", "pod" + i + "~1");
         }
-        assertThat(removed()).containsExactly("b");
+        assertThat(removed()).containsExactly("b~1");
         assertThat(state.view().formerMembers()).hasSize(60);
 
+        }
+
+    @Test
+    void aRemovalOutlastsTheNextNodeWithItsId() {
+        members("a~1", "b~1");
+        remove("b~1");
+        members("a~1");
         members("a~1", "b~2");
-        assertThat(removed()).isEmpty();
+        members("a~1");
+        assertThat(removed()).containsExactly("b~1");
+
+        assertThat(remove("b~2")).isEqualTo(Outcome.Code.ACCEPTED);
+        assertThat(removed()).containsExactly("b~1", "b~2");
+    }
+
+    @Test
+    void aMemberLeftOutOfARecoveryDoesNotPassForARemovedNodeWithItsId() {
+        members("a~1", "b~1", "c~1");
+        remove("b~1");
+        remove("c~1");
+        members("a~1", "b~2");
+
+        state.recover(peer("a~2"), 1);
+
+        assertThat(removed()).containsExactly("c~1");
     }
 
     @Test

@@ -7,7 +7,6 @@ import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
-import io.evenkeel.proto.internal.FormerMember;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
@@ -24,6 +23,7 @@ import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Reasons;
+import io.evenkeel.state.members.FormerMembers;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.SettingException;
 import io.evenkeel.state.settings.Settings;
@@ -209,10 +209,7 @@ public final class ClusterChanges {
 
     /** One that left or was dropped, and could come back. */
     private Optional<Peer> formerMember(String id, ClusterView cluster) {
-        return cluster.formerMembers().stream()
-                .map(FormerMember::getPeer)
-                .filter(peer -> peer.getId().equals(id))
-                .findFirst()
+        return FormerMembers.last(id, cluster.formerMembers())
                 .or(() -> Optional.of(id)
                         .filter(isCalled)
                         .map(called -> Peer.newBuilder().setId(called).build()));

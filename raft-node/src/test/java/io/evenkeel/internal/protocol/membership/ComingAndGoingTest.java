@@ -174,7 +174,7 @@ class ComingAndGoingTest {
     }
 
     @Test
-    void aRemovedNodeStopsWheneverItStartsEvenIfItWasDroppedFirst() {
+    void aRemovedNodeStopsWheneverItStartsEvenIfItWasDroppedFirstOrItsIdWasUsedAgain() {
         List<Host> all = grownToFive();
         Host n5 = all.get(4);
         n5.stopCleanly(true);
@@ -185,7 +185,10 @@ class ComingAndGoingTest {
 
         assertThat(List.of(again, all.get(3))).allMatch(host -> host.stopped.contains("was removed"));
         assertThat(hosts.members()).containsExactly("n1", "n2", "n3");
-        hosts.admitted(n5.wipeAndRestart());
+        hosts.admitted(n5.wipeAndRestart()).stopCleanly(true);
+        Host afterItsSuccessor = n5.restart();
+        hosts.run(5);
+        assertThat(afterItsSuccessor.stopped).contains("was removed");
     }
 
     @Test
@@ -240,6 +243,19 @@ class ComingAndGoingTest {
 
         hosts.admitted(old.get(2).restart());
         assertThat(hosts.members()).containsExactly("n3", "n4", "n5");
+    }
+
+    @Test
+    void aGrownClusterThatIsStoppedNodeByNodeIsWholeAgainOnceAllAreStarted() {
+        List<Host> all = grownToFive();
+        for (Host host : all) {
+            host.stopCleanly(false);
+            hosts.run(1);
+        }
+
+        List<Host> again = all.stream().map(Host::restart).toList();
+
+        hosts.await(() -> again.stream().allMatch(Host::isWell) && hosts.members().size() == 5, 10);
     }
 
     @Test

@@ -230,11 +230,7 @@ final class ModelRaft {
     }
 
     private void append(List<Peer> members, List<Peer> previous) {
-        List<Peer> removed = log().removed().stream()
-                .filter(old -> Peers.includes(members, old)
-                        || members.stream().noneMatch(member -> member.getId().equals(old.getId())))
-                .toList();
-        host.directory.log = new Log(term(), log().index() + 1, members, previous, removed);
+        host.directory.log = new Log(term(), log().index() + 1, members, previous, log().removed());
         appendedNanos = hosts.now;
     }
 
