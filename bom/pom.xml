@@ -9,8 +9,6 @@
   <packaging>pom</packaging>
   <name>Evenkeel BOM</name>
   <description>The versions of Evenkeel's libraries, and of nothing else.</description>
-  <!-- The project has no public home yet. The release profile refuses this address, and those under scm. -->
-  <url>https://placeholder.invalid/evenkeel</url>
 
   <licenses>
     <license>
@@ -26,13 +24,6 @@
     </developer>
   </developers>
 
-  <scm child.scm.connection.inherit.append.path="false" child.scm.developerConnection.inherit.append.path="false"
-      child.scm.url.inherit.append.path="false">
-    <connection>scm:git:https://placeholder.invalid/evenkeel.git</connection>
-    <developerConnection>scm:git:ssh://git@placeholder.invalid/evenkeel.git</developerConnection>
-    <url>https://placeholder.invalid/evenkeel</url>
-  </scm>
-
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -40,7 +31,7 @@
         <artifactId>evenkeel-raft-node</artifactId>
         <version>${project.version}</version>
       </dependency>
-            <dependency>
+      <dependency>
         <groupId>io.evenkeel</groupId>
         <artifactId>evenkeel-spring-boot-starter</artifactId>
         <version>${project.version}</version>
@@ -81,7 +72,7 @@
             <version>3.7.0</version>
             <executions>
               <execution>
-                <id>no-placeholder-home</id>
+                <id>require-home</id>
                 <goals>
                   <goal>enforce</goal>
                 </goals>
@@ -89,23 +80,19 @@
                   <rules>
                     <requireProperty>
                       <property>project.url</property>
-                      <regex>(?!.*\.invalid\b).+</regex>
-                      <regexMessage>Put the project's real url in bom/pom.xml before a release.</regexMessage>
+                      <message>Put the project's url in bom/pom.xml before a release.</message>
                     </requireProperty>
                     <requireProperty>
                       <property>project.scm.url</property>
-                      <regex>(?!.*\.invalid\b).+</regex>
-                      <regexMessage>Put the project's real scm.url in bom/pom.xml before a release.</regexMessage>
+                      <message>Put the project's scm.url in bom/pom.xml before a release.</message>
                     </requireProperty>
                     <requireProperty>
                       <property>project.scm.connection</property>
-                      <regex>(?!.*\.invalid\b).+</regex>
-                      <regexMessage>Put the project's real scm.connection in bom/pom.xml before a release.</regexMessage>
+                      <message>Put the project's scm.connection in bom/pom.xml before a release.</message>
                     </requireProperty>
                     <requireProperty>
                       <property>project.scm.developerConnection</property>
-                      <regex>(?!.*\.invalid\b).+</regex>
-                      <regexMessage>Put the project's real scm.developerConnection in bom/pom.xml before a release.</regexMessage>
+                      <message>Put the project's scm.developerConnection in bom/pom.xml before a release.</message>
                     </requireProperty>
                   </rules>
                 </configuration>

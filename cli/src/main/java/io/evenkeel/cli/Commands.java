@@ -81,7 +81,7 @@ public final class Commands {
             root.addSubcommand(name, create(name, terminal));
         }
         addSharedOptions(root);
-        Errors errors = new Errors(terminal);
+        ErrorHandler errors = new ErrorHandler(terminal);
         try {
             return root.registerConverter(Duration.class, Commands::duration)
                     .setCaseInsensitiveEnumValuesAllowed(true)
@@ -106,7 +106,7 @@ public final class Commands {
             root.usage(root.getErr());
             return CommandLine.ExitCode.USAGE;
         }
-        Logging.configure(Errors.isVerbose(parsed));
+        Logging.configure(ErrorHandler.isVerbose(parsed));
         return new RunLast().execute(parsed);
     }
 

@@ -1,6 +1,6 @@
 package io.evenkeel.cli;
 
-import io.evenkeel.cli.terminal.HangUp;
+import io.evenkeel.cli.terminal.HangUpSignal;
 import io.evenkeel.cli.terminal.QueuedOutput;
 import io.evenkeel.cli.terminal.StopSignal;
 import io.evenkeel.cli.terminal.Terminal;
@@ -25,7 +25,7 @@ public final class Main {
         QueuedOutput log = new QueuedOutput(System.err);
         if (args.length > 0 && DAEMONS.contains(args[0])) {
             System.setErr(new PrintStream(log));
-            HangUp.surviveUnlessInTerminal();
+            HangUpSignal.surviveUnlessInTerminal();
         }
         try {
             Terminal terminal = new Terminal(new PrintWriter(System.out), new PrintWriter(System.err), signal::listen);

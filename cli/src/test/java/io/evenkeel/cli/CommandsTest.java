@@ -42,7 +42,7 @@ class CommandsTest {
                 "status --jsn | did you mean --json?",
                 "status --endpoints localhost | --endpoints: 'localhost' has no port",
                 "status --timeout 5 | needs a unit",
-                "mode manual | use auto or advise",
+                "mode manual | expected one of [AUTO, ADVISE]",
                 "settings set policy.name | is not KEY=VALUE",
                 "members remove | Missing required parameter",
                 "history --limit -1 | negative",

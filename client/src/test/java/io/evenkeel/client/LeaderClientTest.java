@@ -110,7 +110,7 @@ class LeaderClientTest {
         for (String name : List.of("", "a b", "-a", "a".repeat(64))) {
             assertThatThrownBy(() -> client.watch(name, recorder))
                     .isInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContaining("is not a job's name");
+                    .hasMessageContaining("cannot name a job");
         }
     }
 

@@ -90,7 +90,7 @@ public final class AdminClient implements AutoCloseable {
         }
     }
 
-    /** {@code check} is the command that shows whether the change was made, should the answer be lost. */
+    
     <T> T change(Function<AdminServiceBlockingStub, T> call, String check) throws InterruptedException {
         Endpoint endpoint = awaitHealthy();
         try {

@@ -1,6 +1,6 @@
 package io.evenkeel.cli.cluster;
 
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +25,7 @@ final class FigureColumns {
     List<String> cells(Map<String, Double> figures) {
         return names.stream()
                 .map(name -> Optional.ofNullable(figures.get(name))
-                        .map(Words::figure)
+                        .map(Formats::figure)
                         .orElse("-"))
                 .toList();
     }

@@ -3,7 +3,6 @@ package io.evenkeel.cli.cluster;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.History;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -12,11 +11,10 @@ import picocli.CommandLine.Option;
         name = "history",
         description = "List the changes of leader, oldest first, and why each was made.",
         footer = {"%nExample:", "  evenkeel history --limit 3 --figures"})
-public final class HistoryCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class HistoryCommand extends ClusterCommand {
+    
 
-    @Mixin
-    private ClusterOptions options = new ClusterOptions();
+    
 
     @Mixin
     private JobOption job = new JobOption();
@@ -28,7 +26,7 @@ public final class HistoryCommand implements Callable<Integer> {
     private boolean figures;
 
     public HistoryCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
@@ -37,14 +35,14 @@ public final class HistoryCommand implements Callable<Integer> {
             throw new IllegalArgumentException("--limit: " + limit + " is negative");
         }
         String asked = job.isGiven() ? job.name() : "";
-        try (AdminClient cluster = options.connect()) {
+        try (AdminClient cluster = connect()) {
             // Asked first, since a release without named jobs fails this, and would give the default job's history.
             boolean unknown = !job.isDefault() && JobOption.isUnknown(cluster.job(asked));
             History history = cluster.history(asked, limit);
             if (unknown && history.getRecordsCount() == 0) {
                 throw new IllegalArgumentException(job.unknown());
             }
-            if (options.wantsJson()) {
+            if (json) {
                 terminal.printJson(Json.of(history));
             } else if (history.getRecordsCount() == 0) {
                 terminal.note("no node has led yet");

@@ -1,7 +1,7 @@
 package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Table;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberFigures;
@@ -23,7 +23,7 @@ final class HistoryText {
         for (HistoryRecord record : history.getRecordsList()) {
             table.add(
                     record.getNumber() == 0 ? "-" : Long.toString(record.getNumber()),
-                    Words.time(record.getTimeMillis()),
+                    Formats.time(record.getTimeMillis()),
                     anyNamed ? jobs(record) : "",
                     record.hasFrom() ? record.getFrom() : "-",
                     record.hasTo() ? record.getTo() : "-",
@@ -46,7 +46,7 @@ final class HistoryText {
             lines.add(heading(record));
             lines.add(INDENT + record.getExplanation());
             if (record.getFiguresCount() > 0) {
-                lines.add(INDENT + "Figures: " + Words.figures(record.getFiguresMap()));
+                lines.add(INDENT + "Figures: " + Formats.figures(record.getFiguresMap()));
             }
             if (record.getMembersCount() > 0) {
                 members(record.getMembersList()).forEach(line -> lines.add(INDENT + line));
@@ -55,7 +55,7 @@ final class HistoryText {
             changed.entrySet().removeAll(before.entrySet());
             if (!changed.isEmpty()) {
                 lines.add(
-                        INDENT + (before.isEmpty() ? "Settings: " : "Settings changed: ") + Words.assignments(changed));
+                        INDENT + (before.isEmpty() ? "Settings: " : "Settings changed: ") + Formats.assignments(changed));
             }
             before = record.getJobCount() > 0 ? before : record.getSettingsMap();
         }
@@ -63,7 +63,7 @@ final class HistoryText {
     }
 
     private static String heading(HistoryRecord record) {
-        return "#" + record.getNumber() + "  " + Words.time(record.getTimeMillis()) + "  "
+        return "#" + record.getNumber() + "  " + Formats.time(record.getTimeMillis()) + "  "
                 + (record.getJobCount() > 0 ? jobs(record) + " " : "")
                 + (record.hasFrom() ? "from " + record.getFrom() + " " : "")
                 + "to " + (record.hasTo() ? record.getTo() : record.getJobCount() > 1 ? "several" : "nobody")
@@ -73,7 +73,7 @@ final class HistoryText {
     }
 
     private static String jobs(HistoryRecord record) {
-        return record.getJobCount() == 0 ? Jobs.DEFAULT : Words.some(record.getJobsList(), record.getJobCount());
+        return record.getJobCount() == 0 ? Jobs.DEFAULT : Formats.some(record.getJobsList(), record.getJobCount());
     }
 
     private static List<String> members(List<MemberFigures> members) {
@@ -83,7 +83,7 @@ final class HistoryText {
         Table table = new Table(headings);
         for (MemberFigures member : members) {
             List<String> cells = new ArrayList<>(
-                    List.of(member.getId(), member.hasAverage() ? Words.decimal(member.getAverage(), 1) : "-"));
+                    List.of(member.getId(), member.hasAverage() ? Formats.decimal(member.getAverage(), 1) : "-"));
             cells.addAll(figures.cells(member.getFiguresMap()));
             table.add(cells);
         }
@@ -92,6 +92,6 @@ final class HistoryText {
 
     private static String gap(HistoryRecord record) {
         return (record.getGapIsAtLeast() ? "at least " : "")
-                + Words.decimal(record.getGapMillis(), record.getGapMillis() < 100 ? 1 : 0) + " ms";
+                + Formats.decimal(record.getGapMillis(), record.getGapMillis() < 100 ? 1 : 0) + " ms";
     }
 }

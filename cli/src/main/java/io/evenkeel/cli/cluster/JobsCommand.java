@@ -2,7 +2,7 @@ package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetJobsRequest;
@@ -12,10 +12,8 @@ import io.evenkeel.proto.v1.JobStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,16 +21,15 @@ import picocli.CommandLine.Parameters;
         name = "jobs",
         description = "List the jobs: where each runs, what it costs and why it last moved.",
         footer = {"%nExamples:", "  evenkeel jobs shard-1", "  evenkeel jobs --leader n2 --sort cost"})
-public final class JobsCommand implements Callable<Integer> {
+public final class JobsCommand extends ClusterCommand {
     private enum Order {
         NAME,
         COST
     }
 
-    private final Terminal terminal;
+    
 
-    @Mixin
-    private ClusterOptions options = new ClusterOptions();
+    
 
     @Parameters(arity = "0..1", paramLabel = "TEXT", description = "Only jobs with this in their name.")
     private String search = "";
@@ -47,7 +44,7 @@ public final class JobsCommand implements Callable<Integer> {
     private Order order = Order.NAME;
 
     public JobsCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
@@ -59,26 +56,26 @@ public final class JobsCommand implements Callable<Integer> {
         if (leaderless || leader != null) {
             conditions.setLeader(leader == null ? "" : leader);
         }
-        try (AdminClient cluster = options.connect()) {
+        try (AdminClient cluster = connect()) {
             JobList found = cluster.jobs(conditions.build(), this::check);
             List<JobStatus> jobs = new ArrayList<>(found.getJobsList());
             if (order == Order.COST) {
                 jobs.sort(Comparator.comparingDouble(JobStatus::getCost).reversed());
             }
-            if (options.wantsJson()) {
+            if (json) {
                 terminal.printJson(
                         Json.of(found.toBuilder().clearJobs().addAllJobs(jobs).build()));
             } else if (jobs.isEmpty()) {
                 terminal.note("no job matches");
             } else {
-                print(jobs);
+                printTable(jobs);
             }
         }
         return 0;
     }
 
     private void check(ClusterStatus status) {
-        StatusCheck.requireFounded(status, terminal);
+        requireFounded(status);
         if (leader != null
                 && status.getMembersList().stream()
                         .noneMatch(member -> member.getId().equals(leader))) {
@@ -86,16 +83,16 @@ public final class JobsCommand implements Callable<Integer> {
         }
     }
 
-    private void print(List<JobStatus> jobs) {
+    private void printTable(List<JobStatus> jobs) {
         Table table = new Table("JOB", "LEADER", "COST", "NOW", "LAST MOVE", "FROM", "WHY");
         for (JobStatus job : jobs) {
             JobMove move = job.getLastMove();
             table.add(
                     job.getName(),
                     job.hasLeader() ? job.getLeader() : "-",
-                    job.hasCost() ? Words.decimal(job.getCost(), 1) : "-",
+                    job.hasCost() ? Formats.decimal(job.getCost(), 1) : "-",
                     news(job),
-                    job.hasLastMove() ? Words.time(move.getTimeMillis()) : "-",
+                    job.hasLastMove() ? Formats.time(move.getTimeMillis()) : "-",
                     move.hasFrom() ? move.getFrom() : "-",
                     move.getExplanation());
         }
@@ -113,7 +110,7 @@ public final class JobsCommand implements Callable<Integer> {
             return "moving" + to + (job.getHandover().getAwaitsRun() ? " after its run" : "");
         }
         if (!job.hasLeader()) {
-            return Words.spaced(job.getReason());
+            return Formats.spaced(job.getReason());
         }
         return job.hasRecommended() ? "better on " + job.getRecommended() : "";
     }

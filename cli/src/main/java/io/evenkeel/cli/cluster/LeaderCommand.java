@@ -6,7 +6,6 @@ import io.evenkeel.client.KnownLeader;
 import io.evenkeel.client.LeaderClient;
 import io.evenkeel.proto.v1.JobStatus;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,30 +13,25 @@ import picocli.CommandLine.Mixin;
         name = "leader",
         description = "Print the leader's id. Exits 1 if there is none.",
         footer = {"%nExample:", "  evenkeel leader --endpoints 10.0.0.1:7400,10.0.0.2:7400 --json"})
-public final class LeaderCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class LeaderCommand extends ClusterCommand {
+    
 
-    @Mixin
-    private ClusterOptions options = new ClusterOptions();
+    
 
     @Mixin
     private JobOption job = new JobOption();
 
     public LeaderCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
     public Integer call() throws InterruptedException {
         Optional<KnownLeader> leader;
-        try (LeaderClient client = options.leaderClient()) {
+        try (LeaderClient client = leaderClient()) {
             leader = client.leader(job.name());
         }
-        if (options.wantsJson()) {
-            terminal.printJson(LeaderJson.of(leader).toString());
-        } else {
-            leader.ifPresent(known -> terminal.print(known.id()));
-        }
+        print(LeaderPrinter.json(leader), leader.map(KnownLeader::id).stream().toList());
         if (leader.isEmpty()) {
             throw new Failure(job.isDefault() ? "there is no leader just now; 'evenkeel status' says why" : whyNot());
         }
@@ -45,10 +39,8 @@ public final class LeaderCommand implements Callable<Integer> {
     }
 
     private String whyNot() throws InterruptedException {
-        try (AdminClient cluster = options.connect()) {
-            JobStatus status = cluster.job(job.name());
+        JobStatus status = jobStatus(job.name());
             return job.name() + " has no leader just now. "
                     + (status.hasLeader() ? "Try again." : status.getExplanation());
-        }
     }
 }

@@ -1,11 +1,13 @@
 package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Table;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.proto.v1.CapacityAdvice;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
+import io.evenkeel.proto.v1.Joiner;
 import io.evenkeel.proto.v1.MemberStatus;
+import io.evenkeel.proto.v1.VersionStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.TreeMap;
 /** A status for people: what is wrong, who leads and why, one line a node, then the detail. */
 final class StatusText {
     private static final int BAR_WIDTH = 10;
+private static final long MINUTE_MILLIS = 60_000;
 
     private StatusText() {}
 
@@ -30,7 +33,7 @@ final class StatusText {
         if (status.getGraceMillis() > 0) {
             lines.add(line(
                     "Grace",
-                    Words.decimal(status.getGraceMillis() / 1e3, 1)
+                    Formats.decimal(status.getGraceMillis() / 1e3, 1)
                             + " s more on the lease, and on a failover: the leader is short of heap or CPU"));
         }
         addVerdict(status, lines);
@@ -78,7 +81,40 @@ final class StatusText {
                 .toList();
     }
 
-    private static void addVerdict(ClusterStatus status, List<String> lines) {
+        /** Who is joining, and how near the cluster is to losing its majority. */
+    static List<String> majority(ClusterStatus status) {
+        List<String> lines = new ArrayList<>();
+        for (Joiner joiner : status.getJoiningList()) {
+            String why = joiner.hasWhy() ? " waits: " + joiner.getWhy() : "";
+            lines.add(line("Joining", joiner.getId() + " at " + joiner.getAddress() + why));
+        }
+        if (status.hasFailuresTolerated()) {
+            int spare = status.getFailuresTolerated();
+            lines.add(line(
+                    "Majority",
+                    spare == 0 ? "lost if one more member fails" : "survives " + Formats.count(spare, "more failure")));
+        }
+        return lines;
+    }
+
+    static String version(VersionStatus version) {
+        StringBuilder text = new StringBuilder().append(version.getInForce());
+        if (version.hasRisesInMillis()) {
+            long minutes = (version.getRisesInMillis() + MINUTE_MILLIS - 1) / MINUTE_MILLIS;
+            text.append("; rises to ")
+                    .append(version.getSupported())
+                    .append(minutes == 0 ? " once all members answer" : " in " + Formats.count(minutes, "minute"));
+        }
+        if (version.getHeldBackByCount() > 0) {
+            text.append("; ")
+                    .append(version.getSupported() + 1)
+                    .append(" is held back by ")
+                    .append(String.join(", ", version.getHeldBackByList()));
+        }
+        return text.toString();
+    }
+
+private static void addVerdict(ClusterStatus status, List<String> lines) {
         if (status.hasRecommended()) {
             lines.add(line("Recommended", status.getRecommended()));
         }
@@ -92,15 +128,15 @@ final class StatusText {
                     "from " + handover.getFrom() + " to " + to + " (" + handover.getReason() + ")" + when));
         } else if (status.getMoveProgress() > 0) {
             double percent = 100 * status.getMoveProgress();
-            lines.add(line("Next move", bar(percent) + " " + Words.decimal(percent, 0) + "% of the way there"));
+            lines.add(line("Next move", bar(percent) + " " + Formats.decimal(percent, 0) + "% of the way there"));
         }
     }
 
     private static String jobs(ClusterStatus status) {
         String vacant = status.getVacantJobs() == 0
                 ? ""
-                : "; no leader for " + Words.some(status.getVacantJobNamesList(), status.getVacantJobs());
-        return Words.count(status.getNamedJobs(), "named job") + vacant + "; see 'evenkeel jobs'";
+                : "; no leader for " + Formats.some(status.getVacantJobNamesList(), status.getVacantJobs());
+        return Formats.count(status.getNamedJobs(), "named job") + vacant + "; see 'evenkeel jobs'";
     }
 
     private static List<String> members(ClusterStatus status) {
@@ -117,12 +153,12 @@ final class StatusText {
             List<String> cells = new ArrayList<>(List.of(
                     member.getId(),
                     member.getRole(),
-                    member.hasSample() ? Words.decimal(member.getSample(), 1) : "-",
-                    member.hasAverage() ? Words.decimal(member.getAverage(), 1) : "-",
+                    member.hasSample() ? Formats.decimal(member.getSample(), 1) : "-",
+                    member.hasAverage() ? Formats.decimal(member.getAverage(), 1) : "-",
                     member.hasAverage() ? bar(member.getAverage()) : "",
                     status.getNamedJobs() > 0 ? Integer.toString(member.getNamedJobs()) : "",
-                    status.getNamedJobs() > 0 ? Words.decimal(member.getJobsCost(), 1) : "",
-                    prioritiesDiffer ? Words.figure(member.getPriority()) : ""));
+                    status.getNamedJobs() > 0 ? Formats.decimal(member.getJobsCost(), 1) : "",
+                    prioritiesDiffer ? Formats.figure(member.getPriority()) : ""));
             cells.addAll(figures.cells(member.getFiguresMap()));
             cells.add(note(member));
             table.add(cells);
@@ -132,28 +168,28 @@ final class StatusText {
 
     private static void addDetail(ClusterStatus status, List<String> lines) {
         String mode = status.getMode().equals("advise") ? "advise (verdicts are not acted on)" : status.getMode();
-        lines.addAll(MembersCommand.summary(status));
+        lines.addAll(majority(status));
         lines.add(line("Policy", status.getPolicy() + ", mode " + mode));
         if (status.hasVersion()) {
-            lines.add(line("Version", ClusterVersionCommand.describe(status.getVersion())));
+            lines.add(line("Version", version(status.getVersion())));
         }
         if (status.getFiguresCount() > 0) {
-            lines.add(line("Figures", Words.figures(status.getFiguresMap())));
+            lines.add(line("Figures", Formats.figures(status.getFiguresMap())));
         }
         if (status.hasCapacity()) {
             lines.add(line("Capacity", capacity(status.getCapacity())));
         }
         disagreements(status).forEach(sentence -> lines.add(line("Disagreement", sentence)));
         status.getWarningsList().forEach(warning -> lines.add(line("Warning", warning)));
-        String when = status.getCycleTimeMillis() == 0 ? "" : ", " + Words.time(status.getCycleTimeMillis());
+        String when = status.getCycleTimeMillis() == 0 ? "" : ", " + Formats.time(status.getCycleTimeMillis());
         lines.add(line("Seen by", status.getNode() + " at cycle " + status.getCycle() + when));
     }
 
     private static String capacity(CapacityAdvice advice) {
         String action = switch (advice.getAction()) {
             case "none" -> "no advice";
-            case "hold" -> "hold at " + Words.count(advice.getNodes(), "node");
-            default -> Words.spaced(advice.getAction()) + " to " + Words.count(advice.getRecommendedNodes(), "node");
+            case "hold" -> "hold at " + Formats.count(advice.getNodes(), "node");
+            default -> Formats.spaced(advice.getAction()) + " to " + Formats.count(advice.getRecommendedNodes(), "node");
         };
         return advice.getExplanation().isEmpty() ? action : action + ". " + advice.getExplanation();
     }
@@ -163,7 +199,7 @@ final class StatusText {
         return "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "]";
     }
 
-    static String line(String label, String text) {
+    private static String line(String label, String text) {
         return "%-13s%s".formatted(label, text);
     }
 }

@@ -1,11 +1,10 @@
 package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.TransferJobRequest;
 import io.evenkeel.proto.v1.TransferRequest;
-import java.util.concurrent.Callable;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -14,11 +13,10 @@ import picocli.CommandLine.Parameters;
         name = "transfer",
         description = "Hand leadership over, and wait until the successor holds it.",
         footer = {"%nExamples:", "  evenkeel transfer", "  evenkeel transfer n2 --job relay"})
-public final class TransferCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class TransferCommand extends ClusterCommand {
+    
 
-    @Mixin
-    private ClusterOptions options = new ClusterOptions();
+    
 
     @Mixin
     private JobOption job = new JobOption();
@@ -27,7 +25,7 @@ public final class TransferCommand implements Callable<Integer> {
     private String successor = "";
 
     public TransferCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
@@ -37,17 +35,10 @@ public final class TransferCommand implements Callable<Integer> {
                 .setJob(job.name())
                 .setTo(successor)
                 .build();
-        try (AdminClient cluster = options.connect()) {
-            HistoryRecord record = cluster.change(
-                    admin -> job.isDefault() ? admin.transfer(plain) : admin.transferJob(named), "history");
-            if (options.wantsJson()) {
-                terminal.printJson(Json.of(record));
-            } else {
-                String from = record.hasFrom() ? ", taking over from " + record.getFrom() : "";
-                terminal.print(record.getTo() + " leads" + (job.isDefault() ? "" : " " + job.name()) + ", token "
-                        + record.getToken() + from);
-            }
-        }
-        return 0;
+        HistoryRecord record = change(admin -> job.isDefault() ? admin.transfer(plain) : admin.transferJob(named), "history");
+String what = job.isDefault() ? "" : " " + job.name();
+String from = record.hasFrom() ? ", taking over from " + record.getFrom() : "";
+print(record, List.of(record.getTo() + " leads" + what + ", token " + record.getToken() + from));
+return 0;
     }
 }

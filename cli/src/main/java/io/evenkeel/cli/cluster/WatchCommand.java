@@ -2,7 +2,7 @@ package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.trace.JobsFile;
+import io.evenkeel.cli.trace.JobCostsWriter;
 import io.evenkeel.cli.trace.TraceRecorder;
 import io.evenkeel.client.LeaderClient;
 import io.evenkeel.client.UnreachableException;
@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -32,13 +31,12 @@ import picocli.CommandLine.Option;
             "  evenkeel watch --endpoints 10.0.0.1:7400,10.0.0.2:7400",
             "  evenkeel watch --csv --settings settings.csv > trace.csv"
         })
-public final class WatchCommand implements Callable<Integer> {
+public final class WatchCommand extends ClusterCommand {
     private static final Duration LAST_ROWS_PATIENCE = Timing.ROUND.plusSeconds(5);
 
-    private final Terminal terminal;
+    
 
-    @Mixin
-    private ClusterOptions options = new ClusterOptions();
+    
 
     @Mixin
     private JobOption job = new JobOption();
@@ -65,15 +63,19 @@ public final class WatchCommand implements Callable<Integer> {
     private @Nullable Path jobsFile;
 
     public WatchCommand(Terminal terminal) {
-        this.terminal = terminal;
+        super(terminal);
     }
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (!job.isDefault()) {
-            checkJob();
-        }
-        if (csv ? options.wantsJson() : settingsFile != null || leaderCost != null || jobsFile != null) {
+        checkOptions();
+if (csv) { record(); } else { followLeader(); }
+return 0;
+}
+
+private void checkOptions() {
+if (csv && !job.isDefault()) { throw new IllegalArgumentException("--job does not go with --csv"); }
+if (csv ? json : settingsFile != null || leaderCost != null || jobsFile != null) {
             throw new IllegalArgumentException(
                     csv ? "choose one of --csv and --json" : "--jobs, --settings and --leader-cost go with --csv");
         }
@@ -85,39 +87,26 @@ public final class WatchCommand implements Callable<Integer> {
                 && jobsFile.toAbsolutePath()
                         .normalize()
                         .equals(settingsFile.toAbsolutePath().normalize())) {
-            throw new IllegalArgumentException("--jobs and --settings name the same file");
-        }
-        if (csv) {
-            record();
-        } else {
-            try (LeaderClient client = options.leaderClient()) {
-                LeaderLog log = new LeaderLog(terminal, options.wantsJson());
-                CompletableFuture<Void> stop = terminal.stop().get();
-                client.watch(job.name(), log);
-                await(CompletableFuture.anyOf(log.ended(), stop));
-            }
-        }
-        return 0;
-    }
+            throw new IllegalArgumentException("--jobs and --settings name the same file"); }
+}
 
-    private void checkJob() throws InterruptedException {
-        if (csv) {
-            throw new IllegalArgumentException("--job does not go with --csv");
-        }
-        try (AdminClient cluster = options.connect()) {
-            if (JobOption.isUnknown(cluster.job(job.name()))) {
-                terminal.note(job.unknown() + "; waiting for it");
-            }
-        }
-    }
+private void followLeader() throws InterruptedException {
+if (!job.isDefault() && JobOption.isUnknown(jobStatus(job.name()))) { terminal.note(job.unknown() + "; waiting for it"); }
+try (LeaderClient client = leaderClient()) {
+LeaderPrinter printer = new LeaderPrinter(terminal, json);
+CompletableFuture<Void> stop = terminal.stop().get();
+client.watch(job.name(), printer);
+await(CompletableFuture.anyOf(printer.ended(), stop));
+}
+}
 
-    private void record() throws IOException {
-        try (AdminClient cluster = options.connect();
+private void record() throws IOException {
+        try (AdminClient cluster = connect();
                 TraceRecorder recorder = new TraceRecorder(
                         terminal,
                         settingsFile,
                         leaderCost,
-                        jobsFile == null ? null : new JobsFile(jobsFile, () -> allJobs(cluster), terminal::note))) {
+                        jobsFile == null ? null : new JobCostsWriter(jobsFile, () -> allJobs(cluster), terminal::note))) {
             StatusFeed feed = new StatusFeed(cluster, terminal);
             CompletableFuture<Void> ended = new CompletableFuture<>();
             Thread thread = new Thread(() -> copy(feed, recorder, ended), "evenkeel-record");

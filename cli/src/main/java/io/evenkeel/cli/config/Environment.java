@@ -38,7 +38,7 @@ final class Environment {
         List<SourcedSetting> settings = new ArrayList<>();
         new TreeMap<>(variables).forEach((name, value) -> {
             if (name.startsWith(PREFIX) && !value.isBlank()) {
-                Optional<String> key = Keys.find(name.substring(PREFIX.length()));
+                Optional<String> key = KeySpellings.find(name.substring(PREFIX.length()));
                 if (key.isPresent()) {
                     settings.add(SourcedSetting.checked(key.get(), value, name));
                 } else if (!isForeign(name, value) && !isFromRun(name, variables)) {

@@ -1,5 +1,6 @@
 package io.evenkeel.cli.config;
 
+import io.evenkeel.cli.terminal.Assignments;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.Setting;
@@ -77,13 +78,7 @@ public final class NodeOptions {
         addFlag(flags, NodeSettings.ID, id);
         addFlag(flags, NodeSettings.MEMBERS, members);
         addFlag(flags, NodeSettings.DATA_DIR, dataDir);
-        for (String assignment : assignments) {
-            int equals = assignment.indexOf('=');
-            if (equals < 1) {
-                throw new SettingException("--set " + assignment, "write KEY=VALUE");
-            }
-            flags.add(SourcedSetting.checked(assignment.substring(0, equals), assignment.substring(equals + 1), ""));
-        }
+        Assignments.parse(assignments).forEach((key, value) -> flags.add(SourcedSetting.checked(key, value, "")));
         return flags;
     }
 

@@ -13,7 +13,7 @@ import java.util.Map;
 record SourcedSetting(String key, String value, String origin) {
     /** Throws a SettingException that names the origin, if the key is unknown or the value is bad. */
     static SourcedSetting checked(String spelling, String value, String origin) {
-        SourcedSetting setting = new SourcedSetting(Keys.find(spelling).orElse(spelling), value, origin);
+        SourcedSetting setting = new SourcedSetting(KeySpellings.find(spelling).orElse(spelling), value, origin);
         try {
             Settings.defaults(NodeSettings.ALL).with(Map.of(setting.key, value));
         } catch (SettingException e) {

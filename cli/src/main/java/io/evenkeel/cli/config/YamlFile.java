@@ -116,14 +116,14 @@ final class YamlFile {
     }
 
     private void readEntry(String spelling, Node value, String origin, int depth) {
-        String key = Keys.find(spelling).orElse(null);
+        String key = KeySpellings.find(spelling).orElse(null);
         if (key != null && key.equals(NodeSettings.MEMBERS.key())) {
             add(SourcedSetting.checked(key, YamlMembers.read(value, this::origin), origin));
         } else if (NodeSettings.JOBS.key().equals(key) && value instanceof SequenceNode list) {
             add(SourcedSetting.checked(spelling, joined(list), origin));
         } else if (key == null && value instanceof MappingNode section) {
             readSection(spelling + ".", section, depth + 1);
-        } else if (key == null && Keys.isSection(spelling)) {
+        } else if (key == null && KeySpellings.isSection(spelling)) {
             if (!isEmpty(value)) {
                 throw new SettingException(origin, spelling + ": is a section; indent `key: value` lines under it");
             }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.evenkeel.cli.cluster.AdminClient;
 import io.evenkeel.cli.terminal.Failure;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
@@ -18,9 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 
-/** The demo's story. Each is checked against what the cluster itself reports. */
+/** The demo's story. Each step is checked against what the cluster itself reports. */
 final class DemoScript {
-    private static final Duration POLL = DemoStage.POLL;
+    private static final Duration POLL = DemoDriver.POLL;
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
     static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
@@ -31,7 +31,7 @@ final class DemoScript {
     private final Map<String, Address> addresses;
     private final LocalCluster processes;
     private final Narrator narrator;
-    private final DemoStage stage;
+    private final DemoDriver driver;
     private final AdminClient cluster;
 
     DemoScript(Map<String, Address> addresses, LocalCluster processes, Narrator narrator, AdminClient cluster) {
@@ -39,14 +39,14 @@ final class DemoScript {
         this.processes = processes;
         this.narrator = narrator;
         this.cluster = cluster;
-        this.stage = new DemoStage(processes, narrator, cluster, Duration.ofSeconds(30 + 5L * addresses.size()));
+        this.driver = new DemoDriver(processes, narrator, cluster, Duration.ofSeconds(30 + 5L * addresses.size()));
     }
 
     void run() throws IOException, InterruptedException {
         ClusterStatus calm = found();
         ClusterStatus moved = overload(calm);
         kill(moved, calm.getLeader());
-        new JobsAct(stage, processes, narrator, cluster).run(addresses.keySet(), calm.getLeader(), moved.getLeader());
+        new JobsScript(driver, processes, narrator, cluster).run(addresses.keySet(), calm.getLeader(), moved.getLeader());
     }
 
     /** Reports any further change of leader until the demo has run this long, or the user stops it. */
@@ -76,16 +76,16 @@ final class DemoScript {
 
     private ClusterStatus found() throws IOException, InterruptedException {
         narrator.say("Started " + addresses.size() + " nodes on this machine, each in a process of its own.");
-        ClusterStatus led = stage.await("a first leader", POLL, ClusterStatus::hasLeader);
+        ClusterStatus led = driver.await("a first leader", POLL, ClusterStatus::hasLeader);
         narrator.say(led.getLeader() + " leads, token " + led.getToken() + ".");
         narrator.say("Dashboard: " + dashboardOf(led.getLeader()));
         narrator.say("Load is each process's CPU time against half a core; * marks the leader.");
-        return stage.await("a calm cluster", POLL, status -> {
+        return driver.await("a calm cluster", POLL, status -> {
             narrator.showLoads(status);
             // Not every node need be ready: on a slow machine one may be serving a back-off from the start.
             return status.hasLeader()
                     && status.getCycle() >= WARM_CYCLE
-                    && DemoStage.load(status, status.getLeader()) < DemoStage.CALM_LOAD
+                    && DemoDriver.load(status, status.getLeader()) < DemoDriver.CALM_LOAD
                     && status.getMembersList().stream()
                                     .filter(DemoScript::isReady)
                                     .count()
@@ -97,8 +97,8 @@ final class DemoScript {
         String busy = calm.getLeader();
         narrator.beginStep("A noisy neighbour starts a busy loop on " + busy + ", the leader.");
         Duration began = narrator.elapsed();
-        stage.fill(busy, status -> status.getToken() != calm.getToken());
-        ClusterStatus moved = stage.await("a hand-over away from " + busy, POLL, status -> {
+        driver.fill(busy, status -> status.getToken() != calm.getToken());
+        ClusterStatus moved = driver.await("a hand-over away from " + busy, POLL, status -> {
             boolean changed = status.hasLeader() && status.getToken() > calm.getToken();
             if (!changed) {
                 narrator.showLoads(status);
@@ -106,17 +106,17 @@ final class DemoScript {
             return changed;
         });
         HistoryRecord record = expect(moved, "load");
-        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + stage.since(began)
+        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + driver.since(began)
                 + " after the load began.");
         narrator.say("Why: " + record.getExplanation());
-        ClusterStatus settled = stage.watchFor(CYCLE.multipliedBy(2));
+        ClusterStatus settled = driver.watchFor(CYCLE.multipliedBy(2));
         if (settled.getToken() != moved.getToken()) {
             throw new Failure("the leader changed again: " + recordOf(settled).getExplanation());
         }
         HistoryRecord timed = recordOf(settled);
         if (timed.hasGapMillis()) {
             narrator.say("The cluster had no leader for " + (timed.getGapIsAtLeast() ? "at least " : "")
-                    + Words.decimal(timed.getGapMillis(), 0) + " ms.");
+                    + Formats.decimal(timed.getGapMillis(), 0) + " ms.");
         }
         return settled;
     }
@@ -125,7 +125,7 @@ final class DemoScript {
         return member.hasAverage()
                 && !member.hasWhy()
                 && member.hasSample()
-                && member.getSample() < DemoStage.CALM_LOAD;
+                && member.getSample() < DemoDriver.CALM_LOAD;
     }
 
     private void kill(ClusterStatus before, String busy) throws IOException, InterruptedException {
@@ -133,9 +133,9 @@ final class DemoScript {
         Duration killed = narrator.elapsed();
         long pid = processes.kill(victim);
         narrator.beginStep("Killed " + victim + ", the new leader, with kill -9 " + pid + ".");
-        ClusterStatus after = stage.await(
+        ClusterStatus after = driver.await(
                 "a failover", QUICK_POLL, status -> status.hasLeader() && status.getToken() > before.getToken());
-        String took = stage.since(killed);
+        String took = driver.since(killed);
         HistoryRecord record = expect(after, "failover");
         if (after.getLeader().equals(busy)) {
             throw new Failure("the failover went to " + busy + ", the busy node");

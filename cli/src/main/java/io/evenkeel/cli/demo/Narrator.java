@@ -3,7 +3,7 @@ package io.evenkeel.cli.demo;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.time.Duration;
@@ -32,7 +32,7 @@ final class Narrator {
     }
 
     void say(String sentence) {
-        terminal.print("%5ss  %s".formatted(Words.decimal(elapsed().toMillis() / 1000.0, 1), sentence));
+        terminal.print("%5ss  %s".formatted(Formats.decimal(elapsed().toMillis() / 1000.0, 1), sentence));
     }
 
     void beginStep(String sentence) {
@@ -58,7 +58,7 @@ final class Narrator {
                         .formatted(
                                 member.getId(),
                                 member.getId().equals(status.getLeader()) ? "*" : " ",
-                                member.hasSample() ? Words.decimal(member.getSample(), 0) + "%" : "-"))
+                                member.hasSample() ? Formats.decimal(member.getSample(), 0) + "%" : "-"))
                 .toList();
         List<String> shares = shown.stream()
                 .map(member -> Integer.toString(member.getNamedJobs()))
@@ -67,7 +67,7 @@ final class Narrator {
         say("    " + String.join("   ", loads) + more + "    "
                 + (status.getNamedJobs() > 0
                         ? "jobs " + String.join(" + ", shares)
-                        : Words.spaced(status.getReason())));
+                        : Formats.spaced(status.getReason())));
     }
 
     /** Throws CancellationException if the user stops the demo meanwhile. */

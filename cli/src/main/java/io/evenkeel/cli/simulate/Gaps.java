@@ -1,6 +1,6 @@
 package io.evenkeel.cli.simulate;
 
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.state.replay.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,8 +51,8 @@ final class Gaps {
     List<String> sentences() {
         List<String> sentences = new ArrayList<>();
         for (OfNode gap : byNode()) {
-            sentences.add(gap.node() + " has no sample in " + gap.missingRows() + " of " + Words.count(rows, "row")
-                    + "; its longest gap is " + Words.count(gap.longest(), "row") + ".");
+            sentences.add(gap.node() + " has no sample in " + gap.missingRows() + " of " + Formats.count(rows, "row")
+                    + "; its longest gap is " + Formats.count(gap.longest(), "row") + ".");
         }
         if (!sentences.isEmpty()) {
             sentences.add(SCORING);

@@ -3,8 +3,8 @@ package io.evenkeel.cli.simulate;
 import com.google.gson.stream.JsonWriter;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
-import io.evenkeel.cli.trace.JobTrace;
+import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.trace.JobCostsReader;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.cli.trace.TraceRow;
 import io.evenkeel.state.replay.JobsReplay;
@@ -17,11 +17,11 @@ import java.util.Objects;
 /** One pass over a trace of nodes and one of jobs, and its result for people or as JSON. */
 final class JobsSimulation implements Closeable {
     private final TraceReader trace;
-    private final JobTrace jobs;
+    private final JobCostsReader jobs;
     private final Terminal terminal;
     private final TransferSpool transfers = new TransferSpool();
 
-    JobsSimulation(TraceReader trace, JobTrace jobs, Terminal terminal) throws IOException {
+    JobsSimulation(TraceReader trace, JobCostsReader jobs, Terminal terminal) throws IOException {
         this.trace = trace;
         this.jobs = jobs;
         this.terminal = terminal;
@@ -42,14 +42,14 @@ final class JobsSimulation implements Closeable {
             progress.reached(++number);
         }
         jobs.requireEnd();
-        settings.noteTimes(trace);
+        settings.noteTimes(trace.order());
         return replay.result();
     }
 
     void printText(JobsResult result) throws IOException {
-        terminal.print(Words.count(result.rows(), "row") + " of "
-                + Words.count(trace.nodes().size(), "node") + " and "
-                + Words.count(jobs.jobs().size(), "job") + ", which start spread evenly by count.");
+        terminal.print(Formats.count(result.rows(), "row") + " of "
+                + Formats.count(trace.nodes().size(), "node") + " and "
+                + Formats.count(jobs.jobs().size(), "job") + ", which start spread evenly by count.");
         terminal.print("Nodes: " + String.join(", ", trace.nodes()));
         terminal.print("");
         transfers.forEach(
@@ -59,8 +59,8 @@ final class JobsSimulation implements Closeable {
             terminal.print("");
         }
         Table table = new Table("PLACEMENT", "TRANSFERS", "COST");
-        table.add("evenkeel", Long.toString(result.transfers()), Words.decimal(result.cost(), 3));
-        table.add("(never moving)", "0", Words.decimal(result.neverMovingCost(), 3));
+        table.add("evenkeel", Long.toString(result.transfers()), Formats.decimal(result.cost(), 3));
+        table.add("(never moving)", "0", Formats.decimal(result.neverMovingCost(), 3));
         terminal.print(table.lines());
         terminal.print("");
         terminal.print("Cost is the load above 50 on each job's node, plus 300 for each transfer, per job and row.");

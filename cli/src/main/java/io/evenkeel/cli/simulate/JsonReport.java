@@ -6,7 +6,6 @@ import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.state.replay.Result;
 import io.evenkeel.state.replay.Transfer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 
 /** The result as one JSON object, streamed. Several policies go in a list of their own. */
@@ -87,11 +86,7 @@ final class JsonReport {
             if (withJob) {
                 one.addProperty("job", transfer.job());
             }
-            try {
-                json.jsonValue(one.toString());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            json.jsonValue(one.toString());
         });
         json.endArray();
     }

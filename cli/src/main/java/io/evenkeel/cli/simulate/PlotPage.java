@@ -2,14 +2,14 @@ package io.evenkeel.cli.simulate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.Resources;
 import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.evenkeel.state.replay.Result;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.StringReader;
 import java.util.List;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Function;
 
@@ -32,7 +32,7 @@ final class PlotPage {
     }
 
     private static JsonObject data(String title, Simulation simulation) throws IOException {
-        List<Span> spans = simulation.downsampled().spans();
+        List<PlotPoint> points = simulation.downsampled().points();
         Result yardstick = simulation.runs().get(0).result();
         JsonObject data = new JsonObject();
         data.addProperty("title", title);
@@ -43,8 +43,8 @@ final class PlotPage {
         data.add("footnotes", GSON.toJsonTree(scores.footnotes()));
         data.addProperty("settings", simulation.assumptions());
         data.addProperty("standingRows", Result.STANDING_ROWS);
-        data.addProperty("rowsPerSpan", simulation.downsampled().rowsPerSpan());
-        data.add("times", series(spans, Span::time));
+        data.addProperty("rowsPerPoint", simulation.downsampled().rowsPerPoint());
+        data.add("times", series(points, PlotPoint::time));
         List<String> labels = AxisLabels.of(simulation.nodes());
         JsonArray nodes = new JsonArray();
         for (String name : simulation.nodes()) {
@@ -52,19 +52,19 @@ final class PlotPage {
             JsonObject node = new JsonObject();
             node.addProperty("name", name);
             node.addProperty("label", labels.get(index));
-            node.add("loads", series(spans, span -> span.load(index)));
+            node.add("loads", series(points, point -> point.load(index)));
             nodes.add(node);
         }
         data.add("nodes", nodes);
         JsonArray runs = new JsonArray();
         for (PolicyReplay run : simulation.runs()) {
-            runs.add(runData(run, runs.size(), spans));
+            runs.add(runData(run, runs.size(), points));
         }
         data.add("runs", runs);
         return data;
     }
 
-    private static JsonObject runData(PolicyReplay run, int index, List<Span> spans) throws IOException {
+    private static JsonObject runData(PolicyReplay run, int index, List<PlotPoint> points) throws IOException {
         JsonArray transfers = new JsonArray();
         run.transfers().forEach(MAX_TRANSFERS_LISTED, (transfer, time) -> transfers.add(JsonReport.of(transfer, time)));
         JsonObject json = new JsonObject();
@@ -72,30 +72,21 @@ final class PlotPage {
         json.addProperty("cost", run.result().cost());
         json.addProperty("transferCount", run.result().transfers());
         json.add("transfers", transfers);
-        json.add("leaderLoads", series(spans, span -> span.leaderLoad(index)));
-        json.add("leaders", series(spans, span -> span.leaders(index)));
+        json.add("leaderLoads", series(points, point -> point.leaderLoad(index)));
+        json.add("leaders", series(points, point -> point.leaders(index)));
         return json;
     }
 
-    private static JsonArray series(List<Span> spans, Function<Span, ?> value) {
-        return GSON.toJsonTree(spans.stream().map(value).toList()).getAsJsonArray();
+    private static JsonArray series(List<PlotPoint> points, Function<PlotPoint, ?> value) {
+        return GSON.toJsonTree(points.stream().map(value).toList()).getAsJsonArray();
     }
 
     private static String uplotDirectory() throws IOException {
         Properties webjar = new Properties();
-        try (InputStream text = open("/META-INF/maven/org.webjars.npm/uplot/pom.properties")) {
-            webjar.load(text);
-        }
+        webjar.load(new StringReader(resource("/META-INF/maven/org.webjars.npm/uplot/pom.properties")));
         return "/META-INF/resources/webjars/uplot/" + webjar.getProperty("version") + "/";
     }
 
     private static String resource(String name) throws IOException {
-        try (InputStream bytes = open(name)) {
-            return new String(bytes.readAllBytes(), UTF_8);
-        }
-    }
-
-    private static InputStream open(String name) {
-        return Objects.requireNonNull(PlotPage.class.getResourceAsStream(name), name);
-    }
+        return Resources.toString(Resources.getResource(PlotPage.class, name), UTF_8); }
 }

@@ -1,7 +1,7 @@
 package io.evenkeel.cli.simulate;
 
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class Progress {
         if (rows % 1_000 == 0 && isDue()) {
             // A long trace has been read to its end before its first row.
             String share = counted.getCount() < totalBytes ? share() : "";
-            terminal.note("replayed " + Words.count(rows, "row") + share);
+            terminal.note("replayed " + Formats.count(rows, "row") + share);
         }
     }
 

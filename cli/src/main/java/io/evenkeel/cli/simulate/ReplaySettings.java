@@ -1,8 +1,8 @@
 package io.evenkeel.cli.simulate;
 
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.trace.RowOrder;
 import io.evenkeel.cli.trace.SettingsTimeline;
-import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.cli.trace.TraceRow;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.Durations;
@@ -40,15 +40,15 @@ final class ReplaySettings {
     void noteChanges(TraceRow row, long number) {
         Map<String, String> changes = recorded.takeUpTo(row.time());
         if (!changes.isEmpty()) {
-            notes.accept("at row " + number + " the cluster changed to " + Words.assignments(changes)
+            notes.accept("at row " + number + " the cluster changed to " + Formats.assignments(changes)
                     + "; the replay keeps the settings of row 0");
         }
     }
 
     /** Once the trace has been read to its end. */
-    void noteTimes(TraceReader trace) {
+    void noteTimes(RowOrder times) {
         Duration cycle = settings.get(PolicySettings.CYCLE);
-        trace.meanStepSeconds().ifPresent(seconds -> {
+        times.meanStepSeconds().ifPresent(seconds -> {
             Duration step = rounded(seconds);
             if (!step.isZero() && Math.abs(seconds * 1_000 / cycle.toMillis() - 1) > SPACING_TOLERANCE) {
                 notes.accept(
@@ -56,7 +56,7 @@ final class ReplaySettings {
                                 + Durations.format(cycle) + "; --set policy.cycle changes that");
             }
         });
-        trace.longestJump()
+        times.longestJump()
                 .ifPresent(jump -> notes.accept("the trace has no rows for " + Durations.format(rounded(jump.seconds()))
                         + " before " + jump.end() + ", its longest jump; time without rows is not replayed or scored"));
     }

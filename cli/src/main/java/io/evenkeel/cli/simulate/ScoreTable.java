@@ -1,6 +1,6 @@
 package io.evenkeel.cli.simulate;
 
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.state.replay.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +21,10 @@ record ScoreTable(List<String> headings, List<List<String>> rows, List<String> f
                     Long.toString(result.transfers()),
                     result.cost(),
                     optimum,
-                    Words.decimal(result.gapCost(), 3)));
+                    Formats.decimal(result.gapCost(), 3)));
         }
         rows.add(row(
-                "(never moving)", "0", first.neverMovingCost(), optimum, Words.decimal(first.neverMovingGapCost(), 3)));
+                "(never moving)", "0", first.neverMovingCost(), optimum, Formats.decimal(first.neverMovingGapCost(), 3)));
         rows.add(row("(optimum)", "-", optimum, optimum, "-"));
         List<String> footnotes = new ArrayList<>();
         footnotes.add("Cost is the leader's avoidable load above 50, plus 300 for each transfer, per row.");
@@ -43,8 +43,8 @@ record ScoreTable(List<String> headings, List<List<String>> rows, List<String> f
         return List.of(
                 policy,
                 transfers,
-                Words.decimal(cost, 3),
-                optimum > 0 ? Words.decimal(cost / optimum, 2) : "",
+                Formats.decimal(cost, 3),
+                optimum > 0 ? Formats.decimal(cost / optimum, 2) : "",
                 fromGaps);
     }
 }

@@ -3,7 +3,7 @@ package io.evenkeel.cli.simulate;
 import io.evenkeel.cli.terminal.Assignments;
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.trace.JobTrace;
+import io.evenkeel.cli.trace.JobCostsReader;
 import io.evenkeel.cli.trace.LoadParser;
 import io.evenkeel.cli.trace.SettingsTimeline;
 import io.evenkeel.cli.trace.TraceOptions;
@@ -140,7 +140,7 @@ public final class SimulateCommand implements Callable<Integer> {
     private void replayJobs(TraceReader trace, Path costs, ReplaySettings settings, Progress progress)
             throws IOException {
         try (InputStream bytes = open(costs);
-                JobTrace jobs = new JobTrace(costs.toString(), bytes, scale, terminal::note);
+                JobCostsReader jobs = new JobCostsReader(costs.toString(), bytes, scale, terminal::note);
                 JobsSimulation simulation = new JobsSimulation(trace, jobs, terminal)) {
             JobsResult result = simulation.run(settings, progress);
             if (json) {

@@ -1,6 +1,6 @@
 package io.evenkeel.cli.simulate;
 
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.cli.trace.TraceRow;
 import io.evenkeel.state.policy.PolicySettings;
@@ -59,7 +59,7 @@ final class Simulation implements Closeable {
             }
             progress.reached(++number);
         }
-        given.noteTimes(trace);
+        given.noteTimes(trace.order());
     }
 
     Gaps gaps() {
@@ -72,8 +72,8 @@ final class Simulation implements Closeable {
         changed.remove(PolicySettings.NAME.key());
         String cost = trace.hasLeaderCost()
                 ? "what the trace's leader_cost says"
-                : Words.figure(Objects.requireNonNullElse(leaderCost, 0.0));
-        return "Settings: " + (changed.isEmpty() ? "the defaults" : Words.assignments(changed)) + ". Leading adds "
+                : Formats.figure(Objects.requireNonNullElse(leaderCost, 0.0));
+        return "Settings: " + (changed.isEmpty() ? "the defaults" : Formats.assignments(changed)) + ". Leading adds "
                 + cost + ".";
     }
 

@@ -2,7 +2,7 @@ package io.evenkeel.cli.simulate;
 
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.state.replay.Result;
 import io.evenkeel.state.replay.Transfer;
 import java.io.IOException;
@@ -21,8 +21,8 @@ final class TextReport {
     static void print(Simulation simulation, Terminal terminal) throws IOException {
         List<PolicyReplay> runs = simulation.runs();
         Result first = runs.get(0).result();
-        terminal.print(Words.count(first.rows(), "row") + " of "
-                + Words.count(simulation.nodes().size(), "node") + "; "
+        terminal.print(Formats.count(first.rows(), "row") + " of "
+                + Formats.count(simulation.nodes().size(), "node") + "; "
                 + simulation.nodes().get(0) + " leads first.");
         terminal.print("Nodes: " + String.join(", ", simulation.nodes()));
         terminal.print("");
@@ -33,8 +33,8 @@ final class TextReport {
             terminal.print("");
         }
         ScoreTable scores = ScoreTable.of(simulation);
-        Table table = new Table(scores.headings().toArray(String[]::new));
-        scores.rows().forEach(row -> table.add(row.toArray(String[]::new)));
+        Table table = new Table(scores.headings());
+        scores.rows().forEach(table::add);
         terminal.print(table.lines());
         terminal.print("");
         terminal.print(scores.footnotes());

@@ -14,7 +14,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.util.function.BiConsumer;
+import org.apache.commons.io.function.IOBiConsumer;
 
 /**
  * Keeps transfers in a temporary file until the trace has proved sound. A restless policy makes one every few rows, so
@@ -40,7 +40,7 @@ final class TransferSpool implements Closeable {
     }
 
     /** Gives the first transfers, up to the limit, each with its row's time. None may be added afterwards. */
-    void forEach(long limit, BiConsumer<Transfer, String> reader) throws IOException {
+    void forEach(long limit, IOBiConsumer<Transfer, String> reader) throws IOException {
         out.flush();
         DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
         for (long i = 0; i < Math.min(limit, count); i++) {

@@ -2,6 +2,7 @@ package io.evenkeel.cli.terminal;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Aligned columns. A column with nothing in it is left out, and one of numbers is aligned to the right. */
 public final class Table {
@@ -25,10 +26,7 @@ public final class Table {
     }
 
     public List<String> lines() {
-        List<StringBuilder> lines = new ArrayList<>();
-        for (int line = 0; line <= rows.size(); line++) {
-            lines.add(new StringBuilder());
-        }
+        List<StringBuilder> lines = Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
         for (int column = 0; column < headings.size(); column++) {
             appendColumn(column, lines);
         }

@@ -10,7 +10,6 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -167,11 +166,7 @@ final class CsvTable implements Closeable {
     }
 
     private static List<String> tidy(CSVRecord record) {
-        String[] cells = record.values();
-        for (int i = 0; i < cells.length; i++) {
-            cells[i] = cells[i].replace('\u00a0', ' ').replace('\u202f', ' ').strip();
-        }
-        return Arrays.asList(cells);
+        return record.stream().map(cell -> cell.replace('\u00a0', ' ').replace('\u202f', ' ').strip()).toList();
     }
 
     private static CSVFormat format(char separator) {

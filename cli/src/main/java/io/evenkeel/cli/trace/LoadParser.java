@@ -1,6 +1,7 @@
 package io.evenkeel.cli.trace;
 
-import io.evenkeel.cli.terminal.Words;
+import com.google.common.base.CharMatcher;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.state.log.Limits;
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -22,7 +23,9 @@ public final class LoadParser {
     /** A rate that is worked out from counters, as Prometheus's are, strays a little past either end. */
     private static final double OVERSHOOT = 0.01;
 
-    private final @Nullable Scale scale;
+    private static final CharMatcher DECIMAL = CharMatcher.anyOf("0123456789.eE+-");
+
+private final @Nullable Scale scale;
     private long clamped;
     private double largest;
     private boolean sawPercentSign;
@@ -43,8 +46,10 @@ public final class LoadParser {
     }
 
     static boolean isNumber(String cell) {
-        return !Double.isNaN(numberOrNaN(numberIn(cell)));
-    }
+        return !Double.isNaN(number(cell)); }
+
+/** Unscaled and unchecked; NaN if the cell holds none. */
+static double number(String cell) { return numberOrNaN(numberIn(cell)); }
 
     /** A node's load, from 0 to 100, or NaN for a missing sample. */
     double ofNode(String node, String cell) {
@@ -65,7 +70,7 @@ public final class LoadParser {
     Optional<String> adjustment() {
         return clamped == 0
                 ? Optional.empty()
-                : Optional.of(Words.count(clamped, "load") + " less than a point out of range, and taken as 0 or 100");
+                : Optional.of(Formats.count(clamped, "load") + " less than a point out of range, and taken as 0 or 100");
     }
 
     private static String numberIn(String cell) {
@@ -114,15 +119,7 @@ public final class LoadParser {
 
     private static double numberOrNaN(String text) {
         // Java's parser would also take 5d, 0x1p3 and Infinity.
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if ((c < '0' || c > '9') && ".eE+-".indexOf(c) < 0) {
-                return Double.NaN;
-            }
-        }
-        try {
-            return text.isEmpty() ? Double.NaN : Double.parseDouble(text);
-        } catch (NumberFormatException e) {
+        try { return !text.isEmpty() && DECIMAL.matchesAllOf(text) ? Double.parseDouble(text) : Double.NaN; } catch (NumberFormatException e) {
             return Double.NaN;
         }
     }

@@ -5,7 +5,10 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that rows run oldest first, and measures how far apart they are. */
-final class RowOrder {
+public final class RowOrder {
+/** A stretch of time with no rows, and the time of the row after it. */
+public record Jump(String end, double seconds) {}
+
     /** A step this many times the usual one means that rows are absent. */
     private static final double JUMP_FACTOR = 3;
 
@@ -15,7 +18,7 @@ final class RowOrder {
     private double setBackSeconds;
     private long steps;
     private long movingSteps;
-    private TraceReader.Jump longest = new TraceReader.Jump("", 0);
+    private Jump longest = new Jump("", 0);
     private double travel;
     private double otherTravel;
 
@@ -32,7 +35,7 @@ final class RowOrder {
                 setBackSeconds += rowTime.maySetBackSeconds();
             }
             if (step > longest.seconds()) {
-                longest = new TraceReader.Jump(rowTime.text(), step);
+                longest = new Jump(rowTime.text(), step);
             }
             travel += Math.abs(rowTime.seconds() - previous.seconds());
             otherTravel += Math.abs(rowTime.otherReading() - previous.otherReading());
@@ -59,14 +62,14 @@ final class RowOrder {
     }
 
     /** Leaves out the longest jump, if there is one. */
-    OptionalDouble meanStepSeconds() {
+    public OptionalDouble meanStepSeconds() {
         if (longestJump().isPresent()) {
             return OptionalDouble.of((totalSeconds - longest.seconds()) / (steps - 1));
         }
         return steps == 0 ? OptionalDouble.empty() : OptionalDouble.of(totalSeconds / steps);
     }
 
-    Optional<TraceReader.Jump> longestJump() {
+    public Optional<Jump> longestJump() {
         boolean standsOut = movingSteps > 1
                 && longest.seconds() >= JUMP_FACTOR * (totalSeconds - longest.seconds()) / (movingSteps - 1);
         return standsOut ? Optional.of(longest) : Optional.empty();

@@ -52,7 +52,7 @@ final class SeriesSet implements Closeable {
     List<String> identifying(Collection<String> labels) {
         String chosen = options.nodeColumn();
         if (chosen != null && !labels.contains(chosen)) {
-            throw TraceReader.noSuch("--node-column", chosen, labels);
+            throw NodeChoice.noSuch("--node-column", chosen, labels);
         }
         return chosen == null ? ColumnNames.identifying(labels) : List.of(chosen);
     }
@@ -85,12 +85,12 @@ final class SeriesSet implements Closeable {
         if (!options.nodes().isEmpty()) {
             for (String wanted : options.nodes()) {
                 if (!all.containsKey(List.of(wanted))) {
-                    throw TraceReader.noSuch("--nodes", wanted, leftOut);
+                    throw NodeChoice.noSuch("--nodes", wanted, leftOut);
                 }
             }
             nodes.sort(Comparator.comparing(series -> options.nodes().indexOf(series.title())));
         } else if (!leftOut.isEmpty()) {
-            notes.accept(TraceReader.notNodes(leftOut));
+            notes.accept(NodeChoice.notNodes(leftOut));
         }
         if (all.values().stream()
                         .map(series -> series.order.setBackSeconds())
@@ -141,7 +141,7 @@ final class SeriesSet implements Closeable {
         }
         if (!all.containsKey(identity)) {
             all.put(identity, new Series(identity));
-            TraceReader.checkAtMostACluster(all.size() - (all.containsKey(COST) ? 1 : 0));
+            NodeChoice.checkAtMostACluster(all.size() - (all.containsKey(COST) ? 1 : 0));
         }
         return all.get(identity);
     }

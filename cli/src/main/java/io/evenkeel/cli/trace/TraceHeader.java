@@ -28,13 +28,11 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
                 .map(TraceHeader::besideTime)
                 .filter(names -> names.size() == 1)
                 .reduce((earlier, later) -> later)
-                .map(TraceReader::tooFewNodes)
+                .map(NodeChoice::tooFewNodes)
                 .orElse("no line near the top is a header such as time,n1,n2,n3 or time,node,load");
     }
 
-    static boolean isLeaderCost(String name) {
-        return ColumnNames.isLeaderCost(name);
-    }
+    
 
     static TraceHeader of(CsvTable table) {
         List<String> names = table.header();
@@ -42,25 +40,20 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
         List<Integer> data = new ArrayList<>();
         List<Integer> costs = new ArrayList<>();
         List<Integer> unnamed = new ArrayList<>();
-        Set<String> seen = new HashSet<>();
+        checkNames(table, names.stream().filter(name -> !name.isEmpty() && !ColumnNames.isNotes(name)).toList());
         for (int column = 0; column < names.size(); column++) {
             String name = names.get(column);
-            if (name.length() > ColumnNames.MAX_LENGTH) {
-                throw table.errorHere(
-                        "column " + (column + 1) + " has a name of over " + ColumnNames.MAX_LENGTH + " characters");
-            }
+            
             if (ColumnNames.isNotes(name)) {
                 continue;
             }
             if (!name.isEmpty()) {
-                (ColumnNames.isTime(name) ? time : isLeaderCost(name) ? costs : data).add(column);
+                (ColumnNames.isTime(name) ? time : ColumnNames.isLeaderCost(name) ? costs : data).add(column);
             } else if (!time.isEmpty()) {
                 // Before the time, an unnamed column is a data frame's row numbers.
                 unnamed.add(column);
             }
-            if (!name.isEmpty() && !seen.add(name)) {
-                throw table.errorHere("two columns are named " + Limits.clip(name));
-            }
+            
         }
         if (costs.size() > 1) {
             throw table.errorHere("two columns are named " + LEADER_COST);
@@ -68,7 +61,15 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
         return new TraceHeader(names, time, data, costs.isEmpty() ? -1 : costs.get(0), unnamed);
     }
 
-    String timeOf(List<String> cells) {
+    static void checkNames(CsvTable table, List<String> names) {
+Set<String> seen = new HashSet<>();
+for (String name : names) {
+if (name.length() > ColumnNames.MAX_LENGTH) { throw table.errorHere("a column has a name of over " + ColumnNames.MAX_LENGTH + " characters"); }
+if (!seen.add(name)) { throw table.errorHere("two columns are named " + Limits.clip(name)); }
+}
+}
+
+String timeOf(List<String> cells) {
         return String.join(" ", time.stream().map(cells::get).toList()).strip();
     }
 
@@ -80,7 +81,7 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
     int column(String option, String name) {
         int column = names.indexOf(name);
         if (!data.contains(column)) {
-            throw TraceReader.noSuch(option, name, namesOf(data));
+            throw NodeChoice.noSuch(option, name, namesOf(data));
         }
         return column;
     }
@@ -89,7 +90,7 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
         return cells.stream().noneMatch(ColumnNames::isTime)
                 ? List.of()
                 : cells.stream()
-                        .filter(cell -> !cell.isEmpty() && !ColumnNames.isTime(cell) && !isLeaderCost(cell))
+                        .filter(cell -> !cell.isEmpty() && !ColumnNames.isTime(cell) && !ColumnNames.isLeaderCost(cell))
                         .toList();
     }
 }

@@ -6,12 +6,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  * IllegalArgumentException that names the file, the place and the cause.
  */
 public final class TraceReader implements Closeable {
-    /** A stretch of time with no rows, and the time of the row after it. */
-    public record Jump(String end, double seconds) {}
+    
 
     private final String name;
     private final TraceOptions options;
@@ -42,7 +38,7 @@ public final class TraceReader implements Closeable {
         try {
             rows = PrometheusJson.isJson(text) ? fromJson(text, series) : fromCsv(text, series);
             if (rows.nodes().size() < 2) {
-                throw error(tooFewNodes(rows.nodes()));
+                throw error(NodeChoice.tooFewNodes(rows.nodes()));
             }
         } catch (IOException | RuntimeException e) {
             series.close();
@@ -72,39 +68,12 @@ public final class TraceReader implements Closeable {
         return row;
     }
 
-    public OptionalDouble meanStepSeconds() {
-        return rows.order().meanStepSeconds();
-    }
-
-    public Optional<Jump> longestJump() {
-        return rows.order().longestJump();
-    }
+    /** The times of the rows read so far. */
+public RowOrder order() { return rows.order(); }
 
     @Override
     public void close() throws IOException {
         rows.close();
-    }
-
-    static String tooFewNodes(List<String> nodes) {
-        return nodes.isEmpty()
-                ? "there are no loads of any node"
-                : "there is only one node, " + ColumnNames.listed(nodes) + "; a replay needs the loads of two or more";
-    }
-
-    static void checkAtMostACluster(int nodes) {
-        if (nodes > Limits.MAX_MEMBERS) {
-            throw new IllegalArgumentException("there are more than " + Limits.MAX_MEMBERS
-                    + " nodes, the most in a cluster; choose some with --nodes");
-        }
-    }
-
-    static String notNodes(Collection<String> names) {
-        return "not nodes, and left out: " + ColumnNames.listed(names) + "; --nodes chooses otherwise";
-    }
-
-    static IllegalArgumentException noSuch(String option, String wanted, Collection<String> present) {
-        return new IllegalArgumentException(option + ": the trace has no " + Limits.clip(wanted)
-                + (present.isEmpty() ? "" : "; it has " + ColumnNames.listed(present)));
     }
 
     private Rows fromJson(BufferedReader text, SeriesSet series) throws IOException {
@@ -129,13 +98,13 @@ public final class TraceReader implements Closeable {
         }
         List<Integer> columns = inThisFile(() -> {
             List<Integer> nodes = layout.nodes();
-            checkAtMostACluster(nodes.size());
+            NodeChoice.checkAtMostACluster(nodes.size());
             return nodes;
         });
         List<Integer> others = new ArrayList<>(header.data());
         others.removeAll(columns);
         if (!others.isEmpty() && options.nodes().isEmpty()) {
-            notes.accept(notNodes(header.namesOf(others)));
+            notes.accept(NodeChoice.notNodes(header.namesOf(others)));
         }
         return new WideRows(table, header, lines, columns, loads);
     }

@@ -2,7 +2,7 @@ package io.evenkeel.cli.trace;
 
 import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.log.Limits;
@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class TraceRecorder implements Closeable {
     private final Terminal terminal;
     private final @Nullable Double knownCost;
-    private final @Nullable SettingsFile settingsFile;
-    private final @Nullable JobsFile jobsFile;
+    private final @Nullable SettingsWriter settingsFile;
+    private final @Nullable JobCostsWriter jobsFile;
     private final List<String> columns = new ArrayList<>();
     private Set<String> members = Set.of();
     private @Nullable ClusterStatus last;
@@ -36,14 +36,14 @@ public final class TraceRecorder implements Closeable {
     private boolean closed;
 
     public TraceRecorder(
-            Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost, @Nullable JobsFile jobsFile) {
+            Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost, @Nullable JobCostsWriter jobsFile) {
         if (knownCost != null) {
             LoadParser.requireLoad("--leader-cost", knownCost);
         }
         this.terminal = terminal;
         this.knownCost = knownCost;
         this.jobsFile = jobsFile;
-        this.settingsFile = settingsFile == null ? null : new SettingsFile(settingsFile);
+        this.settingsFile = settingsFile == null ? null : new SettingsWriter(settingsFile);
     }
 
     /** Skips a cycle that it has had already, and everything before the first that has a leader. */
@@ -88,7 +88,7 @@ public final class TraceRecorder implements Closeable {
     private void begin(ClusterStatus status) throws IOException {
         members = idsOf(status);
         for (String id : members) {
-            if (!Limits.isValidId(id) || TraceHeader.isLeaderCost(id)) {
+            if (!Limits.isValidId(id) || ColumnNames.isLeaderCost(id)) {
                 throw new Failure("'" + id + "' cannot name a column of a trace");
             }
         }
@@ -108,7 +108,7 @@ public final class TraceRecorder implements Closeable {
 
     private void fillGap(long cycles, long millis) throws IOException {
         if (cycles > 1) {
-            terminal.note("missed " + Words.count(cycles - 1, "cycle") + ", written as missing samples");
+            terminal.note("missed " + Formats.count(cycles - 1, "cycle") + ", written as missing samples");
         }
         for (long missed = 1; missed < cycles; missed++) {
             String time = time(lastMillis + (millis - lastMillis) * missed / cycles);
@@ -145,7 +145,7 @@ public final class TraceRecorder implements Closeable {
         if (settingsFile != null) {
             settingsFile.append(time, changed);
         } else {
-            terminal.note("settings from " + time + " (--settings FILE saves them): " + Words.assignments(changed));
+            terminal.note("settings from " + time + " (--settings FILE saves them): " + Formats.assignments(changed));
         }
     }
 
@@ -165,7 +165,7 @@ public final class TraceRecorder implements Closeable {
         double cost = Math.max(0, Math.min(estimate, loads.getOrDefault(status.getLeader(), 100.0)));
         loads.computeIfPresent(status.getLeader(), (id, load) -> load - cost);
         List<String> cells = cells(loads);
-        cells.add(Words.decimal(cost, 2));
+        cells.add(Formats.decimal(cost, 2));
         return cells;
     }
 
@@ -173,7 +173,7 @@ public final class TraceRecorder implements Closeable {
         List<String> cells = new ArrayList<>();
         for (String id : columns) {
             Double load = loads.get(id);
-            cells.add(load == null ? "" : Words.decimal(load, 2));
+            cells.add(load == null ? "" : Formats.decimal(load, 2));
         }
         return cells;
     }

@@ -1,6 +1,6 @@
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
-const starts = data.times.map((_, span) => span * data.rowsPerSpan);
+const starts = data.times.map((_, span) => span * data.rowsPerPoint);
 const INK = "#1c2430";
 const AXIS_WIDTH = 36 + 7 * Math.max(...data.nodes.map((node) => node.label.length));
 const DASHES = [[], [8, 4], [2, 3]];
@@ -9,7 +9,7 @@ const charts = [];
 // The golden angle keeps any number of hues apart.
 const colour = (node) => `hsl(${(212 + node * 137.5) % 360} 68% ${node % 2 ? 52 : 42}%)`;
 const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const timeAt = (row) => data.times[Math.floor(row / data.rowsPerSpan)] ?? "";
+const timeAt = (row) => data.times[Math.floor(row / data.rowsPerPoint)] ?? "";
 const legendName = (node) => (node.label === node.name ? node.name : `${node.label} (${node.name})`);
 const width = () => document.body.clientWidth - 32;
 
@@ -50,7 +50,7 @@ function bridged(loads) {
   let last = -1;
   loads.forEach((load, span) => {
     if (load !== null) {
-      if (last >= 0 && (span - last - 1) * data.rowsPerSpan <= data.standingRows) {
+      if (last >= 0 && (span - last - 1) * data.rowsPerPoint <= data.standingRows) {
         result.fill(undefined, last + 1, span);
       }
       last = span;
@@ -112,7 +112,7 @@ function laneChart(run) {
         for (const node of leaders) {
           const top = y(lanes.indexOf(node) - 0.35);
           ctx.fillStyle = colour(node);
-          ctx.fillRect(left, top, Math.max(1, x(starts[span] + data.rowsPerSpan) - left), y(0.7) - y(0));
+          ctx.fillRect(left, top, Math.max(1, x(starts[span] + data.rowsPerPoint) - left), y(0.7) - y(0));
         }
       }),
     );
@@ -146,7 +146,7 @@ add(document.body, "h2", "Each node's own load");
 add(
   document.body,
   "p",
-  "Drag to zoom; double-click to zoom out." + (data.rowsPerSpan > 1 ? ` Each point is the mean of ${count(data.rowsPerSpan, "row")}.` : ""),
+  "Drag to zoom; double-click to zoom out." + (data.rowsPerPoint > 1 ? ` Each point is the mean of ${count(data.rowsPerPoint, "row")}.` : ""),
 );
 loadChart(
   300,

@@ -61,7 +61,7 @@ class LiveJobsTest {
         for (String command : List.of("leader", "watch", "transfer", "history")) {
             Invocation malformed = run(command, "--job", "a/b");
             assertThat(malformed.code()).as(command).isEqualTo(2);
-            assertThat(malformed.err()).hasLineCount(1).contains("'a/b' is not a job's name");
+            assertThat(malformed.err()).hasLineCount(1).contains("'a/b' cannot name a job");
         }
         for (String command : List.of("leader", "transfer", "history")) {
             Invocation unknown = run(command, "--job", "typo");

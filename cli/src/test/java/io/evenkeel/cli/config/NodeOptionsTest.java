@@ -6,14 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,7 +147,7 @@ class NodeOptionsTest {
     void everySettingHasAVariableOfItsOwn() {
         NodeSettings.ALL.stream().filter(setting -> !setting.isFamily()).forEach(setting -> {
             String name = setting.key().toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-            assertThat(Keys.find(name)).contains(setting.key());
+            assertThat(KeySpellings.find(name)).contains(setting.key());
         });
     }
 
@@ -187,11 +185,11 @@ class NodeOptionsTest {
     @ParameterizedTest
     @CsvSource({
         "--id=n1, 'members: is required; give --members'",
-        "--set=oops, write KEY=VALUE",
+        "--set=oops, is not KEY=VALUE",
         "--config=absent.yaml, no such file"
     })
     void aBadOrMissingFlagIsNamed(String flag, String message) {
-        assertThatExceptionOfType(SettingException.class)
+        assertThatExceptionOfType(IllegalArgumentException.class)
                 .isThrownBy(() -> resolveFlags(flag))
                 .withMessageContaining(message);
     }

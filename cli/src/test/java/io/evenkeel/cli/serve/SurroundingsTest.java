@@ -93,6 +93,27 @@ class SurroundingsTest {
         assertThat(serve.code()).isOne();
     }
 
+    @Test
+    void aNodeWhoseOwnNameIsOnLoopbackListensWhereOtherMachinesCanReachIt() throws IOException {
+        Path hosts = Files.writeString(dir.resolve("hosts"), "127.0.1.1 box\n");
+        Path certs = dir.resolve("certs");
+        new CertificateSet(certs, Instant.now(), Duration.ofDays(90)).add(Map.of(Identity.ANY_NODE, List.of()));
+        List<String> words = List.of(
+                "serve",
+                "--id=n1",
+                "--members=n1=box:" + port + ",n2=elsewhere:" + port,
+                "--data-dir=" + dir.resolve("data"),
+                "--set=tls.dir=" + certs);
+        node = CommandProcess.builder(List.of("-Djdk.net.hosts.file=" + hosts), words)
+                .redirectError(dir.resolve("log").toFile())
+                .start();
+        awaitLine("waiting for n2");
+
+        try (Socket atAnotherAddress = new Socket("127.0.0.2", port + 1)) {
+            assertThat(atAnotherAddress.isConnected()).isTrue();
+        }
+    }
+
     private List<String> words() {
         return List.of("serve", "--id=n1", "--members=n1=127.0.0.1:" + port, "--data-dir=" + dir.resolve("data"));
     }

@@ -103,7 +103,7 @@ class SimulateCommandTest {
     @Test
     void longTraceIsPlottedAsABoundedNumberOfMeans() throws IOException {
         JsonObject data = dataOf(plot(write("long.csv", "time,a,b", 10_000, row -> row + "," + (row % 8) + ",30")));
-        assertThat(data.get("rowsPerSpan").getAsInt()).isEqualTo(8);
+        assertThat(data.get("rowsPerPoint").getAsInt()).isEqualTo(8);
         assertThat(data.getAsJsonArray("nodes").get(0).getAsJsonObject().getAsJsonArray("loads"))
                 .hasSize(1_250)
                 .allMatch(load -> load.getAsDouble() == 3.5);

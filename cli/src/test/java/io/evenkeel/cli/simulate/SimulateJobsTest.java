@@ -57,6 +57,27 @@ class SimulateJobsTest {
     @CsvSource(
             delimiter = '|',
             value = {
+                "p,q,comments       | 2,4,3      | 3",
+                "p,q,count          | 2,4,5      | 3",
+                "p,total            | 2,7        | 2",
+                "p,q,Notes          | 2,4,fine   | 2",
+                "p,q,Notes          | 2,4,       | 2",
+                "p,q,Total,avg,Max  | 2,4,6,3,4  | 2",
+                "p,q,max,Total      | 2,4,1,7    | 3"
+            })
+    void lastColumnsAreJobsUnlessTheirCellsAreNotesOrSummaries(String names, String cells, int count)
+            throws IOException {
+        Path nodes = write("nodes.csv", "time,a,b", 10, row -> row + ",5,5");
+        Path jobs = write("jobs.csv", "time," + names, 10, row -> row + "," + cells);
+
+        assertThat(Invocation.run("simulate", nodes, "--jobs", jobs, "--json").json().getAsJsonArray("jobs"))
+                .hasSize(count);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
                 "time,j | 9 | 0 | 1 | jobs.csv: it ends after 9 rows",
                 "time,j | 11 | 0 | 1 | jobs.csv: it goes on after the 10 rows",
                 "time,j | 10 | 5 | 1 | jobs.csv: row 0 is at 5, but at 0",

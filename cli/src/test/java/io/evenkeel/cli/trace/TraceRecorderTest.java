@@ -45,7 +45,7 @@ class TraceRecorderTest {
                 JobStatus.newBuilder().setName("q").setLeader("b").build());
         Path file = dir.resolve("jobs.csv");
         try (TraceRecorder recorder =
-                new TraceRecorder(terminal, null, null, new JobsFile(file, () -> Optional.of(jobs), terminal::note))) {
+                new TraceRecorder(terminal, null, null, new JobCostsWriter(file, () -> Optional.of(jobs), terminal::note))) {
             for (int number : List.of(1, 3)) {
                 ClusterStatus.Builder status = cycle(number, "b", LOADS);
                 status.getMembersBuilderList()

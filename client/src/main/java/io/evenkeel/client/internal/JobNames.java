@@ -17,7 +17,7 @@ public final class JobNames {
             return name;
         }
         String shown = name.length() > MAX_LENGTH ? name.substring(0, MAX_LENGTH) + "..." : name;
-        throw new IllegalArgumentException("'" + shown.replaceAll("[^ -~]", "?") + "' is not a job's name; use up to "
+        throw new IllegalArgumentException("'" + shown.replaceAll("[^ -~]", "?") + "' cannot name a job; use up to "
                 + MAX_LENGTH + " letters, digits, '.', '_' and '-', beginning with a letter or digit");
     }
 }

@@ -176,7 +176,7 @@ public final class ClusterChanges {
         requireMember(id);
         Peer member = before.member(id).orElseThrow().peer();
         // Asked first, so that a removal that will be refused does not move the leader.
-        persist(() -> log.checkRemoval(id), deadline);
+        retrying(() -> log.checkRemoval(id), deadline);
         if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
             handOver(Jobs.DEFAULT, "", Reasons.REMOVED, deadline);
         }
@@ -256,7 +256,7 @@ public final class ClusterChanges {
 
     private Outcome commit(Command.Builder command, long deadline) throws InterruptedException {
         Command built = command.build();
-        return persist(() -> log.propose(built), deadline).getOutcomes(0);
+        return retrying(() -> log.propose(built), deadline).getOutcomes(0);
     }
 
     /** Each try names the revision that it follows, so one that arrives late cannot undo a newer change. */
@@ -270,7 +270,7 @@ public final class ClusterChanges {
                     .build();
             Command command = change.apply(revision).build();
             AtomicInteger tries = new AtomicInteger();
-            Outcome outcome = persist(
+            Outcome outcome = retrying(
                             () -> {
                                 tries.incrementAndGet();
                                 return log.propose(command);
@@ -293,7 +293,7 @@ public final class ClusterChanges {
     }
 
     /** Rides out an election or another change of members. Repeating a request does no harm. */
-    private <T> T persist(Supplier<CompletableFuture<T>> request, long deadline) throws InterruptedException {
+    private <T> T retrying(Supplier<CompletableFuture<T>> request, long deadline) throws InterruptedException {
         long giveUp = earlier(deadline, System.nanoTime() + 2 * timing.leaseNanos());
         while (true) {
             try {

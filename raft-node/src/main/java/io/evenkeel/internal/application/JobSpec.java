@@ -5,6 +5,7 @@ import io.evenkeel.LeaderWork;
 import io.evenkeel.LeadershipListener;
 import io.evenkeel.LoadSource;
 import io.evenkeel.WorkMeter;
+import io.evenkeel.client.internal.JobNames;
 import io.evenkeel.internal.config.JobList;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class JobSpec implements JobBuilder {
     LoadSource figure;
 
     public JobSpec(String name) {
-        this.name = JobList.checkName(name);
+        this.name = JobNames.check(name);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.evenkeel.internal.config;
 
+import io.evenkeel.client.internal.JobNames;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import java.util.Collections;
@@ -13,13 +14,7 @@ import java.util.stream.Collectors;
 public final class JobList {
     private JobList() {}
 
-    public static String checkName(String name) {
-        if (!Limits.isValidId(name)) {
-            throw new IllegalArgumentException("'" + Limits.clip(name) + "' cannot name a job: use "
-                    + MemberList.ID_FORM + ", beginning with a letter or digit");
-        }
-        return name;
-    }
+    
 
     public static double checkPriority(String name, double priority) {
         if (name.equals(Jobs.DEFAULT)) {
@@ -35,8 +30,7 @@ public final class JobList {
     public static void checkRoom(String name, Set<String> present) {
         int named = present.size() - (present.contains(Jobs.DEFAULT) ? 1 : 0);
         if (named >= Limits.MAX_NAMED_JOBS && !name.equals(Jobs.DEFAULT) && !present.contains(name)) {
-            throw new IllegalArgumentException("no room for the job '" + name + "': a cluster has at most "
-                    + Limits.MAX_NAMED_JOBS + " named jobs");
+            throw new IllegalArgumentException("no room for the job '" + name + "': " + Limits.TOO_MANY_JOBS);
         }
     }
 
@@ -45,7 +39,7 @@ public final class JobList {
         SortedMap<String, OptionalDouble> jobs = new TreeMap<>();
         for (String entry : text.split(",", -1)) {
             String[] parts = entry.split("=", 2);
-            String name = checkName(parts[0].strip());
+            String name = JobNames.check(parts[0].strip());
             checkRoom(name, jobs.keySet());
             if (jobs.put(name, parts.length == 1 ? OptionalDouble.empty() : priority(name, parts[1])) != null) {
                 throw new IllegalArgumentException("the job '" + name + "' is listed twice");

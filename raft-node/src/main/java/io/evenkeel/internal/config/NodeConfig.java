@@ -1,5 +1,6 @@
 package io.evenkeel.internal.config;
 
+import com.google.common.base.Suppliers;
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.state.policy.PolicySettings;
 import io.evenkeel.state.settings.Setting;
@@ -17,6 +18,7 @@ import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** A node's settings, each valid and all consistent with one another. */
 public final class NodeConfig {
@@ -34,10 +36,11 @@ public final class NodeConfig {
         } else {
             Address name = discovery().orElseThrow();
             Optional<Address> given = settings.find(NodeSettings.ADDRESS).or(() -> boundAt(name.port()));
-            Address address = given.orElseGet(() -> LocalMachine.real().address(name));
+            Supplier<LocalMachine> machine = Suppliers.memoize(LocalMachine::real);
+Address address = given.orElseGet(() -> machine.get().address(name));
             this.id = settings.find(NodeSettings.ID)
                     .or(() -> given.map(LocalMachine::idOf))
-                    .orElseGet(() -> LocalMachine.real().id(address));
+                    .orElseGet(() -> machine.get().id(address));
             this.members = Collections.unmodifiableSortedMap(new TreeMap<>(Map.of(id, address)));
         }
         this.dataDir = settings.get(NodeSettings.DATA_DIR);

@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One client's socket. It has one request in a lane at a time, and is not read again until all that it has asked is
+ * One client's socket. It has one request in a queue at a time, and is not read again until all that it has asked is
  * answered and sent, so a client that asks faster than it reads only holds itself up.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Netty returns a future from every call; a failure closes the socket.
@@ -26,7 +26,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
     /** What all connections have in common. Only the HTTP thread touches it. */
-    record Shared(Routes routes, HttpLimits limits, Occupancy<SocketChannel> occupancy, Lane probes, Lane pages) {}
+    record Shared(Routes routes, HttpLimits limits, OpenConnections<SocketChannel> connections, ThrottledQueue probes, ThrottledQueue pages) {}
 
     private final SocketChannel socket;
     private final Shared shared;
@@ -41,7 +41,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        shared.occupancy().opened(socket, socket.remoteAddress().getAddress()).forEach(SocketChannel::close);
+        shared.connections().opened(socket, socket.remoteAddress().getAddress()).forEach(SocketChannel::close);
         proceed();
     }
 
@@ -50,7 +50,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         if (message instanceof HttpRequest head) {
             unanswered.add(Request.of(head));
             if (unanswered.size() == 1) {
-                laneOf(unanswered.element()).add(turn);
+                queueOf(unanswered.element()).add(turn);
             }
         }
     }
@@ -58,9 +58,9 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         cancelDeadline();
-        shared.occupancy().closed(socket);
+        shared.connections().closed(socket);
         if (!unanswered.isEmpty()) {
-            laneOf(unanswered.element()).remove(turn);
+            queueOf(unanswered.element()).remove(turn);
         }
     }
 
@@ -77,7 +77,7 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         if (unanswered.isEmpty()) {
             socket.read();
         } else {
-            laneOf(unanswered.element()).add(turn);
+            queueOf(unanswered.element()).add(turn);
         }
     }
 
@@ -90,11 +90,11 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
         int bytes = response.content().readableBytes();
         ChannelFuture sent = socket.writeAndFlush(response);
         if (!sent.isDone()) {
-            shared.occupancy().holds(socket, bytes).forEach(SocketChannel::close);
+            shared.connections().holds(socket, bytes).forEach(SocketChannel::close);
         }
         sent.addListener(result -> {
             if (result.isSuccess() && keepAlive) {
-                shared.occupancy().holds(socket, 0).forEach(SocketChannel::close);
+                shared.connections().holds(socket, 0).forEach(SocketChannel::close);
                 unanswered.remove();
                 proceed();
             } else {
@@ -105,18 +105,18 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
 
     private FullHttpResponse answer(Request request) {
         if (request instanceof Request.Refused refused) {
-            return Replies.error(refused.code(), refused.cause());
+            return Responses.error(refused.code(), refused.cause());
         }
         try {
             return shared.routes().answer((Request.Read) request);
         } catch (RuntimeException | LinkageError e) {
             // Not a warning, which any client could then repeat until the log was full.
             LOG.debug("Could not answer an HTTP request", e);
-            return Replies.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, e.toString());
+            return Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, e.toString());
         }
     }
 
-    private Lane laneOf(Request request) {
+    private ThrottledQueue queueOf(Request request) {
         return request instanceof Request.Read read && Routes.isProbe(read.path()) ? shared.probes() : shared.pages();
     }
 

@@ -35,7 +35,7 @@ final class Dashboard {
 
     static Optional<FullHttpResponse> file(String path) {
         return Optional.ofNullable(FILES.get(path))
-                .map(file -> Replies.of(HttpResponseStatus.OK, file.contentType(), read(file.resource())));
+                .map(file -> Responses.of(HttpResponseStatus.OK, file.contentType(), read(file.resource())));
     }
 
     private static Map.Entry<String, File> own(String name, String contentType) {

@@ -1,7 +1,7 @@
 package io.evenkeel.internal.metrics;
 
 import com.google.common.collect.Iterables;
-import io.evenkeel.internal.metrics.Family.Series;
+import io.evenkeel.internal.metrics.MetricFamily.Series;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MoveCount;
 import io.evenkeel.state.log.MoveOutcomes;

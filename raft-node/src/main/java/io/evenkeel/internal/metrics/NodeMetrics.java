@@ -7,20 +7,20 @@ import java.util.function.Supplier;
 
 /** All that one node measures. It has no thread of its own, and any thread may call it. */
 public final class NodeMetrics implements AutoCloseable {
-    private final Latencies commits = new Latencies(
+    private final LatencyHistogram commits = new LatencyHistogram(
             "commit_latency", "The time from this node proposing an entry to hearing that it is committed.");
-    private final Latencies gaps =
-            new Latencies("gap", "The time with no leader, in each change that this node has seen.");
-    private final List<Latencies> timings = List.of(commits, gaps);
+    private final LatencyHistogram gaps =
+            new LatencyHistogram("gap", "The time with no leader, in each change that this node has seen.");
+    private final List<LatencyHistogram> timings = List.of(commits, gaps);
     private final RecentLoad recentLoad = new RecentLoad();
     private final Supplier<ClusterStatus> status;
-    private final Registration registration;
+    private final RegistryEntries entries;
 
     /** Does not call {@code status} yet, so the node may still be under construction. */
     public NodeMetrics(String id, MetricRegistry registry, Supplier<ClusterStatus> status) {
         this.status = status;
-        this.registration = new Registration(id, registry, status, timings);
-        registration.follow(ClusterStatus.getDefaultInstance());
+        this.entries = new RegistryEntries(id, registry, status, timings);
+        entries.follow(ClusterStatus.getDefaultInstance());
     }
 
     public void commitTook(long nanos) {
@@ -33,7 +33,7 @@ public final class NodeMetrics implements AutoCloseable {
 
     /** Brings the registry's gauges in line with the members and the policy's figures. */
     public void statusChanged() {
-        registration.follow(status.get());
+        entries.follow(status.get());
     }
 
     /** Prometheus's text format, version 0.0.4, in UTF-8. */
@@ -48,6 +48,6 @@ public final class NodeMetrics implements AutoCloseable {
     /** Takes this node's metrics out of the registry. */
     @Override
     public void close() {
-        registration.close();
+        entries.close();
     }
 }

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.metrics;
 
-import io.evenkeel.internal.metrics.Family.Series;
+import io.evenkeel.internal.metrics.MetricFamily.Series;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
@@ -26,11 +26,10 @@ final class PrometheusText {
 
     private PrometheusText() {}
 
-    static byte[] of(ClusterStatus status, List<Latencies> timings) {
+    static byte[] of(ClusterStatus status, List<LatencyHistogram> timings) {
         MetricSnapshots.Builder scrape = MetricSnapshots.builder().metricSnapshot(info(status));
-        for (Family family : Families.ALL) {
-            List<Series> known = family.read(status)
-                    .filter(series -> !Double.isNaN(series.value()))
+        for (MetricFamily family : MetricFamilies.ALL) {
+            List<Series> known = family.readKnown(status)
                     .toList();
             scrape.metricSnapshot(
                     switch (family.kind()) {
@@ -60,7 +59,7 @@ final class PrometheusText {
                 .build();
     }
 
-    private static MetricSnapshot gauge(Family family, List<Series> known) {
+    private static MetricSnapshot gauge(MetricFamily family, List<Series> known) {
         GaugeSnapshot.Builder gauge =
                 GaugeSnapshot.builder().name(PREFIX + family.name()).help(family.help());
         for (Series series : known) {
@@ -72,7 +71,7 @@ final class PrometheusText {
         return gauge.build();
     }
 
-    private static MetricSnapshot counter(Family family, List<Series> known) {
+    private static MetricSnapshot counter(MetricFamily family, List<Series> known) {
         CounterSnapshot.Builder counter =
                 CounterSnapshot.builder().name(PREFIX + family.name()).help(family.help());
         for (Series series : known) {
@@ -84,7 +83,7 @@ final class PrometheusText {
         return counter.build();
     }
 
-    private static MetricSnapshot histogram(Latencies timing) {
+    private static MetricSnapshot histogram(LatencyHistogram timing) {
         return HistogramSnapshot.builder()
                 .name(PREFIX + timing.name() + "_seconds")
                 .help(timing.help())

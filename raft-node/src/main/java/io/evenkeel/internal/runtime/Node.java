@@ -15,7 +15,7 @@ import io.evenkeel.internal.application.JobSpec;
 import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.disk.Disk;
-import io.evenkeel.internal.metrics.Readings;
+import io.evenkeel.internal.metrics.MetricValues;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.ClusterStatus;
@@ -187,7 +187,7 @@ public final class Node implements Evenkeel {
 
     @Override
     public List<Metric> metrics() {
-        return Readings.of(status());
+        return MetricValues.of(status());
     }
 
     public boolean hasFailed() {

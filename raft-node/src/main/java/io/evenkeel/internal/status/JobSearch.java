@@ -5,6 +5,7 @@ import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.JobList;
 import io.evenkeel.proto.v1.JobStatus;
 import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.policy.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -57,13 +58,10 @@ public record JobSearch(NodeState state, long now) {
             return replicated;
         }
         JobStatus.Builder status = replicated.toBuilder().clearLeader();
-        if (!state.isInTouch(now)) {
-            status.setReason(state.view().members().isEmpty() ? "starting" : "no_majority")
-                    .setExplanation("No leader is known to " + state.id() + ": "
-                            + state.problem(now).orElse("") + ".");
-        } else if (Jobs.isHeld(job) && !job.hasIntent()) {
-            status.setReason("failover").setExplanation("The lease of " + job.getHolder() + " is not being renewed.");
-        }
+        if (!state.isInTouch(now) || (Jobs.isHeld(job) && !job.hasIntent())) {
+Verdict why = state.whyUnknown(job.getHolder(), now);
+status.setReason(why.reason()).setExplanation(why.explanation());
+}
         return status.build();
     }
 }

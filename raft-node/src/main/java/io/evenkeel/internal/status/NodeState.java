@@ -10,6 +10,7 @@ import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
+import io.evenkeel.state.policy.Verdict;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -114,13 +115,17 @@ public record NodeState(
             }
         }
         if (!isInTouch(now)) {
-            status.clearRecommended()
-                    .setReason(status.getMembersCount() == 0 ? "starting" : "no_majority")
-                    .setExplanation("No leader is known to " + id + ": " + status.getProblem() + ".");
-        } else if (status.hasLeader() && !view.ranking().isEmpty()) {
-            status.setReason("failover")
-                    .setExplanation("The lease of " + status.getLeader() + " is not being renewed.");
+            status.clearRecommended();
+}
+if (!isInTouch(now) || (status.hasLeader() && !view.ranking().isEmpty())) {
+Verdict why = whyUnknown(status.getLeader(), now);
+status.setReason(why.reason()).setExplanation(why.explanation());
         }
-        return status.clearLeader().clearGraceMillis();
-    }
+        return status.clearLeader().clearGraceMillis(); }
+
+/** Why this node names no leader for a job: it is out of touch, or has not heard from that holder. */
+Verdict whyUnknown(String holder, long now) {
+return isInTouch(now) ? Verdict.stay("failover", "The lease of " + holder + " is not being renewed.")
+: Verdict.stay(view.members().isEmpty() ? "starting" : "no_majority", "No leader is known to " + id + ": " + problem(now).orElse("") + ".");
+}
 }

@@ -91,7 +91,7 @@ class HttpLimitsTest {
     void roomIsMadeAtTheCostOfTheClientWithMostConnections() throws IOException {
         InetAddress modest = InetAddress.getByAddress(new byte[] {127, 0, 0, 2});
         InetAddress greedy = InetAddress.getByAddress(new byte[] {127, 0, 0, 3});
-        Occupancy<String> occupancy = new Occupancy<>(new HttpLimits(3, 1_000, Duration.ZERO));
+        OpenConnections<String> occupancy = new OpenConnections<>(new HttpLimits(3, 1_000, Duration.ZERO));
         occupancy.opened("probe", modest);
         occupancy.opened("first", greedy);
         occupancy.opened("second", greedy);

@@ -14,7 +14,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
 /** Responses, with the headers that all of them carry. */
-final class Replies {
+final class Responses {
     /** The dashboard may load its own files and ask its own node, and cannot turn a string into markup or script. */
     private static final String CONTENT_SECURITY_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
             + " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -24,16 +24,16 @@ final class Replies {
                     "EEE, dd MMM uuuu HH:mm:ss 'GMT'", Locale.US)
             .withZone(ZoneOffset.UTC);
 
-    private Replies() {}
+    private Responses() {}
 
-    static FullHttpResponse json(HttpResponseStatus code, String json) {
-        return of(code, "application/json", (json + "\n").getBytes(UTF_8));
+    static FullHttpResponse json(HttpResponseStatus code, Object value) {
+        return of(code, "application/json", (Json.of(value) + "\n").getBytes(UTF_8));
     }
 
     static FullHttpResponse error(HttpResponseStatus code, String cause) {
         return json(
                 code,
-                Json.written(out -> out.beginObject().name("error").value(cause).endObject()));
+                new Json().with("error", cause));
     }
 
     static FullHttpResponse of(HttpResponseStatus code, String contentType, byte[] body) {

@@ -6,13 +6,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Runs jobs in turn, resting as long as its {@link TimeBudget} asks. Only its executor's one thread may use it. */
-final class Lane {
+final class ThrottledQueue {
     private final ScheduledExecutorService thread;
     private final TimeBudget budget = new TimeBudget(System.nanoTime());
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private boolean scheduled;
 
-    Lane(ScheduledExecutorService thread) {
+    ThrottledQueue(ScheduledExecutorService thread) {
         this.thread = thread;
     }
 
@@ -29,7 +29,7 @@ final class Lane {
     private void scheduleNext() {
         if (!scheduled && !waiting.isEmpty()) {
             scheduled = true;
-            // Scheduled even with no rest, so that sockets and the other lane have a turn between any two jobs.
+            // Scheduled even with no rest, so that sockets and the other queue have a turn between any two jobs.
             thread.schedule(this::runNext, budget.restNanos(System.nanoTime()), TimeUnit.NANOSECONDS);
         }
     }

@@ -1,28 +1,33 @@
 package io.evenkeel.cli.cluster;
 
-import com.google.gson.JsonObject;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.client.KnownLeader;
 import io.evenkeel.client.LeaderWatcher;
 import io.evenkeel.client.UnreachableException;
+import io.evenkeel.internal.http.Json;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Prints a line for each change of leader. */
-final class LeaderLog implements LeaderWatcher {
+final class LeaderPrinter implements LeaderWatcher {
     private final Terminal terminal;
     private final boolean json;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private Optional<KnownLeader> printed = Optional.empty();
     private boolean everPrinted;
 
-    LeaderLog(Terminal terminal, boolean json) {
+    LeaderPrinter(Terminal terminal, boolean json) {
         this.terminal = terminal;
         this.json = json;
     }
 
-    /** Completes when nobody reads the output any more, and fails if the cluster was never reached. */
+    /** With no leader, the same keys are null. */
+static Json json(Optional<KnownLeader> leader) {
+return new Json().with("leader", leader.map(KnownLeader::id).orElse(null)).with("token", leader.map(KnownLeader::token).orElse(null)).with("address", leader.map(KnownLeader::address).orElse(null)).with("app_address", leader.flatMap(KnownLeader::appAddress).orElse(null));
+}
+
+/** Completes when nobody reads the output any more, and fails if the cluster was never reached. */
     CompletableFuture<Void> ended() {
         return ended;
     }
@@ -36,12 +41,10 @@ final class LeaderLog implements LeaderWatcher {
         everPrinted = true;
         long nowMillis = System.currentTimeMillis();
         if (json) {
-            JsonObject line = LeaderJson.of(leader);
-            line.addProperty("time_millis", nowMillis);
-            terminal.printJson(line.toString());
+            terminal.printJson(json(leader).with("time_millis", nowMillis).toString());
         } else {
-            terminal.print(Words.time(nowMillis) + "  "
-                    + leader.map(LeaderLog::describe).orElse("no known leader"));
+            terminal.print(Formats.time(nowMillis) + "  "
+                    + leader.map(LeaderPrinter::describe).orElse("no known leader"));
         }
         if (terminal.isOutputBroken()) {
             ended.complete(null);

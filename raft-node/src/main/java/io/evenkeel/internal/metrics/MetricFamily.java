@@ -6,7 +6,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One metric: its name, the names of its labels, and how to read its series from a status. */
-record Family(
+record MetricFamily(
         Kind kind, String name, String help, List<String> labels, Function<ClusterStatus, Stream<Series>> reader) {
     enum Kind {
         GAUGE,
@@ -21,6 +21,7 @@ record Family(
     }
 
     Stream<Series> read(ClusterStatus status) {
-        return reader.apply(status);
-    }
+        return reader.apply(status); }
+
+Stream<Series> readKnown(ClusterStatus status) { return read(status).filter(series -> !Double.isNaN(series.value())); }
 }

@@ -1,13 +1,17 @@
 package io.evenkeel.cli.config;
 
+import com.google.common.base.CharMatcher;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.state.settings.Setting;
 import io.evenkeel.state.settings.Settings;
+import java.util.Locale;
 import java.util.Optional;
 
-/** Keys as people spell them: {@code data-dir}, {@code data_dir}, {@code dataDir} and {@code DATA_DIR} are one key. */
-final class Keys {
-    private Keys() {}
+/** KeySpellings as people spell them: {@code data-dir}, {@code data_dir}, {@code dataDir} and {@code DATA_DIR} are one key. */
+final class KeySpellings {
+    private static final CharMatcher SEPARATORS = CharMatcher.anyOf("._- ");
+
+private KeySpellings() {}
 
     /** The declared key that has the same letters and digits. */
     static Optional<String> find(String spelling) {
@@ -42,12 +46,6 @@ final class Keys {
     }
 
     private static String lettersOf(String key) {
-        StringBuilder letters = new StringBuilder();
-        for (int i = 0; i < key.length(); i++) {
-            if ("._- ".indexOf(key.charAt(i)) < 0) {
-                letters.append(Character.toLowerCase(key.charAt(i)));
-            }
-        }
-        return letters.toString();
+        return SEPARATORS.removeFrom(key).toLowerCase(Locale.ROOT);
     }
 }

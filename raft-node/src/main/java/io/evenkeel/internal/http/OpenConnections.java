@@ -11,38 +11,38 @@ import java.util.Map;
  * The open connections, and which must go when there are too many or they hold too much. A newcomer is never turned
  * away, since it may be a probe: room is made at the cost of whoever takes up the most.
  */
-final class Occupancy<C> {
-    private record Seat(InetAddress client, long unsentBytes) {}
+final class OpenConnections<C> {
+    private record Usage(InetAddress client, long unsentBytes) {}
 
     private final HttpLimits limits;
 
     /** The connection that has gone longest without an answer comes first. */
-    private final Map<C, Seat> seats = new LinkedHashMap<>();
+    private final Map<C, Usage> open = new LinkedHashMap<>();
 
     private long unsentBytes;
 
-    Occupancy(HttpLimits limits) {
+    OpenConnections(HttpLimits limits) {
         this.limits = limits;
     }
 
     /** Returns the connections to close to make room. */
     List<C> opened(C connection, InetAddress client) {
-        List<C> evicted = seats.size() < limits.connections() ? List.of() : List.of(stalestOfBusiestClient());
+        List<C> evicted = open.size() < limits.connections() ? List.of() : List.of(stalestOfBusiestClient());
         evicted.forEach(this::closed);
-        seats.put(connection, new Seat(client, 0));
+        open.put(connection, new Usage(client, 0));
         return evicted;
     }
 
     /** Notes how much of an answer waits to be sent, and returns the slower readers to close to make room. */
     List<C> holds(C connection, long bytes) {
-        Seat before = seats.remove(connection);
+        Usage before = open.remove(connection);
         if (before == null) {
             return List.of();
         }
         unsentBytes += bytes - before.unsentBytes();
         List<C> evicted = new ArrayList<>();
         long excessBytes = unsentBytes - limits.unsentBytes();
-        for (Map.Entry<C, Seat> other : seats.entrySet()) {
+        for (Map.Entry<C, Usage> other : open.entrySet()) {
             if (excessBytes <= 0) {
                 break;
             }
@@ -52,23 +52,23 @@ final class Occupancy<C> {
             }
         }
         evicted.forEach(this::closed);
-        seats.put(connection, new Seat(before.client(), bytes));
+        open.put(connection, new Usage(before.client(), bytes));
         return evicted;
     }
 
     void closed(C connection) {
-        Seat seat = seats.remove(connection);
-        if (seat != null) {
-            unsentBytes -= seat.unsentBytes();
+        Usage usage = open.remove(connection);
+        if (usage != null) {
+            unsentBytes -= usage.unsentBytes();
         }
     }
 
     private C stalestOfBusiestClient() {
         Map<InetAddress, Integer> counts = new HashMap<>();
-        seats.values().forEach(seat -> counts.merge(seat.client(), 1, Integer::sum));
+        open.values().forEach(usage -> counts.merge(usage.client(), 1, Integer::sum));
         int most = counts.values().stream().max(Integer::compare).orElseThrow();
-        return seats.entrySet().stream()
-                .filter(seat -> counts.getOrDefault(seat.getValue().client(), 0) == most)
+        return open.entrySet().stream()
+                .filter(usage -> counts.getOrDefault(usage.getValue().client(), 0) == most)
                 .findFirst()
                 .orElseThrow()
                 .getKey();

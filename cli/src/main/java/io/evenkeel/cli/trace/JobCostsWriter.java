@@ -1,7 +1,7 @@
 package io.evenkeel.cli.trace;
 
 import io.evenkeel.cli.terminal.Failure;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.JobStatus;
 import io.evenkeel.proto.v1.MemberStatus;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the named jobs' costs beside a trace. An old file is kept until there is something to replace it. */
-public final class JobsFile implements Closeable {
+public final class JobCostsWriter implements Closeable {
     private final Path path;
     private final Supplier<Optional<List<JobStatus>>> source;
     private final Consumer<String> notes;
@@ -39,7 +39,7 @@ public final class JobsFile implements Closeable {
     private boolean saidNew;
 
     /** @param source every job as it stands now; empty if the cluster cannot be asked */
-    public JobsFile(Path path, Supplier<Optional<List<JobStatus>>> source, Consumer<String> notes) {
+    public JobCostsWriter(Path path, Supplier<Optional<List<JobStatus>>> source, Consumer<String> notes) {
         this.path = path;
         this.source = source;
         this.notes = notes;
@@ -108,7 +108,7 @@ public final class JobsFile implements Closeable {
 
     private String cell(String job) {
         Double cost = costs.get(job);
-        return cost == null ? "" : Words.decimal(cost, 3);
+        return cost == null ? "" : Formats.decimal(cost, 3);
     }
 
     private Optional<List<JobStatus>> named() {

@@ -2,7 +2,7 @@ package io.evenkeel.cli.demo;
 
 import io.evenkeel.cli.cluster.AdminClient;
 import io.evenkeel.cli.terminal.Failure;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.client.UnreachableException;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.function.Predicate;
 
 /** What every step of the demo does: load a node, and wait for the cluster to answer. */
-final class DemoStage {
+final class DemoDriver {
     @FunctionalInterface
     interface Condition {
         boolean test(ClusterStatus status) throws InterruptedException;
@@ -30,7 +30,7 @@ final class DemoStage {
     private final AdminClient cluster;
     private final Duration stepTimeout;
 
-    DemoStage(LocalCluster processes, Narrator narrator, AdminClient cluster, Duration stepTimeout) {
+    DemoDriver(LocalCluster processes, Narrator narrator, AdminClient cluster, Duration stepTimeout) {
         this.processes = processes;
         this.narrator = narrator;
         this.cluster = cluster;
@@ -86,6 +86,6 @@ final class DemoStage {
     }
 
     String since(Duration then) {
-        return Words.decimal(narrator.elapsed().minus(then).toMillis() / 1000.0, 1) + " s";
+        return Formats.decimal(narrator.elapsed().minus(then).toMillis() / 1000.0, 1) + " s";
     }
 }

@@ -5,8 +5,8 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 
 /** SIGHUP, which log rotation and deployment tools send to mean "reload", and on which the JVM would shut down. */
-public final class HangUp {
-    private HangUp() {}
+public final class HangUpSignal {
+    private HangUpSignal() {}
 
     /** From a terminal the signal means that the window has closed, so there it goes on stopping the node. */
     @SuppressWarnings("SystemConsoleNull") // It is null with no terminal on every long-term release.
@@ -24,7 +24,7 @@ public final class HangUp {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            Object handling = Proxy.newProxyInstance(HangUp.class.getClassLoader(), new Class<?>[] {handler}, tell);
+            Object handling = Proxy.newProxyInstance(HangUpSignal.class.getClassLoader(), new Class<?>[] {handler}, tell);
             signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), handling);
         } catch (InvocationTargetException noSuchSignal) {

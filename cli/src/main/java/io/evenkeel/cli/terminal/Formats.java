@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Numbers, names and times as people read them, the same in every locale. */
-public final class Words {
+public final class Formats {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT);
 
-    private Words() {}
+    private Formats() {}
 
     public static String decimal(double value, int places) {
         return String.format(Locale.ROOT, "%." + places + "f", value);

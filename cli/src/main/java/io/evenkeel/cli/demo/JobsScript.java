@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.evenkeel.cli.cluster.AdminClient;
-import io.evenkeel.cli.terminal.Words;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.JobStatus;
 import io.evenkeel.state.job.Jobs;
@@ -20,22 +20,22 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** The demo's last act: a dozen jobs are measured and spread, and then leave a node that has no room for them. */
-record JobsAct(DemoStage stage, LocalCluster processes, Narrator narrator, AdminClient cluster) {
+/** The demo's last part: a dozen jobs are measured and spread, and then leave a node that has no room for them. */
+record JobsScript(DemoDriver driver, LocalCluster processes, Narrator narrator, AdminClient cluster) {
 
     void run(Set<String> ids, String busy, String killed) throws IOException, InterruptedException {
         narrator.beginStep("The neighbour leaves " + busy + ", and " + killed + " is started again.");
         processes.order(busy, DemoNode.CALM);
         processes.launch(killed);
         long launchedMillis = System.currentTimeMillis();
-        stage.await(
+        driver.await(
                 "the return of " + killed,
-                DemoStage.POLL,
+                DemoDriver.POLL,
                 status -> status.getCycleTimeMillis() > launchedMillis
                         && status.getMembersList().stream()
                                 .filter(member -> member.getId().equals(killed)
                                         || member.getId().equals(busy))
-                                .allMatch(member -> member.hasSample() && member.getSample() < DemoStage.CALM_LOAD));
+                                .allMatch(member -> member.hasSample() && member.getSample() < DemoDriver.CALM_LOAD));
 
         narrator.say("Every node offers " + DemoJobs.WORK.size() + " jobs, of real and unequal CPU work.");
         for (String id : ids) {
@@ -57,14 +57,14 @@ record JobsAct(DemoStage stage, LocalCluster processes, Narrator narrator, Admin
         narrator.beginStep("The neighbour starts again on " + hot + ", whose jobs cost the most.");
         Duration began = narrator.elapsed();
         long beganMillis = System.currentTimeMillis();
-        stage.fill(hot, status -> false);
+        driver.fill(hot, status -> false);
         Predicate<JobStatus> isShed = job -> job.getLastMove().getFrom().equals(hot)
                 && job.getLastMove().getReason().equals(Reasons.LOAD)
                 && job.getLastMove().getTimeMillis() >= beganMillis;
         List<JobStatus> after =
                 await("jobs to leave " + hot, jobs -> jobs.stream().anyMatch(isShed));
         List<JobStatus> shed = after.stream().filter(isShed).toList();
-        narrator.say("Shed: " + hot + " has handed over " + Words.count(shed.size(), "job") + ", " + stage.since(began)
+        narrator.say("Shed: " + hot + " has handed over " + Formats.count(shed.size(), "job") + ", " + driver.since(began)
                 + " after the load began.");
         narrator.say("Why: " + shed.get(0).getLastMove().getExplanation());
         show(after);
@@ -74,7 +74,7 @@ record JobsAct(DemoStage stage, LocalCluster processes, Narrator narrator, Admin
     private List<JobStatus> await(String what, Predicate<List<JobStatus>> placed)
             throws IOException, InterruptedException {
         List<JobStatus> jobs = new ArrayList<>();
-        stage.await(what, DemoStage.POLL, status -> {
+        driver.await(what, DemoDriver.POLL, status -> {
             narrator.showLoads(status);
             jobs.clear();
             jobs.addAll(
@@ -93,7 +93,7 @@ record JobsAct(DemoStage stage, LocalCluster processes, Narrator narrator, Admin
                         + held.stream()
                                 .sorted(Comparator.comparingDouble(JobStatus::getCost)
                                         .reversed())
-                                .map(job -> job.getName() + " " + Words.decimal(job.getCost(), 0) + "%")
+                                .map(job -> job.getName() + " " + Formats.decimal(job.getCost(), 0) + "%")
                                 .collect(joining(", "))));
     }
 

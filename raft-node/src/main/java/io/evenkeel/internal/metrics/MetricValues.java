@@ -8,18 +8,17 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The gauges and counters of a scrape as plain values, for a metrics library of the application's choice. */
-public final class Readings {
-    private Readings() {}
+public final class MetricValues {
+    private MetricValues() {}
 
     public static List<Metric> of(ClusterStatus status) {
-        return Families.ALL.stream()
-                .flatMap(family -> family.read(status)
-                        .filter(series -> !Double.isNaN(series.value()))
+        return MetricFamilies.ALL.stream()
+                .flatMap(family -> family.readKnown(status)
                         .map(series -> new Metric(
                                 family.name(),
                                 zip(family.labels(), series.labels()),
                                 series.value(),
-                                family.kind() == Family.Kind.COUNTER,
+                                family.kind() == MetricFamily.Kind.COUNTER,
                                 family.help())))
                 .toList();
     }

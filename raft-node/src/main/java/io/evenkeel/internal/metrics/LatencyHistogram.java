@@ -4,7 +4,7 @@ import com.codahale.metrics.Timer;
 import java.util.concurrent.TimeUnit;
 
 /** Durations of one kind: a Dropwizard timer, and beside it the fixed buckets that Prometheus can add up. */
-final class Latencies {
+final class LatencyHistogram {
     /** The upper bound of each bucket, in seconds. */
     private static final double[] BOUNDS = {
         0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, Double.POSITIVE_INFINITY
@@ -21,7 +21,7 @@ final class Latencies {
     private final long[] counts = new long[BOUNDS.length];
     private double sumSeconds;
 
-    Latencies(String name, String help) {
+    LatencyHistogram(String name, String help) {
         this.name = name;
         this.help = help;
     }

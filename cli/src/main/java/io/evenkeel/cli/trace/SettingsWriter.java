@@ -11,11 +11,11 @@ import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes {@code time,setting,value} beside a trace. An old file is kept until there is something to replace it. */
-final class SettingsFile implements Closeable {
+final class SettingsWriter implements Closeable {
     private final Path path;
     private @Nullable CSVPrinter printer;
 
-    SettingsFile(Path path) {
+    SettingsWriter(Path path) {
         this.path = path;
     }
 

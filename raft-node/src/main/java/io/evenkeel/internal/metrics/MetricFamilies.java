@@ -2,8 +2,8 @@ package io.evenkeel.internal.metrics;
 
 import static java.lang.Double.NaN;
 
-import io.evenkeel.internal.metrics.Family.Kind;
-import io.evenkeel.internal.metrics.Family.Series;
+import io.evenkeel.internal.metrics.MetricFamily.Kind;
+import io.evenkeel.internal.metrics.MetricFamily.Series;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Every metric that is read from the status, declared once for Dropwizard and Prometheus alike. */
-final class Families {
+final class MetricFamilies {
     private static final List<String> ROLES = List.of("leader", "candidate", "follower", "demoted");
     private static final List<String> ACTIONS = List.of("scale_out", "scale_in", "hold", "none");
     private static final String CLUSTER_AVERAGE = "cluster_average";
@@ -23,7 +23,7 @@ final class Families {
     private static final String QUALIFIED_CYCLES = "qualified_cycles";
     private static final Set<String> NAMED_FIGURES = Set.of(CLUSTER_AVERAGE, THRESHOLD, QUALIFIED_CYCLES);
 
-    static final List<Family> ALL = List.of(
+    static final List<MetricFamily> ALL = List.of(
             flag("is_leader", "1 while this node's lease is valid.", Probes::leads),
             flag("has_leader", "1 while this node knows of a live lease.", ClusterStatus::hasLeader),
             flag("healthy", "1 while this node is up to date and in touch with a majority.", Probes::isHealthy),
@@ -77,7 +77,7 @@ final class Families {
                             .map(id -> Series.of(
                                     bit(status.getVersion().getHeldBackByList().contains(id)), id))),
             gauge("move_progress", "How near a move is, from 0 to 1.", ClusterStatus::getMoveProgress),
-            gauge(CLUSTER_AVERAGE, "The mean of the members' averages, 0 to 100.", Families::clusterAverage),
+            gauge(CLUSTER_AVERAGE, "The mean of the members' averages, 0 to 100.", MetricFamilies::clusterAverage),
             gauge(
                     THRESHOLD,
                     "The margin in points of load that the policy asks for before a move.",
@@ -108,12 +108,12 @@ final class Families {
                     "member_role",
                     "1 for the role that a member has, 0 for the others.",
                     List.of("member", "role"),
-                    status -> status.getMembersList().stream().flatMap(Families::roles)),
+                    status -> status.getMembersList().stream().flatMap(MetricFamilies::roles)),
             labelled(
                     "member_figure",
                     "The policy's other working figures for a member.",
                     List.of("member", "figure"),
-                    status -> status.getMembersList().stream().flatMap(Families::figures)),
+                    status -> status.getMembersList().stream().flatMap(MetricFamilies::figures)),
             labelled(
                     "capacity_advice",
                     "1 for the action that is advised, 0 for the others.",
@@ -131,36 +131,36 @@ final class Families {
                     status -> advice(status).equals("none")
                             ? NaN
                             : status.getCapacity().getRecommendedNodes()),
-            new Family(
+            new MetricFamily(
                     Kind.COUNTER,
                     "cycles",
                     "Cycles in the log since founding. Calm ones are added together, up to 20 s late.",
                     List.of(),
                     status -> Stream.of(Series.of((double) status.getCycle()))),
-            new Family(
+            new MetricFamily(
                     Kind.COUNTER,
                     "moves",
                     "Changes of the default job's leader since founding, and attempts and advice to change it.",
                     List.of("reason", "outcome"),
                     MoveSeries::ofDefaultJob),
-            new Family(
+            new MetricFamily(
                     Kind.COUNTER,
                     "job_moves",
                     "The same for named jobs, all together.",
                     List.of("reason", "outcome"),
                     MoveSeries::ofNamedJobs));
 
-    private Families() {}
+    private MetricFamilies() {}
 
-    private static Family flag(String name, String help, Predicate<ClusterStatus> holds) {
+    private static MetricFamily flag(String name, String help, Predicate<ClusterStatus> holds) {
         return gauge(name, help, status -> bit(holds.test(status)));
     }
 
-    private static Family gauge(String name, String help, ToDoubleFunction<ClusterStatus> value) {
+    private static MetricFamily gauge(String name, String help, ToDoubleFunction<ClusterStatus> value) {
         return labelled(name, help, List.of(), status -> Stream.of(Series.of(value.applyAsDouble(status))));
     }
 
-    private static Family perMember(String name, String help, ToDoubleFunction<MemberStatus> value) {
+    private static MetricFamily perMember(String name, String help, ToDoubleFunction<MemberStatus> value) {
         return labelled(
                 name,
                 help,
@@ -169,9 +169,9 @@ final class Families {
                         .map(member -> Series.of(value.applyAsDouble(member), member.getId())));
     }
 
-    private static Family labelled(
+    private static MetricFamily labelled(
             String name, String help, List<String> labels, Function<ClusterStatus, Stream<Series>> reader) {
-        return new Family(Kind.GAUGE, name, help, labels, reader);
+        return new MetricFamily(Kind.GAUGE, name, help, labels, reader);
     }
 
     private static Stream<Series> roles(MemberStatus member) {

@@ -3,7 +3,7 @@ package io.evenkeel.internal.metrics;
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Metric;
 import com.codahale.metrics.MetricRegistry;
-import io.evenkeel.internal.metrics.Family.Series;
+import io.evenkeel.internal.metrics.MetricFamily.Series;
 import io.evenkeel.proto.v1.ClusterStatus;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,20 +18,20 @@ import org.slf4j.LoggerFactory;
  * One node's entries in a registry that the application and other nodes may share. They are named
  * {@code evenkeel.<id>.<metric>.<label>...}, follow the membership, and are all removed on close.
  */
-final class Registration implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Registration.class);
+final class RegistryEntries implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RegistryEntries.class);
 
     private record Key(String metric, List<String> labels) {}
 
     private final String prefix;
     private final MetricRegistry registry;
     private final Supplier<ClusterStatus> status;
-    private final List<Latencies> timings;
+    private final List<LatencyHistogram> timings;
     private final Map<Key, Metric> registered = new HashMap<>();
     private boolean closed;
     private boolean warned;
 
-    Registration(String id, MetricRegistry registry, Supplier<ClusterStatus> status, List<Latencies> timings) {
+    RegistryEntries(String id, MetricRegistry registry, Supplier<ClusterStatus> status, List<LatencyHistogram> timings) {
         this.prefix = "evenkeel." + id + ".";
         this.registry = registry;
         this.status = status;
@@ -44,13 +44,13 @@ final class Registration implements AutoCloseable {
             return;
         }
         Set<Key> gone = new HashSet<>(registered.keySet());
-        for (Latencies timing : timings) {
+        for (LatencyHistogram timing : timings) {
             Key key = new Key(timing.name(), List.of());
             if (!gone.remove(key)) {
                 add(key, timing.timer());
             }
         }
-        for (Family family : Families.ALL) {
+        for (MetricFamily family : MetricFamilies.ALL) {
             family.read(now).forEach(series -> {
                 Key key = new Key(family.name(), series.labels());
                 if (!gone.remove(key)) {
@@ -68,7 +68,7 @@ final class Registration implements AutoCloseable {
     }
 
     /** Reads afresh, since a lease can end between two cycles. */
-    private Gauge<Double> gauge(Family family, List<String> labels) {
+    private Gauge<Double> gauge(MetricFamily family, List<String> labels) {
         return () -> family.read(status.get())
                 .filter(series -> series.labels().equals(labels))
                 .map(Series::value)

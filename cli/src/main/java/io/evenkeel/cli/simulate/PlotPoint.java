@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Consecutive rows, summed up for a plot: mean loads, and every node that led in any of them. */
-final class Span {
+final class PlotPoint {
     private final String time;
     private final int nodes;
 
@@ -16,7 +16,7 @@ final class Span {
     // One bit for each node, for each policy.
     private final int[] leaders;
 
-    Span(String time, int nodes, int policies) {
+    PlotPoint(String time, int nodes, int policies) {
         this.time = time;
         this.nodes = nodes;
         sums = new double[nodes + policies];
@@ -34,7 +34,7 @@ final class Span {
         }
     }
 
-    void absorb(Span next) {
+    void absorb(PlotPoint next) {
         for (int i = 0; i < sums.length; i++) {
             sums[i] += next.sums[i];
             counts[i] += next.counts[i];

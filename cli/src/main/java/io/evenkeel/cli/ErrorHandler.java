@@ -16,10 +16,10 @@ import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever a command throws into one line and an exit code. An IllegalArgumentException is bad input. */
-final class Errors implements IParameterExceptionHandler, IExecutionExceptionHandler {
+final class ErrorHandler implements IParameterExceptionHandler, IExecutionExceptionHandler {
     private final Terminal terminal;
 
-    Errors(Terminal terminal) {
+    ErrorHandler(Terminal terminal) {
         this.terminal = terminal;
     }
 
