@@ -90,7 +90,6 @@ public final class AdminClient implements AutoCloseable {
         }
     }
 
-    
     <T> T change(Function<AdminServiceBlockingStub, T> call, String check) throws InterruptedException {
         Endpoint endpoint = awaitHealthy();
         try {

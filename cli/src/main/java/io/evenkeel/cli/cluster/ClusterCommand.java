@@ -25,7 +25,8 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     final Terminal terminal;
 
-@Option( names = "--endpoints",
+    @Option(
+            names = "--endpoints",
             paramLabel = "HOST:PORT,...",
             scope = ScopeType.INHERIT,
             description = "The gRPC addresses of any of the nodes (default: 127.0.0.1:7400).")
@@ -48,39 +49,49 @@ abstract class ClusterCommand implements Callable<Integer> {
     @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON.")
     boolean json;
 
-ClusterCommand(Terminal terminal) { this.terminal = terminal; }
+    ClusterCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
-/** For a command that prints one part of the status. */
-ClusterStatus foundedStatus() throws InterruptedException {
-  try (AdminClient cluster = connect()) {
-    ClusterStatus status = cluster.status();
-    requireFounded(status);
-    return status;
-  }
-}
+    /** For a command that prints one part of the status. */
+    ClusterStatus foundedStatus() throws InterruptedException {
+        try (AdminClient cluster = connect()) {
+            ClusterStatus status = cluster.status();
+            requireFounded(status);
+            return status;
+        }
+    }
 
-/** Also tells of the answering node's problem, which a part of its status would hide. */
-void requireFounded(ClusterStatus status) {
-  if (status.getMembersCount() == 0) {
-    throw new Failure(status.getNode() + " is not in a cluster yet: " + status.getProblem());
-  }
-  if (status.hasProblem()) {
-    terminal.note("this may be out of date; " + status.getNode() + " says: " + status.getProblem());
-  }
-}
+    /** Also tells of the answering node's problem, which a part of its status would hide. */
+    void requireFounded(ClusterStatus status) {
+        if (status.getMembersCount() == 0) {
+            throw new Failure(status.getNode() + " is not in a cluster yet: " + status.getProblem());
+        }
+        if (status.hasProblem()) {
+            terminal.note("this may be out of date; " + status.getNode() + " says: " + status.getProblem());
+        }
+    }
 
-/** {@code check} is the command that shows whether the change was made, should the answer be lost. */
-<T> T change(Function<AdminServiceBlockingStub, T> call, String check) throws InterruptedException {
-  try (AdminClient cluster = connect()) { return cluster.change(call, check); }
-}
+    /** {@code check} is the command that shows whether the change was made, should the answer be lost. */
+    <T> T change(Function<AdminServiceBlockingStub, T> call, String check) throws InterruptedException {
+        try (AdminClient cluster = connect()) {
+            return cluster.change(call, check);
+        }
+    }
 
-JobStatus jobStatus(String name) throws InterruptedException {
-  try (AdminClient cluster = connect()) { return cluster.job(name); }
-}
+    JobStatus jobStatus(String name) throws InterruptedException {
+        try (AdminClient cluster = connect()) {
+            return cluster.job(name);
+        }
+    }
 
-void print(Object asJson, List<String> asText) {
-  if (json) { terminal.printJson(Json.of(asJson)); } else { terminal.print(asText); }
-}
+    void print(Object asJson, List<String> asText) {
+        if (json) {
+            terminal.printJson(Json.of(asJson));
+        } else {
+            terminal.print(asText);
+        }
+    }
 
     AdminClient connect() {
         Duration readTimeout = timeoutOr(READ_TIMEOUT);

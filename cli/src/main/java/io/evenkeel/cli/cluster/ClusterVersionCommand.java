@@ -15,11 +15,6 @@ import picocli.CommandLine.Option;
         },
         footer = {"%nExample:", "  evenkeel cluster-version --raise"})
 public final class ClusterVersionCommand extends ClusterCommand {
-    
-
-    
-
-    
 
     @Option(names = "--raise", description = "Raise it now, for good, to the newest that all members support.")
     private boolean raise;
@@ -30,9 +25,10 @@ public final class ClusterVersionCommand extends ClusterCommand {
 
     @Override
     public Integer call() throws InterruptedException {
-        ClusterStatus status = raise ? change(admin -> admin.raiseVersion(RaiseVersionRequest.getDefaultInstance()), "cluster-version") : foundedStatus();
-print(status.getVersion(), List.of(StatusText.version(status.getVersion())));
-return 0;
+        ClusterStatus status = raise
+                ? change(admin -> admin.raiseVersion(RaiseVersionRequest.getDefaultInstance()), "cluster-version")
+                : foundedStatus();
+        print(status.getVersion(), List.of(StatusText.version(status.getVersion())));
+        return 0;
     }
-
 }

@@ -12,9 +12,6 @@ import picocli.CommandLine.Option;
         description = "List the changes of leader, oldest first, and why each was made.",
         footer = {"%nExample:", "  evenkeel history --limit 3 --figures"})
 public final class HistoryCommand extends ClusterCommand {
-    
-
-    
 
     @Mixin
     private JobOption job = new JobOption();

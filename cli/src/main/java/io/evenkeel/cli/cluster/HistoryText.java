@@ -1,7 +1,7 @@
 package io.evenkeel.cli.cluster;
 
-import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberFigures;
@@ -54,8 +54,9 @@ final class HistoryText {
             Map<String, String> changed = new TreeMap<>(record.getSettingsMap());
             changed.entrySet().removeAll(before.entrySet());
             if (!changed.isEmpty()) {
-                lines.add(
-                        INDENT + (before.isEmpty() ? "Settings: " : "Settings changed: ") + Formats.assignments(changed));
+                lines.add(INDENT
+                        + (before.isEmpty() ? "Settings: " : "Settings changed: ")
+                        + Formats.assignments(changed));
             }
             before = record.getJobCount() > 0 ? before : record.getSettingsMap();
         }

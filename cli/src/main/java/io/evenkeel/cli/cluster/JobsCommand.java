@@ -1,8 +1,8 @@
 package io.evenkeel.cli.cluster;
 
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetJobsRequest;
@@ -26,10 +26,6 @@ public final class JobsCommand extends ClusterCommand {
         NAME,
         COST
     }
-
-    
-
-    
 
     @Parameters(arity = "0..1", paramLabel = "TEXT", description = "Only jobs with this in their name.")
     private String search = "";

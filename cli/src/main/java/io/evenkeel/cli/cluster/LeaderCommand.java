@@ -14,9 +14,6 @@ import picocli.CommandLine.Mixin;
         description = "Print the leader's id. Exits 1 if there is none.",
         footer = {"%nExample:", "  evenkeel leader --endpoints 10.0.0.1:7400,10.0.0.2:7400 --json"})
 public final class LeaderCommand extends ClusterCommand {
-    
-
-    
 
     @Mixin
     private JobOption job = new JobOption();
@@ -40,7 +37,6 @@ public final class LeaderCommand extends ClusterCommand {
 
     private String whyNot() throws InterruptedException {
         JobStatus status = jobStatus(job.name());
-            return job.name() + " has no leader just now. "
-                    + (status.hasLeader() ? "Try again." : status.getExplanation());
+        return job.name() + " has no leader just now. " + (status.hasLeader() ? "Try again." : status.getExplanation());
     }
 }

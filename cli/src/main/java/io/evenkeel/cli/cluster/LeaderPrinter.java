@@ -1,7 +1,7 @@
 package io.evenkeel.cli.cluster;
 
-import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.client.KnownLeader;
 import io.evenkeel.client.LeaderWatcher;
 import io.evenkeel.client.UnreachableException;
@@ -23,11 +23,15 @@ final class LeaderPrinter implements LeaderWatcher {
     }
 
     /** With no leader, the same keys are null. */
-static Json json(Optional<KnownLeader> leader) {
-return new Json().with("leader", leader.map(KnownLeader::id).orElse(null)).with("token", leader.map(KnownLeader::token).orElse(null)).with("address", leader.map(KnownLeader::address).orElse(null)).with("app_address", leader.flatMap(KnownLeader::appAddress).orElse(null));
-}
+    static Json json(Optional<KnownLeader> leader) {
+        return new Json()
+                .with("leader", leader.map(KnownLeader::id).orElse(null))
+                .with("token", leader.map(KnownLeader::token).orElse(null))
+                .with("address", leader.map(KnownLeader::address).orElse(null))
+                .with("app_address", leader.flatMap(KnownLeader::appAddress).orElse(null));
+    }
 
-/** Completes when nobody reads the output any more, and fails if the cluster was never reached. */
+    /** Completes when nobody reads the output any more, and fails if the cluster was never reached. */
     CompletableFuture<Void> ended() {
         return ended;
     }

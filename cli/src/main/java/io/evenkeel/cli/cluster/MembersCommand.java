@@ -1,9 +1,9 @@
 package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Failure;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.DrainMemberRequest;
@@ -22,9 +22,6 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"%nExamples:", "  evenkeel members", "  evenkeel members drain n2", "  evenkeel members remove n4"})
 public final class MembersCommand extends ClusterCommand {
-    
-
-    
 
     public MembersCommand(Terminal terminal) {
         super(terminal);
@@ -33,7 +30,7 @@ public final class MembersCommand extends ClusterCommand {
     @Override
     public Integer call() throws InterruptedException {
         printMembers(foundedStatus());
-return 0;
+        return 0;
     }
 
     @Command(
@@ -44,18 +41,19 @@ return 0;
             throws InterruptedException {
         DrainMemberRequest request = DrainMemberRequest.newBuilder().setId(id).build();
         DrainResult result = change(admin -> admin.drainMember(request), "members");
-            if (json) {
-                terminal.printJson(Json.of(result));
-            } else if (result.getRemaining() == 0) {
-                terminal.print(id + " is empty; " + Formats.count(result.getMoved(), "job") + " moved");
-            } else {
-                Table table = new Table("JOB", "WHY IT STAYS");
-                result.getJobsList().forEach(job -> table.add(job.getName(), job.getExplanation()));
-                terminal.print(table.lines());
-            }
-            if (result.getRemaining() > 0) {
-                throw new Failure(id + " still holds " + Formats.count(result.getRemaining(), "job")
-                        + "; it stays drained, and each moves as soon as it can"); }
+        if (json) {
+            terminal.printJson(Json.of(result));
+        } else if (result.getRemaining() == 0) {
+            terminal.print(id + " is empty; " + Formats.count(result.getMoved(), "job") + " moved");
+        } else {
+            Table table = new Table("JOB", "WHY IT STAYS");
+            result.getJobsList().forEach(job -> table.add(job.getName(), job.getExplanation()));
+            terminal.print(table.lines());
+        }
+        if (result.getRemaining() > 0) {
+            throw new Failure(id + " still holds " + Formats.count(result.getRemaining(), "job")
+                    + "; it stays drained, and each moves as soon as it can");
+        }
     }
 
     @Command(
@@ -67,7 +65,7 @@ return 0;
         RestoreMemberRequest request =
                 RestoreMemberRequest.newBuilder().setId(id).build();
         printMembers(change(admin -> admin.restoreMember(request), "members"));
-terminal.note("restored " + id);
+        terminal.note("restored " + id);
     }
 
     @Command(
@@ -78,14 +76,18 @@ terminal.note("restored " + id);
             throws InterruptedException {
         RemoveMemberRequest request = RemoveMemberRequest.newBuilder().setId(id).build();
         printMembers(change(admin -> admin.removeMember(request), "members"));
-terminal.note("removed " + id);
+        terminal.note("removed " + id);
     }
 
     private void printMembers(ClusterStatus status) {
-if (json) {
-terminal.printJson(new Json().with("members", status.getMembersList()).with("joining", status.getJoiningList()).with("failures_tolerated", status.hasFailuresTolerated() ? status.getFailuresTolerated() : null).toString());
-return;
-}
+        if (json) {
+            terminal.printJson(new Json()
+                    .with("members", status.getMembersList())
+                    .with("joining", status.getJoiningList())
+                    .with("failures_tolerated", status.hasFailuresTolerated() ? status.getFailuresTolerated() : null)
+                    .toString());
+            return;
+        }
         Table table = new Table("NODE", "ROLE", "ADDRESS", "APPLICATION", "PRIORITY", "NOTE");
         for (MemberStatus member : status.getMembersList()) {
             table.add(
@@ -99,5 +101,4 @@ return;
         terminal.print(table.lines());
         terminal.print(StatusText.majority(status));
     }
-
 }

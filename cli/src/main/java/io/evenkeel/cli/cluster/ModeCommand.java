@@ -17,11 +17,10 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"%nExample:", "  evenkeel mode advise"})
 public final class ModeCommand extends ClusterCommand {
-private enum Mode { AUTO, ADVISE }
-
-    
-
-    
+    private enum Mode {
+        AUTO,
+        ADVISE
+    }
 
     @Parameters(arity = "0..1", paramLabel = "auto|advise", description = "The mode to set.")
     private @Nullable Mode mode;
@@ -33,11 +32,14 @@ private enum Mode { AUTO, ADVISE }
     @Override
     public Integer call() throws InterruptedException {
         ClusterStatus status = mode == null ? foundedStatus() : set(mode);
-print(new Json().with("mode", status.getMode()), List.of(status.getMode()));
-return 0;
-}
+        print(new Json().with("mode", status.getMode()), List.of(status.getMode()));
+        return 0;
+    }
 
-private ClusterStatus set(Mode wanted) throws InterruptedException {
-return change(admin -> admin.setMode(SetModeRequest.newBuilder().setMode(wanted.name()).build()), "mode");
-}
+    private ClusterStatus set(Mode wanted) throws InterruptedException {
+        return change(
+                admin -> admin.setMode(
+                        SetModeRequest.newBuilder().setMode(wanted.name()).build()),
+                "mode");
+    }
 }

@@ -19,9 +19,6 @@ import picocli.CommandLine.Parameters;
         description = "Show or change the settings that the whole cluster shares.",
         footer = {"%nExamples:", "  evenkeel settings", "  evenkeel settings set policy.name=score policy.cycle=2s"})
 public final class SettingsCommand extends ClusterCommand {
-    
-
-    
 
     public SettingsCommand(Terminal terminal) {
         super(terminal);
@@ -30,15 +27,15 @@ public final class SettingsCommand extends ClusterCommand {
     @Override
     public Integer call() throws InterruptedException {
         ClusterStatus status = foundedStatus();
-Map<String, String> defaults = PolicySettings.defaults().effective();
-Table table = new Table("SETTING", "VALUE", "DEFAULT");
-settingsOf(status).forEach((key, value) -> {
-String usual = defaults.getOrDefault(key, value);
-table.add(key, value, usual.equals(value) ? "" : usual);
-});
-print(new Json().with("settings", settingsOf(status)), table.lines());
-StatusText.disagreements(status).forEach(terminal::note);
-return 0;
+        Map<String, String> defaults = PolicySettings.defaults().effective();
+        Table table = new Table("SETTING", "VALUE", "DEFAULT");
+        settingsOf(status).forEach((key, value) -> {
+            String usual = defaults.getOrDefault(key, value);
+            table.add(key, value, usual.equals(value) ? "" : usual);
+        });
+        print(new Json().with("settings", settingsOf(status)), table.lines());
+        StatusText.disagreements(status).forEach(terminal::note);
+        return 0;
     }
 
     @Command(
@@ -51,9 +48,17 @@ return 0;
                 .putAllSettings(Assignments.parse(assignments))
                 .build();
         Map<String, String> settings = settingsOf(change(admin -> admin.setSettings(request), "settings"));
-List<String> changed = request.getSettingsMap().keySet().stream().map(Settings::keyFor).toList();
-print(new Json().with("settings", settings), settings.entrySet().stream().filter(setting -> changed.contains(setting.getKey())).map(Object::toString).toList());
-}
+        List<String> changed =
+                request.getSettingsMap().keySet().stream().map(Settings::keyFor).toList();
+        print(
+                new Json().with("settings", settings),
+                settings.entrySet().stream()
+                        .filter(setting -> changed.contains(setting.getKey()))
+                        .map(Object::toString)
+                        .toList());
+    }
 
-private static Map<String, String> settingsOf(ClusterStatus status) { return new TreeMap<>(status.getSettingsMap()); }
+    private static Map<String, String> settingsOf(ClusterStatus status) {
+        return new TreeMap<>(status.getSettingsMap());
+    }
 }

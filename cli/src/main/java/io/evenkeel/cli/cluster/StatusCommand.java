@@ -9,9 +9,6 @@ import picocli.CommandLine.Command;
         description = "Show each node's role and load, and why leadership is or is not moving.",
         footer = {"%nExample:", "  evenkeel status --endpoints 10.0.0.1:7400,10.0.0.2:7400"})
 public final class StatusCommand extends ClusterCommand {
-    
-
-    
 
     public StatusCommand(Terminal terminal) {
         super(terminal);

@@ -1,7 +1,7 @@
 package io.evenkeel.cli.cluster;
 
-import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.proto.v1.CapacityAdvice;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
@@ -16,7 +16,7 @@ import java.util.TreeMap;
 /** A status for people: what is wrong, who leads and why, one line a node, then the detail. */
 final class StatusText {
     private static final int BAR_WIDTH = 10;
-private static final long MINUTE_MILLIS = 60_000;
+    private static final long MINUTE_MILLIS = 60_000;
 
     private StatusText() {}
 
@@ -81,7 +81,7 @@ private static final long MINUTE_MILLIS = 60_000;
                 .toList();
     }
 
-        /** Who is joining, and how near the cluster is to losing its majority. */
+    /** Who is joining, and how near the cluster is to losing its majority. */
     static List<String> majority(ClusterStatus status) {
         List<String> lines = new ArrayList<>();
         for (Joiner joiner : status.getJoiningList()) {
@@ -114,7 +114,7 @@ private static final long MINUTE_MILLIS = 60_000;
         return text.toString();
     }
 
-private static void addVerdict(ClusterStatus status, List<String> lines) {
+    private static void addVerdict(ClusterStatus status, List<String> lines) {
         if (status.hasRecommended()) {
             lines.add(line("Recommended", status.getRecommended()));
         }
@@ -189,7 +189,8 @@ private static void addVerdict(ClusterStatus status, List<String> lines) {
         String action = switch (advice.getAction()) {
             case "none" -> "no advice";
             case "hold" -> "hold at " + Formats.count(advice.getNodes(), "node");
-            default -> Formats.spaced(advice.getAction()) + " to " + Formats.count(advice.getRecommendedNodes(), "node");
+            default ->
+                Formats.spaced(advice.getAction()) + " to " + Formats.count(advice.getRecommendedNodes(), "node");
         };
         return advice.getExplanation().isEmpty() ? action : action + ". " + advice.getExplanation();
     }

@@ -14,9 +14,6 @@ import picocli.CommandLine.Parameters;
         description = "Hand leadership over, and wait until the successor holds it.",
         footer = {"%nExamples:", "  evenkeel transfer", "  evenkeel transfer n2 --job relay"})
 public final class TransferCommand extends ClusterCommand {
-    
-
-    
 
     @Mixin
     private JobOption job = new JobOption();
@@ -35,10 +32,11 @@ public final class TransferCommand extends ClusterCommand {
                 .setJob(job.name())
                 .setTo(successor)
                 .build();
-        HistoryRecord record = change(admin -> job.isDefault() ? admin.transfer(plain) : admin.transferJob(named), "history");
-String what = job.isDefault() ? "" : " " + job.name();
-String from = record.hasFrom() ? ", taking over from " + record.getFrom() : "";
-print(record, List.of(record.getTo() + " leads" + what + ", token " + record.getToken() + from));
-return 0;
+        HistoryRecord record =
+                change(admin -> job.isDefault() ? admin.transfer(plain) : admin.transferJob(named), "history");
+        String what = job.isDefault() ? "" : " " + job.name();
+        String from = record.hasFrom() ? ", taking over from " + record.getFrom() : "";
+        print(record, List.of(record.getTo() + " leads" + what + ", token " + record.getToken() + from));
+        return 0;
     }
 }

@@ -34,10 +34,6 @@ import picocli.CommandLine.Option;
 public final class WatchCommand extends ClusterCommand {
     private static final Duration LAST_ROWS_PATIENCE = Timing.ROUND.plusSeconds(5);
 
-    
-
-    
-
     @Mixin
     private JobOption job = new JobOption();
 
@@ -69,13 +65,19 @@ public final class WatchCommand extends ClusterCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
         checkOptions();
-if (csv) { record(); } else { followLeader(); }
-return 0;
-}
+        if (csv) {
+            record();
+        } else {
+            followLeader();
+        }
+        return 0;
+    }
 
-private void checkOptions() {
-if (csv && !job.isDefault()) { throw new IllegalArgumentException("--job does not go with --csv"); }
-if (csv ? json : settingsFile != null || leaderCost != null || jobsFile != null) {
+    private void checkOptions() {
+        if (csv && !job.isDefault()) {
+            throw new IllegalArgumentException("--job does not go with --csv");
+        }
+        if (csv ? json : settingsFile != null || leaderCost != null || jobsFile != null) {
             throw new IllegalArgumentException(
                     csv ? "choose one of --csv and --json" : "--jobs, --settings and --leader-cost go with --csv");
         }
@@ -87,26 +89,31 @@ if (csv ? json : settingsFile != null || leaderCost != null || jobsFile != null)
                 && jobsFile.toAbsolutePath()
                         .normalize()
                         .equals(settingsFile.toAbsolutePath().normalize())) {
-            throw new IllegalArgumentException("--jobs and --settings name the same file"); }
-}
+            throw new IllegalArgumentException("--jobs and --settings name the same file");
+        }
+    }
 
-private void followLeader() throws InterruptedException {
-if (!job.isDefault() && JobOption.isUnknown(jobStatus(job.name()))) { terminal.note(job.unknown() + "; waiting for it"); }
-try (LeaderClient client = leaderClient()) {
-LeaderPrinter printer = new LeaderPrinter(terminal, json);
-CompletableFuture<Void> stop = terminal.stop().get();
-client.watch(job.name(), printer);
-await(CompletableFuture.anyOf(printer.ended(), stop));
-}
-}
+    private void followLeader() throws InterruptedException {
+        if (!job.isDefault() && JobOption.isUnknown(jobStatus(job.name()))) {
+            terminal.note(job.unknown() + "; waiting for it");
+        }
+        try (LeaderClient client = leaderClient()) {
+            LeaderPrinter printer = new LeaderPrinter(terminal, json);
+            CompletableFuture<Void> stop = terminal.stop().get();
+            client.watch(job.name(), printer);
+            await(CompletableFuture.anyOf(printer.ended(), stop));
+        }
+    }
 
-private void record() throws IOException {
+    private void record() throws IOException {
         try (AdminClient cluster = connect();
                 TraceRecorder recorder = new TraceRecorder(
                         terminal,
                         settingsFile,
                         leaderCost,
-                        jobsFile == null ? null : new JobCostsWriter(jobsFile, () -> allJobs(cluster), terminal::note))) {
+                        jobsFile == null
+                                ? null
+                                : new JobCostsWriter(jobsFile, () -> allJobs(cluster), terminal::note))) {
             StatusFeed feed = new StatusFeed(cluster, terminal);
             CompletableFuture<Void> ended = new CompletableFuture<>();
             Thread thread = new Thread(() -> copy(feed, recorder, ended), "evenkeel-record");

@@ -11,7 +11,7 @@ import java.util.Optional;
 final class KeySpellings {
     private static final CharMatcher SEPARATORS = CharMatcher.anyOf("._- ");
 
-private KeySpellings() {}
+    private KeySpellings() {}
 
     /** The declared key that has the same letters and digits. */
     static Optional<String> find(String spelling) {

@@ -46,7 +46,8 @@ final class DemoScript {
         ClusterStatus calm = found();
         ClusterStatus moved = overload(calm);
         kill(moved, calm.getLeader());
-        new JobsScript(driver, processes, narrator, cluster).run(addresses.keySet(), calm.getLeader(), moved.getLeader());
+        new JobsScript(driver, processes, narrator, cluster)
+                .run(addresses.keySet(), calm.getLeader(), moved.getLeader());
     }
 
     /** Reports any further change of leader until the demo has run this long, or the user stops it. */
@@ -106,8 +107,8 @@ final class DemoScript {
             return changed;
         });
         HistoryRecord record = expect(moved, "load");
-        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", " + driver.since(began)
-                + " after the load began.");
+        narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", "
+                + driver.since(began) + " after the load began.");
         narrator.say("Why: " + record.getExplanation());
         ClusterStatus settled = driver.watchFor(CYCLE.multipliedBy(2));
         if (settled.getToken() != moved.getToken()) {

@@ -64,8 +64,8 @@ record JobsScript(DemoDriver driver, LocalCluster processes, Narrator narrator, 
         List<JobStatus> after =
                 await("jobs to leave " + hot, jobs -> jobs.stream().anyMatch(isShed));
         List<JobStatus> shed = after.stream().filter(isShed).toList();
-        narrator.say("Shed: " + hot + " has handed over " + Formats.count(shed.size(), "job") + ", " + driver.since(began)
-                + " after the load began.");
+        narrator.say("Shed: " + hot + " has handed over " + Formats.count(shed.size(), "job") + ", "
+                + driver.since(began) + " after the load began.");
         narrator.say("Why: " + shed.get(0).getLastMove().getExplanation());
         show(after);
     }

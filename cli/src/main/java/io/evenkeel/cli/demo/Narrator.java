@@ -2,8 +2,8 @@ package io.evenkeel.cli.demo;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import java.time.Duration;

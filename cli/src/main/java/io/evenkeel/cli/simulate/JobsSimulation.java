@@ -1,9 +1,9 @@
 package io.evenkeel.cli.simulate;
 
 import com.google.gson.stream.JsonWriter;
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.trace.JobCostsReader;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.cli.trace.TraceRow;

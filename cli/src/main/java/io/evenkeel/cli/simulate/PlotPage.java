@@ -88,5 +88,6 @@ final class PlotPage {
     }
 
     private static String resource(String name) throws IOException {
-        return Resources.toString(Resources.getResource(PlotPage.class, name), UTF_8); }
+        return Resources.toString(Resources.getResource(PlotPage.class, name), UTF_8);
+    }
 }

@@ -1,7 +1,7 @@
 package io.evenkeel.cli.simulate;
 
-import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -24,7 +24,11 @@ record ScoreTable(List<String> headings, List<List<String>> rows, List<String> f
                     Formats.decimal(result.gapCost(), 3)));
         }
         rows.add(row(
-                "(never moving)", "0", first.neverMovingCost(), optimum, Formats.decimal(first.neverMovingGapCost(), 3)));
+                "(never moving)",
+                "0",
+                first.neverMovingCost(),
+                optimum,
+                Formats.decimal(first.neverMovingGapCost(), 3)));
         rows.add(row("(optimum)", "-", optimum, optimum, "-"));
         List<String> footnotes = new ArrayList<>();
         footnotes.add("Cost is the leader's avoidable load above 50, plus 300 for each transfer, per row.");

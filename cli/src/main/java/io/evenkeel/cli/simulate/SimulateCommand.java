@@ -122,7 +122,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 if (jobsFile == null) {
                     replay(trace, settings, progress, isPiped ? name : String.valueOf(file.getFileName()));
                 } else {
-                    replayJobs(trace, jobsFile, settings, progress);
+                    replayJobs(trace, jobsFile, options, settings, progress);
                 }
             }
         }
@@ -137,10 +137,11 @@ public final class SimulateCommand implements Callable<Integer> {
         }
     }
 
-    private void replayJobs(TraceReader trace, Path costs, ReplaySettings settings, Progress progress)
+    private void replayJobs(
+            TraceReader trace, Path costs, TraceOptions options, ReplaySettings settings, Progress progress)
             throws IOException {
         try (InputStream bytes = open(costs);
-                JobCostsReader jobs = new JobCostsReader(costs.toString(), bytes, scale, terminal::note);
+                JobCostsReader jobs = new JobCostsReader(costs.toString(), bytes, options, terminal::note);
                 JobsSimulation simulation = new JobsSimulation(trace, jobs, terminal)) {
             JobsResult result = simulation.run(settings, progress);
             if (json) {

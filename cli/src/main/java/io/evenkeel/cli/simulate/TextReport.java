@@ -1,8 +1,8 @@
 package io.evenkeel.cli.simulate;
 
+import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.state.replay.Result;
 import io.evenkeel.state.replay.Transfer;
 import java.io.IOException;

@@ -24,7 +24,8 @@ public final class HangUpSignal {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            Object handling = Proxy.newProxyInstance(HangUpSignal.class.getClassLoader(), new Class<?>[] {handler}, tell);
+            Object handling =
+                    Proxy.newProxyInstance(HangUpSignal.class.getClassLoader(), new Class<?>[] {handler}, tell);
             signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance("HUP"), handling);
         } catch (InvocationTargetException noSuchSignal) {

@@ -26,7 +26,8 @@ public final class Table {
     }
 
     public List<String> lines() {
-        List<StringBuilder> lines = Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
+        List<StringBuilder> lines =
+                Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
         for (int column = 0; column < headings.size(); column++) {
             appendColumn(column, lines);
         }

@@ -139,7 +139,7 @@ final class CsvLayout {
         return distinct(column) <= Math.min(Limits.MAX_MEMBERS, cells(column).size() / 2);
     }
 
-    private boolean numbersRows(int column) {
+    boolean numbersRows(int column) {
         if (ColumnNames.isRowNumber(name(column))) {
             return true;
         }
@@ -153,7 +153,7 @@ final class CsvLayout {
     }
 
     /** A single word among loads is a bad cell, and is refused as one. */
-    private boolean isWords(int column) {
+    boolean isWords(int column) {
         List<String> cells = cells(column);
         return cells.size() > 1 && cells.stream().allMatch(cell -> Character.isLetter(cell.codePointAt(0)));
     }

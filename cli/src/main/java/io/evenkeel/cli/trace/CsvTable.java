@@ -166,7 +166,9 @@ final class CsvTable implements Closeable {
     }
 
     private static List<String> tidy(CSVRecord record) {
-        return record.stream().map(cell -> cell.replace('\u00a0', ' ').replace('\u202f', ' ').strip()).toList();
+        return record.stream()
+                .map(cell -> cell.replace('\u00a0', ' ').replace('\u202f', ' ').strip())
+                .toList();
     }
 
     private static CSVFormat format(char separator) {

@@ -6,13 +6,15 @@ import io.evenkeel.state.log.Limits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads what jobs cost: CSV with a column for each job, and a row for each row of the nodes' trace. Bad input is an
@@ -26,7 +28,7 @@ public final class JobCostsReader implements Closeable {
     private final WideRows rows;
     private long given;
 
-    public JobCostsReader(String name, InputStream bytes, LoadParser.@Nullable Scale scale, Consumer<String> notes)
+    public JobCostsReader(String name, InputStream bytes, TraceOptions options, Consumer<String> notes)
             throws IOException {
         table = new CsvTable(
                 name,
@@ -35,9 +37,12 @@ public final class JobCostsReader implements Closeable {
                 JobCostsReader::isHeader,
                 lines -> "no line near the top is a header such as time,job1,job2");
         TraceHeader header = headerOf(table);
-SampleLines lines = new SampleLines(table, header, notes);
-rows = new WideRows(table, header, lines, jobColumns(header, lines.preview(), notes), new LoadParser(scale));
-if (jobs().isEmpty() || jobs().size() > Limits.MAX_NAMED_JOBS) { throw table.error("there are " + jobs().size() + " jobs; a replay takes 1 to " + Limits.MAX_NAMED_JOBS); }
+        SampleLines lines = new SampleLines(table, header, notes);
+        List<Integer> columns = jobColumns(header, lines.preview(), options, notes);
+        rows = new WideRows(table, header, lines, columns, new LoadParser(options.scale()));
+        if (jobs().isEmpty() || jobs().size() > Limits.MAX_NAMED_JOBS) {
+            throw table.error("there are " + jobs().size() + " jobs; a replay takes 1 to " + Limits.MAX_NAMED_JOBS);
+        }
     }
 
     public List<String> jobs() {
@@ -73,8 +78,10 @@ if (jobs().isEmpty() || jobs().size() > Limits.MAX_NAMED_JOBS) { throw table.err
     /** A lone job has a valid name, so that a note such as "Date, 1 May" above the table is not taken for it. */
     private static boolean isHeader(List<String> cells) {
         int time = timeColumn(cells);
-        List<String> after = cells.subList(time + 1, cells.size());
-        return time >= 0 && (after.size() > 1 || after.stream().anyMatch(Limits::isValidId));
+        List<String> others = cells.stream()
+                .filter(cell -> time >= 0 && !cell.equals(cells.get(time)))
+                .toList();
+        return others.size() > 1 || others.stream().anyMatch(Limits::isValidId);
     }
 
     private static int timeColumn(List<String> cells) {
@@ -85,50 +92,66 @@ if (jobs().isEmpty() || jobs().size() > Limits.MAX_NAMED_JOBS) { throw table.err
     }
 
     private static TraceHeader headerOf(CsvTable table) {
-List<String> names = table.header();
-int first = timeColumn(names);
-boolean dateAndTime = names.get(first).equalsIgnoreCase("date") && ColumnNames.isTime(names.get(first + 1));
-List<Integer> time = dateAndTime ? List.of(first, first + 1) : List.of(first);
-List<Integer> named = new ArrayList<>();
-List<Integer> unnamed = new ArrayList<>();
-for (int column = first + time.size(); column < names.size(); column++) {
-(names.get(column).isEmpty() ? unnamed : named).add(column);
-}
-TraceHeader header = new TraceHeader(names, time, named, -1, unnamed);
-TraceHeader.checkNames(table, header.namesOf(named));
-return header;
-}
+        List<String> names = table.header();
+        int first = timeColumn(names);
+        boolean dateAndTime = names.get(first).equalsIgnoreCase("date")
+                && first + 1 < names.size()
+                && ColumnNames.isTime(names.get(first + 1));
+        List<Integer> time = dateAndTime ? List.of(first, first + 1) : List.of(first);
+        List<Integer> named = new ArrayList<>();
+        List<Integer> unnamed = new ArrayList<>();
+        for (int column = 0; column < names.size(); column++) {
+            // Before the time, an unnamed column is a data frame's row numbers.
+            if (!time.contains(column) && (column > first || !names.get(column).isEmpty())) {
+                (names.get(column).isEmpty() ? unnamed : named).add(column);
+            }
+        }
+        TraceHeader header = new TraceHeader(names, time, named, -1, unnamed);
+        TraceHeader.checkNames(table, header.namesOf(named));
+        return header;
+    }
 
-/** A job may well be called "count" or "comments", so a last column is left out only if its cells bear its name out. */
-private static List<Integer> jobColumns(TraceHeader header, List<Line> preview, Consumer<String> notes) {
-List<Integer> jobs = new ArrayList<>(header.data());
-List<String> others = new ArrayList<>(header.names().subList(0, header.time().get(0)));
-others.removeIf(String::isEmpty);
-List<Integer> suspects = new ArrayList<>();
-while (jobs.size() > 1 && namesNoJob(header.names().get(jobs.get(jobs.size() - 1)))) {
-suspects.add(0, jobs.remove(jobs.size() - 1));
-}
-for (int column : suspects) {
-String name = header.names().get(column);
-if (preview.stream().allMatch(line -> isNoteOrSummary(line.cells(), column, jobs))) {
-others.add(name);
-} else {
-notes.accept(name + " does not sum up the columns before it, so it is taken for a job");
-jobs.add(column);
-}
-}
-if (!others.isEmpty()) { notes.accept("not jobs, and left out: " + ColumnNames.listed(others)); }
-return jobs;
-}
+    /** A job may well be called "index", "count" or "comments", so a column's place and cells count as well as its name. */
+    private static List<Integer> jobColumns(
+            TraceHeader header, List<Line> preview, TraceOptions options, Consumer<String> notes) {
+        CsvLayout layout = new CsvLayout(header, preview, options);
+        List<Integer> jobs = new ArrayList<>(header.data());
+        jobs.removeIf(
+                column -> column < header.time().get(0) && (layout.numbersRows(column) || layout.isWords(column)));
+        Deque<Integer> last = new ArrayDeque<>();
+        while (jobs.size() > 1 && suggestsNoJob(header.names().get(jobs.get(jobs.size() - 1)))) {
+            last.push(jobs.remove(jobs.size() - 1));
+        }
+        for (int column : last) {
+            String name = header.names().get(column);
+            if (!preview.stream().allMatch(line -> isNoCost(name, line.cells(), column, jobs))) {
+                notes.accept(name + " holds costs of its own, so it is taken for a job");
+                jobs.add(column);
+            }
+        }
+        List<Integer> others = new ArrayList<>(header.data());
+        others.removeAll(Set.copyOf(jobs));
+        if (!others.isEmpty()) {
+            notes.accept("not jobs, and left out: " + ColumnNames.listed(header.namesOf(others)));
+        }
+        return jobs;
+    }
 
-private static boolean namesNoJob(String name) { return ColumnNames.isSummary(name) || ColumnNames.isNotes(name); }
+    private static boolean suggestsNoJob(String name) {
+        return ColumnNames.isSummary(name) || ColumnNames.isNotes(name);
+    }
 
-private static boolean isNoteOrSummary(List<String> cells, int column, List<Integer> jobs) {
-double value = LoadParser.number(cells.get(column));
-DoubleSummaryStatistics costs = jobs.stream().mapToDouble(job -> LoadParser.number(cells.get(job))).filter(Double::isFinite).summaryStatistics();
-// A spreadsheet may have rounded it.
-return Double.isNaN(value) || DoubleStream.of(costs.getSum(), costs.getAverage(), costs.getMin(), costs.getMax()).anyMatch(summary -> Math.abs(summary - value) <= 0.5);
-}
-
-
+    /** Whether the cell is a note, or sums up the jobs' cells, perhaps rounded. */
+    private static boolean isNoCost(String name, List<String> cells, int column, List<Integer> jobs) {
+        double value = LoadParser.number(cells.get(column));
+        if (Double.isNaN(value) || ColumnNames.isNotes(name)) {
+            return Double.isNaN(value);
+        }
+        DoubleSummaryStatistics costs = jobs.stream()
+                .mapToDouble(job -> LoadParser.number(cells.get(job)))
+                .filter(Double::isFinite)
+                .summaryStatistics();
+        return DoubleStream.of(costs.getSum(), costs.getAverage(), costs.getMin(), costs.getMax())
+                .anyMatch(summary -> Math.abs(summary - value) <= 0.5);
+    }
 }

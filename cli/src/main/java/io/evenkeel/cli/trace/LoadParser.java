@@ -25,7 +25,7 @@ public final class LoadParser {
 
     private static final CharMatcher DECIMAL = CharMatcher.anyOf("0123456789.eE+-");
 
-private final @Nullable Scale scale;
+    private final @Nullable Scale scale;
     private long clamped;
     private double largest;
     private boolean sawPercentSign;
@@ -46,10 +46,13 @@ private final @Nullable Scale scale;
     }
 
     static boolean isNumber(String cell) {
-        return !Double.isNaN(number(cell)); }
+        return !Double.isNaN(number(cell));
+    }
 
-/** Unscaled and unchecked; NaN if the cell holds none. */
-static double number(String cell) { return numberOrNaN(numberIn(cell)); }
+    /** Unscaled and unchecked; NaN if the cell holds none. */
+    static double number(String cell) {
+        return numberOrNaN(numberIn(cell));
+    }
 
     /** A node's load, from 0 to 100, or NaN for a missing sample. */
     double ofNode(String node, String cell) {
@@ -70,7 +73,8 @@ static double number(String cell) { return numberOrNaN(numberIn(cell)); }
     Optional<String> adjustment() {
         return clamped == 0
                 ? Optional.empty()
-                : Optional.of(Formats.count(clamped, "load") + " less than a point out of range, and taken as 0 or 100");
+                : Optional.of(
+                        Formats.count(clamped, "load") + " less than a point out of range, and taken as 0 or 100");
     }
 
     private static String numberIn(String cell) {
@@ -119,7 +123,9 @@ static double number(String cell) { return numberOrNaN(numberIn(cell)); }
 
     private static double numberOrNaN(String text) {
         // Java's parser would also take 5d, 0x1p3 and Infinity.
-        try { return !text.isEmpty() && DECIMAL.matchesAllOf(text) ? Double.parseDouble(text) : Double.NaN; } catch (NumberFormatException e) {
+        try {
+            return !text.isEmpty() && DECIMAL.matchesAllOf(text) ? Double.parseDouble(text) : Double.NaN;
+        } catch (NumberFormatException e) {
             return Double.NaN;
         }
     }

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** What a reader says about the nodes that it found in a trace, whatever the shape of the file. */
 final class NodeChoice {
-private NodeChoice() {}
+    private NodeChoice() {}
 
     static String tooFewNodes(List<String> nodes) {
         return nodes.isEmpty()
@@ -29,5 +29,4 @@ private NodeChoice() {}
         return new IllegalArgumentException(option + ": the trace has no " + Limits.clip(wanted)
                 + (present.isEmpty() ? "" : "; it has " + ColumnNames.listed(present)));
     }
-
 }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that rows run oldest first, and measures how far apart they are. */
 public final class RowOrder {
-/** A stretch of time with no rows, and the time of the row after it. */
-public record Jump(String end, double seconds) {}
+    /** A stretch of time with no rows, and the time of the row after it. */
+    public record Jump(String end, double seconds) {}
 
     /** A step this many times the usual one means that rows are absent. */
     private static final double JUMP_FACTOR = 3;

@@ -32,18 +32,20 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
                 .orElse("no line near the top is a header such as time,n1,n2,n3 or time,node,load");
     }
 
-    
-
     static TraceHeader of(CsvTable table) {
         List<String> names = table.header();
         List<Integer> time = new ArrayList<>();
         List<Integer> data = new ArrayList<>();
         List<Integer> costs = new ArrayList<>();
         List<Integer> unnamed = new ArrayList<>();
-        checkNames(table, names.stream().filter(name -> !name.isEmpty() && !ColumnNames.isNotes(name)).toList());
+        checkNames(
+                table,
+                names.stream()
+                        .filter(name -> !name.isEmpty() && !ColumnNames.isNotes(name))
+                        .toList());
         for (int column = 0; column < names.size(); column++) {
             String name = names.get(column);
-            
+
             if (ColumnNames.isNotes(name)) {
                 continue;
             }
@@ -53,7 +55,6 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
                 // Before the time, an unnamed column is a data frame's row numbers.
                 unnamed.add(column);
             }
-            
         }
         if (costs.size() > 1) {
             throw table.errorHere("two columns are named " + LEADER_COST);
@@ -62,14 +63,18 @@ record TraceHeader(List<String> names, List<Integer> time, List<Integer> data, i
     }
 
     static void checkNames(CsvTable table, List<String> names) {
-Set<String> seen = new HashSet<>();
-for (String name : names) {
-if (name.length() > ColumnNames.MAX_LENGTH) { throw table.errorHere("a column has a name of over " + ColumnNames.MAX_LENGTH + " characters"); }
-if (!seen.add(name)) { throw table.errorHere("two columns are named " + Limits.clip(name)); }
-}
-}
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (name.length() > ColumnNames.MAX_LENGTH) {
+                throw table.errorHere("a column has a name of over " + ColumnNames.MAX_LENGTH + " characters");
+            }
+            if (!seen.add(name)) {
+                throw table.errorHere("two columns are named " + Limits.clip(name));
+            }
+        }
+    }
 
-String timeOf(List<String> cells) {
+    String timeOf(List<String> cells) {
         return String.join(" ", time.stream().map(cells::get).toList()).strip();
     }
 

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * IllegalArgumentException that names the file, the place and the cause.
  */
 public final class TraceReader implements Closeable {
-    
 
     private final String name;
     private final TraceOptions options;
@@ -69,7 +68,9 @@ public final class TraceReader implements Closeable {
     }
 
     /** The times of the rows read so far. */
-public RowOrder order() { return rows.order(); }
+    public RowOrder order() {
+        return rows.order();
+    }
 
     @Override
     public void close() throws IOException {

@@ -1,8 +1,8 @@
 package io.evenkeel.cli.trace;
 
 import io.evenkeel.cli.terminal.Failure;
-import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.terminal.Formats;
+import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.log.Limits;
@@ -36,7 +36,10 @@ public final class TraceRecorder implements Closeable {
     private boolean closed;
 
     public TraceRecorder(
-            Terminal terminal, @Nullable Path settingsFile, @Nullable Double knownCost, @Nullable JobCostsWriter jobsFile) {
+            Terminal terminal,
+            @Nullable Path settingsFile,
+            @Nullable Double knownCost,
+            @Nullable JobCostsWriter jobsFile) {
         if (knownCost != null) {
             LoadParser.requireLoad("--leader-cost", knownCost);
         }

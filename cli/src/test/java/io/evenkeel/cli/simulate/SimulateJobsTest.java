@@ -70,15 +70,30 @@ class SimulateJobsTest {
         Path nodes = write("nodes.csv", "time,a,b", 10, row -> row + ",5,5");
         Path jobs = write("jobs.csv", "time," + names, 10, row -> row + "," + cells);
 
-        assertThat(Invocation.run("simulate", nodes, "--jobs", jobs, "--json").json().getAsJsonArray("jobs"))
+        assertThat(Invocation.run("simulate", nodes, "--jobs", jobs, "--json")
+                        .json()
+                        .getAsJsonArray("jobs"))
                 .hasSize(count);
+    }
+
+    @Test
+    void jobsMayStandBeforeTheTime() throws IOException {
+        Path nodes = write("nodes.csv", "time,a,b", 10, row -> row + ",5,5");
+        Path last = write("last.csv", "p,q,date", 10, row -> "2,4," + row);
+        Path middle = write("middle.csv", "id,site,p,time,q", 10, row -> (row + 1) + ",north,2," + row + ",4");
+
+        for (Path jobs : List.of(last, middle)) {
+            assertThat(Invocation.run("simulate", nodes, "--jobs", jobs, "--json")
+                            .out())
+                    .contains("\"jobs\":[\"p\",\"q\"]");
+        }
     }
 
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
             value = {
-                "time,j | 9 | 0 | 1 | jobs.csv: it ends after 9 rows",
+                "time,j       | 9 | 0 | 1 | jobs.csv: it ends after 9 rows",
                 "time,j | 11 | 0 | 1 | jobs.csv: it goes on after the 10 rows",
                 "time,j | 10 | 5 | 1 | jobs.csv: row 0 is at 5, but at 0",
                 "time,j | 10 | 0 | 250 | jobs.csv, line 2: j: 250 is out of range",

@@ -44,8 +44,8 @@ class TraceRecorderTest {
                 JobStatus.newBuilder().setName("p").setLeader("a").setCost(4).build(),
                 JobStatus.newBuilder().setName("q").setLeader("b").build());
         Path file = dir.resolve("jobs.csv");
-        try (TraceRecorder recorder =
-                new TraceRecorder(terminal, null, null, new JobCostsWriter(file, () -> Optional.of(jobs), terminal::note))) {
+        try (TraceRecorder recorder = new TraceRecorder(
+                terminal, null, null, new JobCostsWriter(file, () -> Optional.of(jobs), terminal::note))) {
             for (int number : List.of(1, 3)) {
                 ClusterStatus.Builder status = cycle(number, "b", LOADS);
                 status.getMembersBuilderList()

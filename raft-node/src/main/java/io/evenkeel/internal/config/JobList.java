@@ -14,8 +14,6 @@ import java.util.stream.Collectors;
 public final class JobList {
     private JobList() {}
 
-    
-
     public static double checkPriority(String name, double priority) {
         if (name.equals(Jobs.DEFAULT)) {
             throw new IllegalArgumentException("the default job takes its priority from the setting priority");

@@ -8,7 +8,6 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.net.UnknownHostException;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -37,17 +36,6 @@ record LocalMachine(String name, List<InetAddress> interfaces, Function<String, 
 
     static Address at(InetAddress ip, int port) {
         return new Address(ip.getHostAddress().split("%", 2)[0], port);
-    }
-
-    /** Whether the name resolves to loopback here, as Debian has it, while some peer is on another machine. */
-    static Optional<InetAddress> hidden(
-            Address own, Collection<Address> peers, Function<String, List<InetAddress>> lookUp) {
-        return lookUp.apply(own.host()).stream()
-                .findFirst()
-                .filter(InetAddress::isLoopbackAddress)
-                .filter(ip -> peers.stream()
-                        .flatMap(peer -> lookUp.apply(peer.host()).stream())
-                        .anyMatch(there -> !there.isLoopbackAddress()));
     }
 
     /** The one that discovery lists, if it does so yet; else that of the machine's name; else its only one. */

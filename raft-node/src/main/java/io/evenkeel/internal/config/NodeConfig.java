@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -36,8 +37,8 @@ public final class NodeConfig {
         } else {
             Address name = discovery().orElseThrow();
             Optional<Address> given = settings.find(NodeSettings.ADDRESS).or(() -> boundAt(name.port()));
-            Supplier<LocalMachine> machine = Suppliers.memoize(LocalMachine::real);
-Address address = given.orElseGet(() -> machine.get().address(name));
+            Supplier<LocalMachine> machine = Suppliers.memoize(LocalMachine::real)::get;
+            Address address = given.orElseGet(() -> machine.get().address(name));
             this.id = settings.find(NodeSettings.ID)
                     .or(() -> given.map(LocalMachine::idOf))
                     .orElseGet(() -> machine.get().id(address));
@@ -89,16 +90,34 @@ Address address = given.orElseGet(() -> machine.get().address(name));
         return choice.equals("auto") ? discovery().isPresent() : Boolean.parseBoolean(choice);
     }
 
-    /** Why other machines cannot reach this node, if that shows here. It looks names up. */
-    public Optional<String> hiddenBecause() {
+    /** Where gRPC and Raft listen. It looks names up. */
+    public String listenHost() {
+        return listenHost(LocalMachine::addressesOf);
+    }
+
+    /** Debian puts a machine's own name on loopback, where no other machine could reach the node. */
+    String listenHost(Function<String, List<InetAddress>> lookUp) {
+        Predicate<Address> onLoopback =
+                named -> lookUp.apply(named.host()).stream().limit(1).anyMatch(InetAddress::isLoopbackAddress);
         Address own = address();
-        List<Address> peers = discovery().map(List::of).orElseGet(() -> List.copyOf(members.values()));
-        return Optional.of(own)
-                .filter(named -> named.ip().isEmpty() && bind().isEmpty())
-                .flatMap(named -> LocalMachine.hidden(named, peers, LocalMachine::addressesOf))
-                .map(ip ->
-                        "this node listens on %s, as %s resolves to that here, so other machines cannot reach it; set bind to its real address"
-                                .formatted(ip.getHostAddress(), own.host()));
+        if (bind().isPresent() || own.ip().isPresent() || own.host().equals("localhost") || !onLoopback.test(own)) {
+            return bind().orElse(own.host());
+        }
+        List<Address> peers = discovery()
+                .map(List::of)
+                .orElseGet(() -> members.values().stream()
+                        .filter(peer -> !peer.equals(own))
+                        .toList());
+        boolean awaitsOtherMachines =
+                peers.isEmpty() ? tlsDir().isPresent() : !peers.stream().allMatch(onLoopback);
+        if (awaitsOtherMachines && tlsDir().isEmpty()) {
+            // Without TLS, every interface could include one that the user does not trust.
+            throw new SettingException(
+                    NodeSettings.BIND.key(),
+                    "is required without TLS, as " + own.host()
+                            + " resolves to loopback here; give the address that the other machines dial");
+        }
+        return awaitsOtherMachines ? "0.0.0.0" : own.host();
     }
 
     /** Under discovery, this node alone. */
@@ -121,8 +140,7 @@ Address address = given.orElseGet(() -> machine.get().address(name));
         return Objects.requireNonNull(members.get(id));
     }
 
-    /** The host to listen on, if it is not that of {@link #address()}. */
-    public Optional<String> bind() {
+    private Optional<String> bind() {
         return settings.find(NodeSettings.BIND);
     }
 

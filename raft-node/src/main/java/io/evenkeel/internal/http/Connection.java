@@ -26,7 +26,12 @@ final class Connection extends SimpleChannelInboundHandler<Object> {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
     /** What all connections have in common. Only the HTTP thread touches it. */
-    record Shared(Routes routes, HttpLimits limits, OpenConnections<SocketChannel> connections, ThrottledQueue probes, ThrottledQueue pages) {}
+    record Shared(
+            Routes routes,
+            HttpLimits limits,
+            OpenConnections<SocketChannel> connections,
+            ThrottledQueue probes,
+            ThrottledQueue pages) {}
 
     private final SocketChannel socket;
     private final Shared shared;

@@ -81,7 +81,11 @@ public final class HttpEndpoint implements AutoCloseable {
         });
         sockets = new DefaultChannelGroup(loop.next(), /* stayClosed= */ true);
         Connection.Shared shared = new Connection.Shared(
-                routes, limits, new OpenConnections<>(limits), new ThrottledQueue(loop.next()), new ThrottledQueue(loop.next()));
+                routes,
+                limits,
+                new OpenConnections<>(limits),
+                new ThrottledQueue(loop.next()),
+                new ThrottledQueue(loop.next()));
         bound = new ServerBootstrap()
                 .group(loop)
                 .channel(NioServerSocketChannel.class)

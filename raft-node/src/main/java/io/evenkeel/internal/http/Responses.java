@@ -31,9 +31,7 @@ final class Responses {
     }
 
     static FullHttpResponse error(HttpResponseStatus code, String cause) {
-        return json(
-                code,
-                new Json().with("error", cause));
+        return json(code, new Json().with("error", cause));
     }
 
     static FullHttpResponse of(HttpResponseStatus code, String contentType, byte[] body) {

@@ -58,8 +58,10 @@ record Routes(
     private static FullHttpResponse leader(ClusterStatus now) {
         boolean leads = Probes.leads(now);
         boolean anotherLeads = now.hasLeader() && !now.getLeader().equals(now.getNode());
-        Json answer = new Json().with("leader", leads || anotherLeads ? now.getLeader() : null).with("token", now.getToken());
-return Responses.json(leads ? OK : SERVICE_UNAVAILABLE, answer);
+        Json answer = new Json()
+                .with("leader", leads || anotherLeads ? now.getLeader() : null)
+                .with("token", now.getToken());
+        return Responses.json(leads ? OK : SERVICE_UNAVAILABLE, answer);
     }
 
     private FullHttpResponse leaderOf(String name) {
@@ -71,8 +73,11 @@ return Responses.json(leads ? OK : SERVICE_UNAVAILABLE, answer);
         JobList found = jobs.apply(GetJobsRequest.newBuilder().setName(name).build());
         JobStatus job = found.getJobs(0);
         boolean leads = job.hasLeader() && job.getLeader().equals(found.getNode());
-        Json answer = new Json().with("leader", job.hasLeader() ? job.getLeader() : null).with("token", job.getToken());
-return Responses.json(leads ? OK : SERVICE_UNAVAILABLE, job.hasLeader() ? answer : answer.with("why", job.getExplanation()));
+        Json answer = new Json()
+                .with("leader", job.hasLeader() ? job.getLeader() : null)
+                .with("token", job.getToken());
+        return Responses.json(
+                leads ? OK : SERVICE_UNAVAILABLE, job.hasLeader() ? answer : answer.with("why", job.getExplanation()));
     }
 
     private FullHttpResponse matchingJobs(Request.Read request, long limit) {
@@ -91,7 +96,7 @@ return Responses.json(leads ? OK : SERVICE_UNAVAILABLE, job.hasLeader() ? answer
     private static FullHttpResponse health(ClusterStatus now) {
         boolean healthy = Probes.isHealthy(now);
         Json answer = new Json().with("healthy", healthy).with("problem", healthy ? null : now.getProblem());
-return Responses.json(healthy ? OK : SERVICE_UNAVAILABLE, answer);
+        return Responses.json(healthy ? OK : SERVICE_UNAVAILABLE, answer);
     }
 
     private FullHttpResponse newestRecords(long limit) {
@@ -104,15 +109,23 @@ return Responses.json(healthy ? OK : SERVICE_UNAVAILABLE, answer);
     }
 
     private FullHttpResponse recentLoad(long afterMillis) {
-        List<Json> points = Lists.transform(metrics.recentLoad().after(afterMillis), Routes::json);
-return Responses.json(OK, new Json().with("points", points));
-}
+        List<Json> points = metrics.recentLoad().after(afterMillis).stream()
+                .map(Routes::json)
+                .toList();
+        return Responses.json(OK, new Json().with("points", points));
+    }
 
-private static Json json(Point point) {
-Json samples = new Json();
-for (int i = 0; i < point.members().size(); i++) { samples.with(point.members().get(i), Math.rint(point.sample(i) * 10) / 10); }
-return new Json().with("time_millis", point.timeMillis()).with("cycle_millis", point.cycleMillis()).with("leader", point.leader()).with("samples", samples);
-}
+    private static Json json(Point point) {
+        Json samples = new Json();
+        for (int i = 0; i < point.members().size(); i++) {
+            samples.with(point.members().get(i), Math.rint(point.sample(i) * 10) / 10);
+        }
+        return new Json()
+                .with("time_millis", point.timeMillis())
+                .with("cycle_millis", point.cycleMillis())
+                .with("leader", point.leader())
+                .with("samples", samples);
+    }
 
     private static Optional<String> parameter(Request.Read request, String name) {
         return Optional.ofNullable(request.parameters().get(name)).map(values -> values.get(0));

@@ -112,7 +112,6 @@ public final class MembershipLoop {
                 discovers ? config.expected() : 0,
                 config.mayFound(),
                 config.failoverTimeout(),
-                config.hiddenBecause().orElse(""),
                 onFreshPorts);
         this.directory = directory;
         this.record = record;
@@ -150,9 +149,7 @@ public final class MembershipLoop {
             throw DataDirectory.problem(
                     directory.root(), problem.formatted(lastRan.getId(), lastRan.getAddress()), null);
         }
-        if (!setup.hiddenBecause().isEmpty()) {
-            log.warn(LOG, "{}: {}", config.id(), setup.hiddenBecause());
-        }
+
         if (record.cluster().isEmpty()) {
             directory.write(record);
         } else if (!record.isDefeated()) {

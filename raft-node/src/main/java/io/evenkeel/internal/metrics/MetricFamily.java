@@ -21,7 +21,10 @@ record MetricFamily(
     }
 
     Stream<Series> read(ClusterStatus status) {
-        return reader.apply(status); }
+        return reader.apply(status);
+    }
 
-Stream<Series> readKnown(ClusterStatus status) { return read(status).filter(series -> !Double.isNaN(series.value())); }
+    Stream<Series> readKnown(ClusterStatus status) {
+        return read(status).filter(series -> !Double.isNaN(series.value()));
+    }
 }

@@ -29,8 +29,7 @@ final class PrometheusText {
     static byte[] of(ClusterStatus status, List<LatencyHistogram> timings) {
         MetricSnapshots.Builder scrape = MetricSnapshots.builder().metricSnapshot(info(status));
         for (MetricFamily family : MetricFamilies.ALL) {
-            List<Series> known = family.readKnown(status)
-                    .toList();
+            List<Series> known = family.readKnown(status).toList();
             scrape.metricSnapshot(
                     switch (family.kind()) {
                         case GAUGE -> gauge(family, known);

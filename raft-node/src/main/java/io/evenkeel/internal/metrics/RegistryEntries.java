@@ -31,7 +31,8 @@ final class RegistryEntries implements AutoCloseable {
     private boolean closed;
     private boolean warned;
 
-    RegistryEntries(String id, MetricRegistry registry, Supplier<ClusterStatus> status, List<LatencyHistogram> timings) {
+    RegistryEntries(
+            String id, MetricRegistry registry, Supplier<ClusterStatus> status, List<LatencyHistogram> timings) {
         this.prefix = "evenkeel." + id + ".";
         this.registry = registry;
         this.status = status;

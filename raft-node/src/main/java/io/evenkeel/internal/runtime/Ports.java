@@ -29,7 +29,7 @@ final class Ports {
 
     static void open(NodeParts parts, Predicate<String> reachable, Closers closers) {
         Address address = parts.config.address();
-        String host = parts.config.bind().orElse(address.host());
+        String host = parts.config.listenHost();
         ConnectionLimits limits = ConnectionLimits.ofThisProcess();
         boolean secured = parts.tls != null;
         ServerCredentials credentials =

@@ -59,9 +59,9 @@ public record JobSearch(NodeState state, long now) {
         }
         JobStatus.Builder status = replicated.toBuilder().clearLeader();
         if (!state.isInTouch(now) || (Jobs.isHeld(job) && !job.hasIntent())) {
-Verdict why = state.whyUnknown(job.getHolder(), now);
-status.setReason(why.reason()).setExplanation(why.explanation());
-}
+            Verdict why = state.whyUnknown(job.getHolder(), now);
+            status.setReason(why.reason()).setExplanation(why.explanation());
+        }
         return status.build();
     }
 }

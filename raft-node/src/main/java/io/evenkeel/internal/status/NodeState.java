@@ -116,16 +116,20 @@ public record NodeState(
         }
         if (!isInTouch(now)) {
             status.clearRecommended();
-}
-if (!isInTouch(now) || (status.hasLeader() && !view.ranking().isEmpty())) {
-Verdict why = whyUnknown(status.getLeader(), now);
-status.setReason(why.reason()).setExplanation(why.explanation());
         }
-        return status.clearLeader().clearGraceMillis(); }
+        if (!isInTouch(now) || (status.hasLeader() && !view.ranking().isEmpty())) {
+            Verdict why = whyUnknown(status.getLeader(), now);
+            status.setReason(why.reason()).setExplanation(why.explanation());
+        }
+        return status.clearLeader().clearGraceMillis();
+    }
 
-/** Why this node names no leader for a job: it is out of touch, or has not heard from that holder. */
-Verdict whyUnknown(String holder, long now) {
-return isInTouch(now) ? Verdict.stay("failover", "The lease of " + holder + " is not being renewed.")
-: Verdict.stay(view.members().isEmpty() ? "starting" : "no_majority", "No leader is known to " + id + ": " + problem(now).orElse("") + ".");
-}
+    /** Why this node names no leader for a job: it is out of touch, or has not heard from that holder. */
+    Verdict whyUnknown(String holder, long now) {
+        return isInTouch(now)
+                ? Verdict.stay("failover", "The lease of " + holder + " is not being renewed.")
+                : Verdict.stay(
+                        view.members().isEmpty() ? "starting" : "no_majority",
+                        "No leader is known to " + id + ": " + problem(now).orElse("") + ".");
+    }
 }

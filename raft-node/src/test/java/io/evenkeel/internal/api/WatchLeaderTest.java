@@ -65,7 +65,8 @@ class WatchLeaderTest {
 
     @Test
     void aMalformedNameIsRefusedWithTheRule() {
-        assertThatThrownBy(() -> watch("a b").next()).hasMessageContainingAll("INVALID_ARGUMENT", "'a b' is not");
+        assertThatThrownBy(() -> watch("a b").next())
+                .hasMessageContainingAll("INVALID_ARGUMENT", "'a b' cannot name a job");
         assertThatThrownBy(() -> LeaderServiceGrpc.newBlockingStub(channel)
                         .getLeader(GetLeaderRequest.newBuilder()
                                 .setJob("x".repeat(5_000))

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.evenkeel.client.internal.Address;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The machines here are made up. Only localhost is looked up, and nothing is dialled. */
 class DiscoveryDefaultsTest {
@@ -61,25 +62,47 @@ class DiscoveryDefaultsTest {
         assertThat(config.leavesOnStop()).isTrue();
     }
 
-    @Test
-    void aNameOnLoopbackHidesANodeOnlyFromPeersElsewhere() {
-        LocalMachine machine = machine("a", "", Map.of("a", "127.0.1.1", "b", "10.0.0.2", "c", "127.0.0.3"));
-        Address own = Address.parse("a:7400");
-        assertThat(LocalMachine.hidden(own, List.of(own, Address.parse("b:7400")), machine.lookUp()))
-                .contains(ips("127.0.1.1").get(0));
-        assertThat(LocalMachine.hidden(own, List.of(own, Address.parse("c:7400")), machine.lookUp()))
-                .isEmpty();
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        n1=box:7400,n2=far:7400        | tls.dir=certs     | 0.0.0.0
+        n1=box:7400,n2=not-yet:7400    | tls.dir=certs     | 0.0.0.0
+        n1=box:7400                    | tls.dir=certs     | 0.0.0.0
+        n1=box:7400,n2=near:7400       | tls.dir=certs     | box
+        n1=far:7400,n2=not-yet:7400    | tls.dir=certs     | far
+        n1=localhost:7400              | tls.dir=certs     | localhost
+        n1=127.0.1.1:7400,n2=far:7400  | tls.dir=certs     | 127.0.1.1
+        n1=box:7400                    | tls.disabled=true | box
+        n1=box:7400,n2=near:7400       | tls.disabled=true | box
+        """)
+    void anOwnNameOnLoopbackOpensEveryInterfaceOnlyForOtherMachinesAndUnderTls(
+            String members, String tls, String host) {
+        assertThat(listenHost("members=" + members, tls)).isEqualTo(host);
     }
 
     @Test
-    void aHiddenNodeNamesTheAddressThatItListensOnUntilBindIsSet() {
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "id", "n1", "members", "n1=localhost:7400,n2=10.0.0.2:7400", "data-dir", "d", "tls.disabled", "true"));
-        String bound = new InetSocketAddress("localhost", 0).getAddress().getHostAddress();
-        assertThat(NodeConfig.of(settings).hiddenBecause().orElseThrow())
-                .contains("listens on " + bound, "as localhost resolves", "set bind");
+    void withoutTlsAnOwnNameOnLoopbackNeedsBind() {
+        String members = "members=n1=box:7400,n2=far:7400";
+        assertThatThrownBy(() -> listenHost(members, "tls.disabled=true"))
+                .hasMessageContainingAll("bind: is required", "box resolves to loopback");
+        assertThat(listenHost(members, "tls.disabled=true", "bind=10.0.0.1")).isEqualTo("10.0.0.1");
+    }
 
-        settings.put("bind", "10.0.0.1");
-        assertThat(NodeConfig.of(settings).hiddenBecause()).isEmpty();
+    private static String listenHost(String... assignments) {
+        Map<String, String> settings = new HashMap<>(Map.of("id", "n1", "data-dir", "d"));
+        for (String assignment : assignments) {
+            settings.put(assignment.split("=", 2)[0], assignment.split("=", 2)[1]);
+        }
+        Map<String, String> names = Map.of(
+                "box",
+                "127.0.1.1",
+                "localhost",
+                "127.0.0.1",
+                "127.0.1.1",
+                "127.0.1.1",
+                "near",
+                "127.0.0.3",
+                "far",
+                "10.0.0.2");
+        return NodeConfig.of(settings).listenHost(machine("box", "", names).lookUp());
     }
 }

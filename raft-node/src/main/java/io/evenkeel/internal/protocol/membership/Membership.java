@@ -584,7 +584,7 @@ public final class Membership {
     }
 
     private void waitBecause(String why, long now) {
-        waiting = config.hiddenBecause().isEmpty() ? why : why + "; " + config.hiddenBecause();
+        waiting = why;
         // Until the first calls have ended, it does not know whom it waits for.
         if (now - sinceNanos >= BEAT_NANOS && !waiting.equals(logged)) {
             logged = waiting;

@@ -11,7 +11,6 @@ import java.util.List;
  * @param listed in id order, with this node, and without incarnations; empty under discovery
  * @param discovery the name that is looked up, as {@code host:port}; empty if there is a list
  * @param expected how many discovered nodes found a cluster; 0 if there is a list
- * @param hiddenBecause why other machines cannot reach this node; empty as a rule
  * @param onFreshPorts whether no running cluster can know these addresses, so that none need be listened for
  */
 public record MembershipConfig(
@@ -21,7 +20,6 @@ public record MembershipConfig(
         int expected,
         boolean mayFound,
         Duration lease,
-        String hiddenBecause,
         boolean onFreshPorts) {
     private static final long MIN_LISTENING_NANOS = 4 * Membership.BEAT_NANOS;
     private static final long MAX_LISTENING_NANOS = 8 * Membership.BEAT_NANOS;

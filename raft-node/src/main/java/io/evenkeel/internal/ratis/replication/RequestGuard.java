@@ -110,7 +110,10 @@ final class RequestGuard {
         synchronized (raft) {
             long term = raft.getInfo().getCurrentTerm();
             return term > request.getLeaderTerm()
-                    ? reply.toBuilder().setResult(AppendResult.NOT_LEADER).setTerm(term).build()
+                    ? reply.toBuilder()
+                            .setResult(AppendResult.NOT_LEADER)
+                            .setTerm(term)
+                            .build()
                     : reply;
         }
     }

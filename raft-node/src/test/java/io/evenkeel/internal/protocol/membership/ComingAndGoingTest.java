@@ -255,7 +255,8 @@ class ComingAndGoingTest {
 
         List<Host> again = all.stream().map(Host::restart).toList();
 
-        hosts.await(() -> again.stream().allMatch(Host::isWell) && hosts.members().size() == 5, 10);
+        hosts.await(
+                () -> again.stream().allMatch(Host::isWell) && hosts.members().size() == 5, 10);
     }
 
     @Test
@@ -301,16 +302,5 @@ class ComingAndGoingTest {
         assertThat(n1.logged)
                 .contains(
                         "waiting for a majority of the 3 members; n2 at b: it is in another cluster; n3 at c: no answer");
-    }
-
-    @Test
-    void aNodeThatListensOnLoopbackSaysSoWhileItWaits() {
-        MembershipConfig usual = hosts.start("a", THREE).setup;
-        Host n1 = hosts.start(
-                usual.listed().get(0),
-                new MembershipConfig(
-                        "", usual.listed(), "", 0, true, Hosts.LEASE, "this node listens on 127.0.1.1", false));
-        hosts.run(1);
-        assertThat(n1.waiting()).contains("waiting for n2, n3", "this node listens on 127.0.1.1");
     }
 }

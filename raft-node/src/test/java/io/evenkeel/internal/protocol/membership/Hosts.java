@@ -79,7 +79,7 @@ final class Hosts {
                 .filter(peer -> peer.getAddress().equals(host))
                 .findFirst()
                 .orElseThrow();
-        return start(self, new MembershipConfig(name, listed, "", 0, mayFound, LEASE, "", false));
+        return start(self, new MembershipConfig(name, listed, "", 0, mayFound, LEASE, false));
     }
 
     /** Its id is its host, and it expects three. */
@@ -89,7 +89,7 @@ final class Hosts {
 
     Host discover(String host, String name, int expected) {
         Peer self = Peer.newBuilder().setId(host).setAddress(host).build();
-        return start(self, new MembershipConfig("", List.of(), name, expected, true, LEASE, "", false));
+        return start(self, new MembershipConfig("", List.of(), name, expected, true, LEASE, false));
     }
 
     Host start(Peer self, MembershipConfig setup) {

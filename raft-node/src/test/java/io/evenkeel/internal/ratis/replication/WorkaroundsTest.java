@@ -137,9 +137,8 @@ class WorkaroundsTest {
     void anAppendThatAVoteOvertakesIsAcknowledged() throws Exception {
         compare(AppendResult.SUCCESS, AppendResult.NOT_LEADER, rig -> {
             Member b = rig.start("b", "abc");
-            FutureTask<AppendEntriesReplyProto> append = new FutureTask<>(() -> b.receive(append(IntStream.range(0, 11)
-                    .mapToObj(index -> entry(1, index))
-                    .toArray(LogEntryProto[]::new))));
+            FutureTask<AppendEntriesReplyProto> append = new FutureTask<>(() -> b.receive(append(
+                    IntStream.range(0, 11).mapToObj(index -> entry(1, index)).toArray(LogEntryProto[]::new))));
             Thread appender = new Thread(append);
             // This holds the append between the check of its term and the log.
             try (AutoCloseable unused = ((RaftLogBase) b.raft().getRaftLog()).readLock()) {
@@ -190,8 +189,7 @@ class WorkaroundsTest {
             Member b = rig.start("b", "abc");
             b.receive(append(members(1, 0, "abc"), entry(1, 1), members(1, 2, "abcde")));
 
-            assertThat(b.receive(append(entry(1, 1))).getResult())
-                    .isEqualTo(AppendResult.SUCCESS);
+            assertThat(b.receive(append(entry(1, 1))).getResult()).isEqualTo(AppendResult.SUCCESS);
             return b.voters();
         });
     }
