@@ -91,8 +91,13 @@ final class ReplicaMachine extends DurableMachine {
     /** Ratis applies nothing after an entry that throws, and closes its server. */
     @Override
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+                LogEntryProto logged = transaction.getLogEntry();
         try {
-            return apply(transaction.getLogEntry());
+            boolean isOld = logged.getIndex() <= Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED;
+            return CompletableFuture.completedFuture(isOld ? replay(logged) : apply(logged));
+        } catch (SnapshotException e) {
+            events.failed("cannot import the state of format 1: " + e.getMessage(), e);
+            return CompletableFuture.failedFuture(e);
         } catch (UnsupportedEntryException e) {
             stopped = true;
             events.failed(String.valueOf(e.getMessage()), e);
@@ -100,21 +105,21 @@ final class ReplicaMachine extends DurableMachine {
         }
     }
 
-    private CompletableFuture<Message> apply(LogEntryProto logged) {
+    /** Nobody waits for it, and a view of each such entry would only make a restart slower. */
+    private Message replay(LogEntryProto logged) throws SnapshotException {
+        replica.apply(logged.getIndex(), LogEntries.decode(logged));
+        noteOnDisk(logged);
+        updateLastAppliedTermIndex(logged.getTerm(), logged.getIndex());
+        return Message.EMPTY;
+    }
+
+    private Message apply(LogEntryProto logged) throws SnapshotException {
         int version = replica.state().view().version();
         Entry entry = LogEntries.decode(logged);
         transport.appenders().forEach(appender -> appender.announce(logged.getIndex()));
-        if (logged.getIndex() > Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED) {
-            replica.state().onCycle(events::cycleEnded);
-        }
+        replica.state().onCycle(events::cycleEnded);
         long lastToken = replica.state().view().tokens().getLast();
-        List<Outcome> outcomes;
-        try {
-            outcomes = replica.apply(logged.getIndex(), entry);
-        } catch (SnapshotException e) {
-            events.failed("cannot import the state of format 1: " + e.getMessage(), e);
-            return CompletableFuture.failedFuture(e);
-        }
+        List<Outcome> outcomes = replica.apply(logged.getIndex(), entry);
         noteOnDisk(logged);
         // A token must not come twice, even if a power cut is followed by rot. Other members have the entry too, so
         // only a lone node must wait for that.
@@ -134,7 +139,7 @@ final class ReplicaMachine extends DurableMachine {
             syncMark(logged);
         }
         byte[] reply = Outcomes.newBuilder().addAllOutcomes(outcomes).build().toByteArray();
-        return CompletableFuture.completedFuture(Message.valueOf(ByteString.copyFrom(reply)));
+        return Message.valueOf(ByteString.copyFrom(reply));
     }
 
     /** The replica, for as long as the view that was last published is from before its import. */
