@@ -19,7 +19,7 @@ public final class ClassArchive {
 
     private ClassArchive() {}
 
-    /** The arguments are the jar and the archive to write. */
+    /** The arguments are the jar, or a class path of jars, and the archive to write. */
     public static void main(String[] args) throws IOException, InterruptedException {
         String jar = args[0];
         Path archive = Path.of(args[1]);
