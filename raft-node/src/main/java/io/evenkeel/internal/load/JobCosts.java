@@ -2,14 +2,16 @@ package io.evenkeel.internal.load;
 
 import io.evenkeel.LoadSource;
 import io.evenkeel.proto.internal.Sample;
+import io.evenkeel.state.job.Jobs;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 
 /**
- * How much of the load is each named job's, for the jobs that this node leads. Any thread may add or remove one. The
- * sampler's thread reads them, and runs none of the application's code for it.
+ * How much of the load is each job's, for the jobs that this node leads. Any thread may add or remove one, and the
+ * sampler's thread reads them. The policy judges the default job cycle by cycle, so its cost is read afresh each time.
+ * Named jobs can be thousands, so theirs may be older.
  */
 final class JobCosts {
     /** Below this many points of load a job is idle, and its clock is read only now and then. */
@@ -20,12 +22,18 @@ final class JobCosts {
     /** A rise of the load by this many points may be an idle job's that has woken. */
     private static final double RISE = 5;
 
+    /** Whether a measurement takes in all of a job's work, or the policy has to learn the rest. */
+    enum Coverage {
+        WHOLE,
+        PARTIAL
+    }
+
     private final Map<String, Cost> costs = new ConcurrentHashMap<>();
     private long round;
     private double loadAtLastFullRound;
 
-    void addCpu(String job, LoadSource cpu) {
-        costs.put(job, new Cpu(cpu));
+    void addCpu(String job, LoadSource cpu, Coverage coverage) {
+        costs.put(job, new Cpu(cpu, coverage));
     }
 
     void addFigure(String job, LoadSource figure, Executor asker) {
@@ -41,8 +49,15 @@ final class JobCosts {
         boolean full = ++round % IDLE_ROUNDS == 0 || sample.getLoad() - loadAtLastFullRound >= RISE;
         loadAtLastFullRound = full ? sample.getLoad() : Math.min(loadAtLastFullRound, sample.getLoad());
         costs.forEach((job, cost) -> {
-            double points = cost instanceof Cpu && !withCpu ? Double.NaN : cost.read(full);
-            if (!Double.isNaN(points)) {
+            boolean isDefault = job.equals(Jobs.DEFAULT);
+            double points = cost instanceof Cpu && !withCpu ? Double.NaN : isDefault ? ask(cost.source) : cost.readCheaply(full);
+            if (Double.isNaN(points)) {
+                return;
+            }
+            if (isDefault) {
+                sample.setLeaderCost(points)
+                        .setLeaderCostIsPartial(cost instanceof Cpu cpu && cpu.coverage == Coverage.PARTIAL);
+            } else {
                 sample.putJobCosts(job, points);
             }
         });
@@ -57,21 +72,28 @@ final class JobCosts {
         }
     }
 
-    private interface Cost {
-        /** NaN while it is unknown. */
-        double read(boolean evenIfIdle);
-    }
+    private abstract static class Cost {
+        final LoadSource source;
 
-    private static final class Cpu implements Cost {
-        private final LoadSource source;
-        private double last = Double.NaN;
-
-        Cpu(LoadSource source) {
+        Cost(LoadSource source) {
             this.source = source;
         }
 
+        /** NaN while it is unknown. */
+        abstract double readCheaply(boolean evenIfIdle);
+    }
+
+    private static final class Cpu extends Cost {
+        final Coverage coverage;
+        private double last = Double.NaN;
+
+        Cpu(LoadSource source, Coverage coverage) {
+            super(source);
+            this.coverage = coverage;
+        }
+
         @Override
-        public double read(boolean evenIfIdle) {
+        double readCheaply(boolean evenIfIdle) {
             if (evenIfIdle || !(last < IDLE)) {
                 last = ask(source);
             }
@@ -80,18 +102,17 @@ final class JobCosts {
     }
 
     /** Gives the answer to the previous round's question, so that a figure which hangs costs nothing but itself. */
-    private static final class Figure implements Cost {
-        private final LoadSource source;
+    private static final class Figure extends Cost {
         private final Executor asker;
         private CompletableFuture<Double> answer = CompletableFuture.completedFuture(Double.NaN);
 
         Figure(LoadSource source, Executor asker) {
-            this.source = source;
+            super(source);
             this.asker = asker;
         }
 
         @Override
-        public double read(boolean evenIfIdle) {
+        double readCheaply(boolean evenIfIdle) {
             double last = answer.getNow(Double.NaN);
             if (answer.isDone()) {
                 answer = CompletableFuture.supplyAsync(() -> ask(source), asker);

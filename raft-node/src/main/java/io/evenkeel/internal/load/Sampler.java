@@ -6,10 +6,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.evenkeel.LoadSource;
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.config.NodeConfig;
+import io.evenkeel.internal.load.JobCosts.Coverage;
 import io.evenkeel.internal.threads.ElasticPool;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.internal.Sample;
-import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sampler implements AutoCloseable {
     private static final long CLOSE_WAIT_MILLIS = 200;
 
-    private record Cost(LoadSource source, boolean partial) {}
+    
 
     private final String id;
     private final Machine machine;
@@ -45,7 +45,7 @@ public final class Sampler implements AutoCloseable {
 
     private final JobCosts jobCosts = new JobCosts();
     private final ElasticPool figures;
-    private volatile @Nullable Cost leaderCost;
+    
     private volatile Supplier<OptionalDouble> reported = OptionalDouble::empty;
     private @Nullable Question pending;
     private boolean closed;
@@ -92,35 +92,23 @@ public final class Sampler implements AutoCloseable {
 
     /** From now on each sample says how much of the load is that job's, by the application's own figure. */
     public void costIs(String job, LoadSource figure) {
-        if (job.equals(Jobs.DEFAULT)) {
-            leaderCost = new Cost(figure, false);
-        } else {
-            jobCosts.addFigure(job, figure, figures);
-        }
+        jobCosts.addFigure(job, figure, figures);
     }
 
     /** Likewise, by the CPU time of the work's threads, if the load is of a kind that this is a part of. */
     public void costIsThreads(String job, WorkMeter meter) {
-        addCpu(
-                job,
-                Rates.source(rates -> rates.of("used", meter.cpuTime().toNanos() / 1e9, System.nanoTime()) / cores()));
+        LoadSource cpu =
+                Rates.source(rates -> rates.of("used", meter.cpuTime().toNanos() / 1e9, System.nanoTime()) / cores());
+        addCpu(job, cpu, Coverage.PARTIAL);
     }
 
     /** Likewise, by the CPU time of a process and its descendants. */
     public void costIsProcess(String job, long pid) {
-        if (job.equals(Jobs.DEFAULT)) {
-            costIs(job, signals.processCpu(pid));
-        } else {
-            addCpu(job, signals.processCpu(pid));
-        }
+        addCpu(job, machine.processCpu(pid), Coverage.WHOLE);
     }
 
     public void forgetCost(String job) {
-        if (job.equals(Jobs.DEFAULT)) {
-            leaderCost = null;
-        } else {
-            jobCosts.remove(job);
-        }
+        jobCosts.remove(job);
     }
 
     /** Whenever a participant's figure is present, it is the load. */
@@ -150,16 +138,11 @@ public final class Sampler implements AutoCloseable {
         }
     }
 
-    private void addCpu(String job, LoadSource cpu) {
+    private void addCpu(String job, LoadSource cpu, Coverage coverage) {
         if (cpuWeight == 0) {
             return;
         }
-        LoadSource weighted = () -> cpuWeight * cpu.load();
-        if (job.equals(Jobs.DEFAULT)) {
-            leaderCost = new Cost(weighted, true);
-        } else {
-            jobCosts.addCpu(job, weighted);
-        }
+        jobCosts.addCpu(job, () -> cpuWeight * cpu.load(), coverage);
         synchronized (this) {
             // A rate needs two readings. With one taken now, the turn's first sample has its cost.
             if (!closed && pending == null) {
@@ -202,18 +185,8 @@ public final class Sampler implements AutoCloseable {
             return missing(e instanceof UnknownLoad ? String.valueOf(e.getMessage()) : e.toString());
         }
         cores = 0;
+        // A participant's figure is on a scale of its own, which CPU time is no part of.
         jobCosts.addTo(sample, told.isEmpty());
-        Cost cost = leaderCost;
-        try {
-            // A participant's figure is on a scale of its own, which CPU time is no part of.
-            if (cost != null && !(cost.partial() && told.isPresent())) {
-                sample.setLeaderCost(new Signal("the cost of leading", cost.source()).load())
-                        .setLeaderCostIsPartial(cost.partial());
-            }
-        } catch (UnknownLoad e) {
-            // The policy estimates the cost where it is not told, and the load is good without it.
-            sample.clearLeaderCost();
-        }
         return sample.build();
     }
 

@@ -57,9 +57,7 @@ final class Signals {
         return Mix.mean(parts);
     }
 
-    LoadSource processCpu(long pid) {
-        return machine.processCpu(pid);
-    }
+    
 
     /** How much of the load a point of CPU use makes: 0 where the load is not measured from it. */
     double cpuWeight(@Nullable LoadSource own, Map<String, LoadSource> gauges) {
@@ -102,7 +100,7 @@ final class Signals {
                     case "connections" -> connections();
                     default ->
                         config.loadSource().equals("process")
-                                ? processCpu(ProcessHandle.current().pid())
+                                ? machine.processCpu(ProcessHandle.current().pid())
                                 : machine.cpu();
                 });
     }

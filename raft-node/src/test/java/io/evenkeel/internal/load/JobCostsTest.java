@@ -67,7 +67,7 @@ class JobCostsTest {
         costs.addCpu("a", () -> {
             readings++;
             return cpu;
-        });
+        }, JobCosts.Coverage.PARTIAL);
     }
 
     private Map<String, Double> read(double load) {

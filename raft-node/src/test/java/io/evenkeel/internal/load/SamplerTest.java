@@ -184,6 +184,18 @@ class SamplerTest {
                 .isZero();
     }
 
+    @Test
+    void cpuTimeOfACommandIsNoCostBesideALoadFile() throws Exception {
+        Path file = Files.writeString(dir.resolve("load"), "40");
+        NodeConfig config = config(Map.of("load.file", file.toString()));
+        try (Sampler sampler = new Sampler(config, null, Map.of(), new Threads("sampled"))) {
+            sampler.costIsProcess("default", ProcessHandle.current().pid());
+
+            await().during(Duration.ofMillis(300))
+                    .until(() -> !read(sampler, AMPLE).hasLeaderCost());
+        }
+    }
+
     private static double cpuWeight(Map<String, String> settings, LoadSource own, Map<String, LoadSource> gauges) {
         NodeConfig config = config(settings);
         return new Signals(config, Machine.current(config)).cpuWeight(own, gauges);
