@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  *
  * <ul>
  *   <li>A hand-over lets the run in hand finish, and the successor goes on with the next firing: none is skipped or
- *       repeated. A move for load waits however long, and any other for {@code drain-timeout}.
+ *       repeated. A move for load, or at an operator's request, waits however long. Any other, such as a shutdown,
+ *       waits for {@code drain-timeout}.
  *   <li>After a crash, each task's latest firing that is not known to be done runs once. It may be a repeat.
  *   <li>Of a task's firings that come during a run, only the latest runs.
  *   <li>A task that throws is logged, and its firing counts as done.

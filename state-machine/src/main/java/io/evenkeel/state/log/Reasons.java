@@ -43,7 +43,10 @@ public final class Reasons {
 
     /** Whether a move for this reason is never urgent, and so waits for the run in hand. */
     public static boolean waitsForRun(String reason) {
-        return reason.equals(LOAD) || reason.equals(BALANCE);
+        return switch (reason) {
+            case LOAD, BALANCE, OPERATOR, DRAINED -> true;
+            default -> false;
+        };
     }
 
     public static String explain(String reason, String holder, String detail) {

@@ -69,7 +69,7 @@ public final class LocalJobs {
         wakeTurnOf(lease).ifPresent(Turn::abandon);
     }
 
-    /** While a run is in hand, a move for load waits for it, however long. */
+    /** While a run is in hand, a move that is not urgent waits for it, however long. */
     public void setRunning(Lease lease, boolean running) {
         wakeTurnOf(lease).ifPresent(turn -> turn.setRunning(running));
     }

@@ -7,11 +7,14 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JobStoriesTest {
     @Test
@@ -120,12 +123,17 @@ class JobStoriesTest {
         });
     }
 
-    @Test
-    void moveForLoadWaitsForTheRunInHandAndShowsIt() {
+    @ParameterizedTest
+    @ValueSource(strings = {Reasons.LOAD, Reasons.OPERATOR, Reasons.DRAINED})
+    void moveThatCanWaitWaitsForTheRunInHandAndShowsIt(String reason) {
         Story.tell(story -> {
             story.first.setRunning(true);
             story.leader.stopNanos = 10 * DRAIN;
-            story.leader.load = 100;
+            switch (reason) {
+                case Reasons.LOAD -> story.leader.load = 100;
+                case Reasons.DRAINED -> story.world.operator.drainFor(story.leader, 20 * DRAIN);
+                default -> story.world.operator.transfer(Jobs.DEFAULT, story.best(), reason);
+            }
             story.await("the drain", story.first::isDraining, 5 * LEASE);
 
             story.world.run(9 * DRAIN);
