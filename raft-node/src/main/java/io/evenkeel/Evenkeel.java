@@ -119,7 +119,7 @@ public interface Evenkeel extends AutoCloseable {
             return offer(job, offer -> offer.whileLeader(work));
         }
 
-        /** Adds a listener to the default job and to the node. Several are called in the order in which they were added. */
+        /** Adds a listener to the default job. Several are called in the order in which they were added. */
         default Builder listener(LeadershipListener listener) {
             return listener("default", listener);
         }
@@ -163,6 +163,12 @@ public interface Evenkeel extends AutoCloseable {
 
         /** Registers this node's metrics there until it is closed. */
         Builder metrics(MetricRegistry registry);
+
+        /**
+         * For a node that names its jobs only after the start. Like one that names them here, it then leads the default
+         * job only while no member has work for that.
+         */
+        Builder withoutDefaultJob();
 
         /**
          * For a laptop or a test: the node leads every job alone, and opens no port. It ignores the settings of a

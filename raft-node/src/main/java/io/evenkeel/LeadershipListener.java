@@ -18,12 +18,12 @@ public interface LeadershipListener {
     /** The lease has ended, and another node may already lead. */
     default void onRevoked(Leadership leadership) throws Exception {}
 
-    /** The advice on the cluster's size has changed. Every node tells the default job's listeners. */
+    /** The advice on the cluster's size has changed. A listener of several jobs hears this once. */
     default void onCapacityAdvice(CapacityAdvice advice) throws Exception {}
 
     /**
-     * This node has stopped for good, because it was removed, or its storage or Raft server failed. Close it. Only the
-     * default job's listeners hear this.
+     * This node has stopped for good, because it was removed, or its storage or Raft server failed. Close it. A listener
+     * of several jobs hears this once.
      */
     default void onFailed(EvenkeelException cause) throws Exception {}
 }

@@ -152,6 +152,16 @@ class NamedJobsTest {
     }
 
     @Test
+    void nodeThatStartsWithoutTheDefaultJobOnlyStandsInForIt() {
+        try (TestCluster cluster = TestCluster.start(1, (id, node) -> node.withoutDefaultJob())) {
+            cluster.awaitLeader();
+
+            assertThat(((Node) cluster.node("n1")).cluster().members())
+                    .allMatch(member -> member.profile().getStandsIn());
+        }
+    }
+
+    @Test
     void nameThatIsClosedAndOfferedAgainAtOnceGetsItsNewWorkAndALargerToken() {
         try (TestCluster cluster = TestCluster.start(1, (id, node) -> node.set("failover-timeout", "2s"))) {
             Evenkeel node = cluster.node("n1");

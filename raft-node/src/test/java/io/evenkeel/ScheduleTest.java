@@ -109,6 +109,24 @@ class ScheduleTest {
         }
     }
 
+    /** The first leader's work marks nothing, like a schedule that dies before its first mark is written. */
+    @Test
+    void crashBeforeTheFirstMarkLosesNoFiringAndRunsNoneFromBeforeTheJobBegan() {
+        try (TestCluster cluster = TestCluster.start(3)) {
+            Instant earlier = Instant.ofEpochMilli(System.currentTimeMillis() - 1);
+            cluster.node("n1").whileLeader("report", leadership -> Thread.sleep(Long.MAX_VALUE));
+            cluster.awaitLeader("report");
+            Instant missed = Instant.ofEpochMilli(System.currentTimeMillis() + 1);
+
+            cluster.kill("n1");
+            cluster.node("n2").whileLeader("report", once(earlier).and(once(missed)));
+
+            awaitRuns(1);
+            assertThat(runs.get(0).firing().scheduledAt()).isEqualTo(missed);
+            assertThat(runs.get(0).firing().mayBeRepeat()).isTrue();
+        }
+    }
+
     @Test
     void moveForLoadWaitsForTheRunInHandPastTheDrainTimeout() throws Exception {
         CountDownLatch finish = new CountDownLatch(1);
@@ -190,6 +208,11 @@ class ScheduleTest {
 
     private static Optional<Instant> often(Instant after) {
         return Optional.of(Instant.ofEpochMilli((after.toEpochMilli() / 50 + 1) * 50));
+    }
+
+    private Schedule once(Instant time) {
+        return Schedule.at(
+                after -> Optional.of(time).filter(after::isBefore), firing -> runs.add(new Run("n2", firing)));
     }
 
     private Run last() {

@@ -47,14 +47,14 @@ public class EvenkeelAutoConfiguration {
         Evenkeel evenkeel(Environment environment, JobsLifecycle jobs, ObjectProvider<EvenkeelCustomizer> customizers) {
             NodeProperties properties = new NodeProperties(environment);
             Map<String, String> settings = properties.settings();
-            Evenkeel.Builder builder = Evenkeel.builder().eligibleWhen(jobs::isRunning);
+            Evenkeel.Builder builder = Evenkeel.builder().withoutDefaultJob().eligibleWhen(jobs::isRunning);
             settings.forEach(builder::set);
             if (properties.isStandalone()) {
                 builder.standalone();
             }
             customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
             try {
-                return JobsLifecycle.withoutClaimToDefault(builder.start());
+                return builder.start();
             } catch (IllegalArgumentException e) {
                 boolean hasCluster = settings.containsKey("members") || settings.containsKey("discovery.dns");
                 String advice = hasCluster || properties.isStandalone()

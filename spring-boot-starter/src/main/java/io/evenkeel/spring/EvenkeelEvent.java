@@ -1,5 +1,6 @@
 package io.evenkeel.spring;
 
+import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leadership;
 
 /**
@@ -15,4 +16,7 @@ public sealed interface EvenkeelEvent {
 
     /** The lease has ended, and another instance may already lead. */
     record Revoked(Leadership leadership) implements EvenkeelEvent {}
+
+    /** The node has stopped for good, so this instance leads nothing until it is restarted. */
+    record Failed(EvenkeelException cause) implements EvenkeelEvent {}
 }

@@ -1,5 +1,6 @@
 package io.evenkeel.spring;
 
+import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leadership;
 import io.evenkeel.LeadershipListener;
 import org.springframework.context.ApplicationEventPublisher;
@@ -19,5 +20,10 @@ record EventRelay(ApplicationEventPublisher publisher) implements LeadershipList
     @Override
     public void onRevoked(Leadership leadership) {
         publisher.publishEvent(new EvenkeelEvent.Revoked(leadership));
+    }
+
+    @Override
+    public void onFailed(EvenkeelException cause) {
+        publisher.publishEvent(new EvenkeelEvent.Failed(cause));
     }
 }

@@ -7,7 +7,6 @@ import io.evenkeel.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ final class JobsLifecycle implements SmartLifecycle, DisposableBean, Application
             }
         });
         if (schedules.isEmpty()) {
-            offerDefault(started, events).ifPresent(offers::add);
+            offerDefault(started, events);
         } else {
             keepJvmRunning();
         }
@@ -62,21 +61,13 @@ final class JobsLifecycle implements SmartLifecycle, DisposableBean, Application
         return names;
     }
 
-    /**
-     * A node that was started with no job claims the default one. The members that only stand in for that job would then
-     * give it up, and leave it with no leader for as long as this instance takes to start.
-     */
-    static Evenkeel withoutClaimToDefault(Evenkeel started) {
-        offerDefault(started, new LeadershipListener() {}).ifPresent(JobHandle::close);
-        return started;
-    }
+    
 
-    /** Empty if the application has given that job work or listeners of its own, and so hears of it through those. */
-    private static Optional<JobHandle> offerDefault(Evenkeel started, LeadershipListener listener) {
+    private void offerDefault(Evenkeel started, LeadershipListener events) {
         try {
-            return Optional.of(started.listener(DEFAULT, listener));
+            offers.add(started.listener(DEFAULT, events));
         } catch (IllegalStateException offeredAlready) {
-            return Optional.empty();
+            // The application has given that job work or listeners of its own, and hears of it through those.
         }
     }
 

@@ -141,6 +141,7 @@ final class Grants {
                 .setExplanation(record.getExplanation())
                 .setTimeMillis(record.getTimeMillis())
                 .setAtMillis(cluster.nowMillis())
+                .setLapsedTurnMillis(lapsedTurnMillis(job))
                 .build();
         lastMove = move.equals(lastMove) ? lastMove : move;
         carry(job, winner.id(), 1, record.getReason());
@@ -153,6 +154,14 @@ final class Grants {
                 .clearIntent()
                 .clearAdvice()
                 .setLastMove(lastMove));
+    }
+
+    private static long lapsedTurnMillis(JobState ended) {
+        if (!ended.getEndReason().equals(Reasons.FAILOVER)) {
+            return 0;
+        }
+        Move began = ended.getLastMove();
+        return began.getLapsedTurnMillis() > 0 ? began.getLapsedTurnMillis() : began.getTimeMillis();
     }
 
     private void carry(JobState job, String node, int sign, String reason) {

@@ -6,7 +6,6 @@ import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.state.log.Reasons;
 import java.time.Duration;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** A lease on the real clock, with the ways in which an application can give it up. */
@@ -54,23 +53,17 @@ public final class LeaseHandle implements Leadership {
         core.accept(rules -> rules.jobs().abandon(lease));
     }
 
-    /** What the job's earlier holders last marked, as it stood at this election. */
-    public OptionalLong markAtElection() {
-        return lease.mark();
-    }
-
-    /** Whether the turn before this one ran out, and so may have got further than its last mark. */
-    public boolean followsFailover() {
-        return lease.followsFailover();
+    Lease lease() {
+        return lease;
     }
 
     /** Marks the job under this turn's token: within moments, and at the latest with its release. */
-    public void mark(long value) {
+    void mark(long value) {
         core.accept(rules -> rules.jobs().mark(lease, value));
     }
 
-    /** While a run is in hand, the drain of a move for load may take however long. Other drains time out as ever. */
-    public void setRunning(boolean running) {
+    /** While a run is in hand, a move that is not urgent waits for it, however long. */
+    void setRunning(boolean running) {
         core.accept(rules -> rules.jobs().setRunning(lease, running));
     }
 

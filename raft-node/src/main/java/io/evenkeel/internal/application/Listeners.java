@@ -7,6 +7,7 @@ import io.evenkeel.internal.threads.Log;
 import io.evenkeel.internal.transport.Replies;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -16,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Calls one job's listeners, on an executor that keeps the calls in order. */
-public final class Listeners implements Application {
+final class Listeners implements Application {
     private static final Logger LOG = LoggerFactory.getLogger(Listeners.class);
 
     private interface Callback {
@@ -27,7 +28,7 @@ public final class Listeners implements Application {
     private final List<LeadershipListener> listeners;
     private final Executor thread;
     private final Log log;
-    private final AtomicReference<CapacityAdvice> untoldAdvice = new AtomicReference<>();
+    private final AtomicReference<Runnable> untoldAdvice = new AtomicReference<>();
 
     Listeners(ApplicationContext node, String job, List<LeadershipListener> listeners, Executor thread) {
         this.id = node.label(job);
@@ -54,35 +55,38 @@ public final class Listeners implements Application {
         };
     }
 
-    /** Behind a callback that blocks, only the newest advice is kept. */
+    /**
+     * Behind a callback that blocks, only the newest advice is kept.
+     *
+     * @param told those who hear it through another job, to whom this job's listeners are added
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // Failures are logged where they happen.
-    public void advise(CapacityAdvice advice) {
-        if (untoldAdvice.getAndSet(advice) == null) {
-            submit(() -> {
-                CapacityAdvice newest = Objects.requireNonNull(untoldAdvice.getAndSet(null));
-                callEach("onCapacityAdvice", listener -> listener.onCapacityAdvice(newest), e -> {});
-            });
+    void advise(CapacityAdvice advice, Set<LeadershipListener> told) {
+        List<LeadershipListener> untold = listeners.stream().filter(told::add).toList();
+        Runnable calls = () -> callEach(untold, "onCapacityAdvice", each -> each.onCapacityAdvice(advice), e -> {});
+        if (!untold.isEmpty() && untoldAdvice.getAndSet(calls) == null) {
+            submit(() -> Objects.requireNonNull(untoldAdvice.getAndSet(null)).run());
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Failures are logged where they happen.
-    public void failed(EvenkeelException cause) {
-        tell("onFailed", listener -> listener.onFailed(cause), e -> {});
+    void failed(EvenkeelException cause, Set<LeadershipListener> told) {
+        List<LeadershipListener> untold = listeners.stream().filter(told::add).toList();
+        if (!untold.isEmpty()) {
+            submit(() -> callEach(untold, "onFailed", each -> each.onFailed(cause), e -> {}));
+        }
     }
 
     private CompletableFuture<?> tell(String name, Callback callback, Consumer<Throwable> failed) {
-        return submit(() -> callEach(name, callback, failed));
+        return submit(() -> callEach(listeners, name, callback, failed));
     }
 
     private CompletableFuture<?> submit(Runnable calls) {
-        if (listeners.isEmpty()) {
-            return CompletableFuture.completedFuture(true);
-        }
         return Replies.from(thread, Executors.callable(calls));
     }
 
-    private void callEach(String name, Callback callback, Consumer<Throwable> failed) {
-        for (LeadershipListener listener : listeners) {
+    private void callEach(List<LeadershipListener> all, String name, Callback callback, Consumer<Throwable> failed) {
+        for (LeadershipListener listener : all) {
             try {
                 callback.call(listener);
             } catch (Throwable e) {

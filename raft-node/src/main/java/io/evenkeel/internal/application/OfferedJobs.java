@@ -1,9 +1,14 @@
 package io.evenkeel.internal.application;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.evenkeel.CapacityAdvice;
+import io.evenkeel.EvenkeelException;
 import io.evenkeel.JobHandle;
 import io.evenkeel.Leadership;
+import io.evenkeel.LeadershipListener;
 import io.evenkeel.LoadSource;
 import io.evenkeel.WorkMeter;
 import io.evenkeel.internal.config.JobList;
@@ -18,7 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,7 +32,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -49,11 +56,11 @@ public final class OfferedJobs implements AutoCloseable {
     private final Duration closePatience;
     private final ElasticPool pool;
     private final Set<Application> made = ConcurrentHashMap.newKeySet();
-    private final Set<String> names = new HashSet<>();
+    private final Map<String, Offer> open = new LinkedHashMap<>();
     private final Map<String, Turn> turns = new ConcurrentHashMap<>();
     private final Set<Offer> closing = ConcurrentHashMap.newKeySet();
     private final ExecutorService defaultCallbacks;
-    private volatile Listeners defaultListeners;
+    
     private boolean ended;
 
     // These belong to the core's thread.
@@ -68,12 +75,12 @@ public final class OfferedJobs implements AutoCloseable {
         this.pool = new ElasticPool(node.threads().factory("jobs"));
         // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
         this.defaultCallbacks = node.threads().serial("callbacks", 16);
-        this.defaultListeners = new Listeners(node, Jobs.DEFAULT, List.of(), defaultCallbacks);
+        
     }
 
-    /** Offers the jobs that the node starts with. One that names none offers the default job, with no work. */
-    public void start(Collection<JobSpec> jobs) {
-        if (jobs.isEmpty()) {
+    /** Offers the jobs that the node starts with. Unless told not to, one that names none offers the default job. */
+    public void start(Collection<JobSpec> jobs, boolean withoutDefault) {
+        if (jobs.isEmpty() && !withoutDefault) {
             core.accept(rules -> rules.jobs().offer(Jobs.DEFAULT, node.config().priority()));
         } else {
             core.accept(rules -> standIn.set(rules, true));
@@ -86,12 +93,13 @@ public final class OfferedJobs implements AutoCloseable {
         if (ended) {
             throw new IllegalStateException("cannot offer the job '" + job.name + "': the node has stopped");
         }
-        JobList.checkRoom(job.name, names);
-        if (!names.add(job.name)) {
+        JobList.checkRoom(job.name, open.keySet());
+        if (open.containsKey(job.name)) {
             throw new IllegalStateException("this node already offers the job '" + job.name
                     + "'; close that offer first, or give this one a name of its own");
         }
         Offer offer = assemble(job);
+        open.put(job.name, offer);
         double priority = Objects.requireNonNullElse(job.priority, node.config().priority());
         core.accept(rules -> {
             // The default job may have a turn with no work, which has to end before this work can begin.
@@ -111,9 +119,12 @@ public final class OfferedJobs implements AutoCloseable {
                 .filter(Leadership::isValid);
     }
 
-    /** Those who hear what concerns the whole node. */
-    public Listeners nodeListeners() {
-        return defaultListeners;
+    public void advise(CapacityAdvice advice) {
+        tellEachListenerOnce((listeners, told) -> listeners.advise(advice, told));
+    }
+
+    public void failed(EvenkeelException cause) {
+        tellEachListenerOnce((listeners, told) -> listeners.failed(cause, told));
     }
 
     public void step(Core rules, ClusterView view) {
@@ -180,13 +191,23 @@ public final class OfferedJobs implements AutoCloseable {
         pool.interrupt();
     }
 
+    /** One listener may serve many jobs. */
+    private void tellEachListenerOnce(BiConsumer<Listeners, Set<LeadershipListener>> tell) {
+        List<Offer> all;
+        synchronized (this) {
+            all = List.copyOf(open.values());
+        }
+        Set<LeadershipListener> told = Sets.newIdentityHashSet();
+        all.forEach(offer -> Iterables.filter(offer.parts, Listeners.class).forEach(part -> tell.accept(part, told)));
+    }
+
     private Offer assemble(JobSpec job) {
         List<Application> parts = new ArrayList<>();
-        if (job.name.equals(Jobs.DEFAULT)) {
-            defaultListeners = new Listeners(node, job.name, job.listeners, defaultCallbacks);
-            parts.add(defaultListeners);
-        } else if (!job.listeners.isEmpty()) {
-            parts.add(new Listeners(node, job.name, job.listeners, MoreExecutors.newSequentialExecutor(pool)));
+        if (!job.listeners.isEmpty()) {
+            // The default job's listeners are promised one thread. Thousands of named jobs cannot each have one.
+            Executor inOrder =
+                    job.name.equals(Jobs.DEFAULT) ? defaultCallbacks : MoreExecutors.newSequentialExecutor(pool);
+            parts.add(new Listeners(node, job.name, job.listeners, inOrder));
         }
         for (Function<ApplicationContext, Application> maker : job.applications) {
             Application part = maker.apply(node);
@@ -227,7 +248,7 @@ public final class OfferedJobs implements AutoCloseable {
         /** Completes when the work of the latest turn has stopped. */
         volatile CompletableFuture<Boolean> stopped = CompletableFuture.completedFuture(true);
 
-        private boolean asked;
+        
 
         Offer(String name, List<Application> parts, Runnable measure) {
             this.name = name;
@@ -252,13 +273,8 @@ public final class OfferedJobs implements AutoCloseable {
             synchronized (OfferedJobs.this) {
                 if (ended) {
                     withdrawn.complete(true);
-                } else if (!asked) {
-                    asked = true;
+                } else if (open.remove(name, this)) {
                     closing.add(this);
-                    names.remove(name);
-                    if (name.equals(Jobs.DEFAULT)) {
-                        defaultListeners = new Listeners(node, name, List.of(), defaultCallbacks);
-                    }
                     core.accept(this::withdrawFrom);
                 }
             }

@@ -3,15 +3,16 @@ package io.evenkeel.internal.application;
 import io.evenkeel.Firing;
 import io.evenkeel.Leadership;
 import io.evenkeel.Schedule;
+import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.schedule.Agenda;
 import io.evenkeel.internal.protocol.schedule.Cadence;
 import io.evenkeel.internal.protocol.schedule.Progress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out an {@link Agenda} for one turn, on the thread of the job's work. */
 public final class ScheduleRunner {
@@ -39,9 +40,17 @@ public final class ScheduleRunner {
         this.cadences = entries.stream().map(Entry::cadence).toList();
         this.turn = turn;
         this.handle = turn.handle();
-        OptionalLong mark = handle.markAtElection();
-        Progress inherited = mark.isPresent() ? Progress.ofMark(mark.getAsLong(), handle.followsFailover()) : null;
-        this.agenda = new Agenda(cadences, inherited, now());
+        this.agenda = new Agenda(cadences, inherited(handle.lease()), now());
+    }
+
+    private @Nullable Progress inherited(Lease lease) {
+        boolean afterFailover = lease.lapsedTurnMillis() > 0;
+        if (lease.mark().isPresent()) {
+            return Progress.ofMark(lease.mark().getAsLong(), afterFailover);
+        }
+        // The job's first leader died before its first mark was written. This is what that mark said.
+        long began = lease.lapsedTurnMillis();
+        return afterFailover ? new Agenda(cadences, null, began).progress(began, false) : null;
     }
 
     private void lead() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class StandIn {
     private boolean active;
     private @Nullable Boolean offering;
+    private long seenIndex;
 
     void set(Core core, boolean standsIn) {
         active = standsIn;
@@ -24,9 +25,10 @@ final class StandIn {
     }
 
     void step(Core core, ClusterView view, NodeConfig self) {
-        if (!active) {
+        if (!active || (offering != null && view.index() == seenIndex)) {
             return;
         }
+        seenIndex = view.index();
         boolean wanted = view.members().stream()
                 .noneMatch(member -> !member.id().equals(self.id()) && offersInEarnest(member, view));
         if (Objects.equals(offering, wanted)) {

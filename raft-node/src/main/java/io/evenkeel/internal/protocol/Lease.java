@@ -13,17 +13,17 @@ public final class Lease {
     private final String job;
     private final long token;
     private final OptionalLong mark;
-    private final boolean followsFailover;
+    private final long lapsedTurnMillis;
     private final SessionLease session;
 
     private volatile State state = State.FOLLOWING;
     /** The session's deadline when this lease stopped following it. Published by the write of the state. */
     private long frozenNanos;
 
-    public Lease(String job, long token, OptionalLong mark, boolean followsFailover, SessionLease session) {
+    public Lease(String job, long token, OptionalLong mark, long lapsedTurnMillis, SessionLease session) {
         this.job = job;
         this.mark = mark;
-        this.followsFailover = followsFailover;
+        this.lapsedTurnMillis = lapsedTurnMillis;
 
         this.token = token;
         this.session = session;
@@ -38,9 +38,9 @@ public final class Lease {
         return mark;
     }
 
-    /** If so, the last holder may have got further than the mark says. */
-    public boolean followsFailover() {
-        return followsFailover;
+    /** If the turn before ran out, and so may have got further than the mark says: when that began. Else 0. */
+    public long lapsedTurnMillis() {
+        return lapsedTurnMillis;
     }
 
     public long token() {

@@ -117,6 +117,7 @@ final class CoreLoop {
             parts.book.declared(
                     view.members().stream().map(ClusterView.Member::peer).toList());
         }
+        parts.participation.step(core, view);
         parts.jobs.step(core, view);
         long now = System.nanoTime();
         long wakeNanos = core.step(now, view, raft);

@@ -1,7 +1,6 @@
 package io.evenkeel.internal.runtime;
 
 import io.evenkeel.CapacityAdvice;
-import io.evenkeel.internal.application.Listeners;
 import io.evenkeel.internal.metrics.NodeMetrics;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.threads.Threads;
@@ -14,7 +13,7 @@ import java.util.OptionalDouble;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 
 /**
  * Passes on what the metrics and the listeners have not yet heard. It has a thread of its own, because the host's
@@ -24,12 +23,12 @@ final class CycleReports implements AutoCloseable {
     private final ThreadPoolExecutor thread;
     private final LocalView view;
     private final NodeMetrics metrics;
-    private final Supplier<Listeners> listeners;
+    private final Consumer<CapacityAdvice> listeners;
     private String advice = "none";
     private long recordsSeen = -1;
     private long cycleSeen;
 
-    CycleReports(LocalView view, NodeMetrics metrics, Supplier<Listeners> listeners, Threads threads) {
+    CycleReports(LocalView view, NodeMetrics metrics, Consumer<CapacityAdvice> listeners, Threads threads) {
         this.thread = new ThreadPoolExecutor(
                 1,
                 1,
@@ -91,9 +90,7 @@ final class CycleReports implements AutoCloseable {
         String gist = action.equals("none") ? action : action + capacity.getRecommendedNodes();
         if (!gist.equals(advice)) {
             advice = gist;
-            listeners
-                    .get()
-                    .advise(new CapacityAdvice(
+            listeners.accept(new CapacityAdvice(
                             CapacityAdvice.Action.valueOf(action.toUpperCase(Locale.ROOT)),
                             capacity.getNodes(),
                             capacity.getRecommendedNodes(),

@@ -102,8 +102,8 @@ public final class Node implements Evenkeel {
     private Node(NodeBuilder spec, NodeParts parts, Closers closers) {
         this.parts = parts;
         this.closers = closers;
-        parts.jobs.start(spec.jobsWith(parts.config, parts.participation));
-        closers.add(new CycleReports(parts.view, parts.metrics, parts.jobs::nodeListeners, parts.threads));
+        parts.jobs.start(spec.jobsWith(parts.config, parts.participation), spec.withoutDefaultJob);
+        closers.add(new CycleReports(parts.view, parts.metrics, parts.jobs::advise, parts.threads));
         this.loop = new CoreLoop(parts);
         this.membershipThread = parts.threads.factory("membership").newThread(this::runMembership);
         this.coreThread = parts.threads.factory("core").newThread(this::runCore);
@@ -131,7 +131,7 @@ public final class Node implements Evenkeel {
         if (failure != null && !closing.get()) {
             parts.threads.log().error(LOG, "{}", String.valueOf(failure.getMessage()));
             parts.threads.log().debug(LOG, "the cause", failure);
-            parts.jobs.nodeListeners().failed(failure);
+            parts.jobs.failed(failure);
             failed.complete(failure);
             membershipThread.interrupt();
             parts.links.close();

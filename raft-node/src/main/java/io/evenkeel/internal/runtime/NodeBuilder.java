@@ -7,17 +7,15 @@ import io.evenkeel.LoadSource;
 import io.evenkeel.internal.application.Application;
 import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.JobSpec;
+import io.evenkeel.internal.application.participant.Participation;
 import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
-import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.config.Standalone;
-import io.evenkeel.state.job.Jobs;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -43,6 +41,7 @@ public final class NodeBuilder implements Evenkeel.Builder {
     Predicate<String> reachable = id -> true;
     boolean onFreshPorts;
     boolean standalone;
+    boolean withoutDefaultJob;
 
     @Override
     public NodeBuilder set(String key, String value) {
@@ -113,6 +112,12 @@ public final class NodeBuilder implements Evenkeel.Builder {
     }
 
     @Override
+    public NodeBuilder withoutDefaultJob() {
+        withoutDefaultJob = true;
+        return this;
+    }
+
+    @Override
     public NodeBuilder standalone() {
         standalone = true;
         return onFreshPorts(true);
@@ -124,21 +129,14 @@ public final class NodeBuilder implements Evenkeel.Builder {
     }
 
     /** The jobs to offer at the start: the application's, and those of the settings. This builder is left as it is. */
-    Collection<JobSpec> jobsWith(NodeConfig config, Application participation) {
+    Collection<JobSpec> jobsWith(NodeConfig config, Participation participation) {
         Map<String, JobSpec> all = new LinkedHashMap<>();
         jobs.forEach((name, job) -> all.put(name, job.copy()));
-        boolean hasParticipant =
-                !config.settings().get(NodeSettings.PARTICIPANT).equals("off");
-        Map<String, OptionalDouble> listed = hasParticipant && config.jobs().isEmpty()
-                ? Map.of(Jobs.DEFAULT, OptionalDouble.empty())
-                : config.jobs();
-        listed.forEach((name, priority) -> {
-            JobSpec job = all.computeIfAbsent(name, JobSpec::new);
-            priority.ifPresent(job::priority);
-            if (hasParticipant) {
-                job.application(node -> participation);
-            }
-        });
+        config.jobs()
+                .forEach((name, priority) -> priority.ifPresent(all.computeIfAbsent(name, JobSpec::new)::priority));
+        participation
+                .jobs()
+                .forEach(name -> all.computeIfAbsent(name, JobSpec::new).application(node -> participation));
         return all.values();
     }
 

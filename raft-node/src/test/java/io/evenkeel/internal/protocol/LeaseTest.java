@@ -119,6 +119,6 @@ class LeaseTest {
     }
 
     private static Lease leaseOf(SessionLease session) {
-        return new Lease(Jobs.DEFAULT, 7, OptionalLong.empty(), false, session);
+        return new Lease(Jobs.DEFAULT, 7, OptionalLong.empty(), 0, session);
     }
 }

@@ -3,6 +3,7 @@ package io.evenkeel.internal.runtime;
 import static io.evenkeel.Clusters.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.CapacityAdvice;
 import io.evenkeel.Clusters;
 import io.evenkeel.EvenkeelException;
 import io.evenkeel.Leader;
@@ -14,6 +15,32 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
 class RaftDeathTest {
+    @Test
+    void listenerOfNamedJobsHearsOnceOfTheFailureAndOfAdvice() throws Exception {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        LeadershipListener listener = new LeadershipListener() {
+            @Override
+            public void onCapacityAdvice(CapacityAdvice advice) {
+                heard.add("advice");
+            }
+
+            @Override
+            public void onFailed(EvenkeelException cause) {
+                heard.add("failed");
+            }
+        };
+        try (TestCluster cluster =
+                TestCluster.start(1, (id, node) -> node.set("policy.capacity.warm-up", "0s").set("policy.capacity.window", "100ms").listener("a", listener).listener("b", listener))) {
+            Node node = (Node) cluster.node("n1");
+            eventually().until(() -> heard.contains("advice"));
+
+            node.parts.raft.close();
+
+            eventually().until(node.failure()::isDone);
+        }
+        assertThat(heard).containsOnlyOnce("failed");
+    }
+
     @Test
     void aNodeWhoseRaftHasDiedTellsItsApplicationAndReportsItselfUnhealthy() throws Exception {
         List<String> heard = new CopyOnWriteArrayList<>();

@@ -195,6 +195,7 @@ public final class Members {
                 .setPriority(Limits.priority(profile.getPriority()))
                 .setNeverLead(profile.getNeverLead())
                 .setStandsIn(profile.getStandsIn())
+                .setHasParticipant(profile.getHasParticipant())
                 .setIneligible(Limits.clip(profile.getIneligible()))
                 .setReluctant(Limits.clip(profile.getReluctant()))
                 .setAppAddress(profile.getAppAddress())

@@ -5,9 +5,11 @@ import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.protocol.core.Core;
 import io.evenkeel.internal.threads.Log;
 import io.evenkeel.proto.v1.ParticipateRequest;
 import io.evenkeel.proto.v1.ParticipateResponse;
+import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,7 +35,8 @@ public final class Participation implements Application {
     private final NodeConfig config;
     private final Log log;
     private final ApplicationContext node;
-    private final String mode;
+    private final Set<String> jobs;
+    private final OtherParticipants others;
     private volatile @Nullable Participant participant;
     private volatile String veto;
     /** The latest turn at each job, until it is over. */
@@ -45,7 +49,11 @@ public final class Participation implements Application {
         this.config = node.config();
         this.log = node.threads().log();
         this.node = node;
-        this.mode = config.settings().get(NodeSettings.PARTICIPANT);
+        String mode = config.settings().get(NodeSettings.PARTICIPANT);
+        Set<String> listed =
+                config.jobs().isEmpty() ? Set.of(Jobs.DEFAULT) : config.jobs().keySet();
+        this.jobs = mode.equals("off") ? Set.of() : listed;
+        this.others = new OtherParticipants(config.id(), jobs);
         this.veto = mode.equals("required") ? ABSENT : "";
         node.sampler().prefer(this::reportedLoad);
     }
@@ -54,7 +62,7 @@ public final class Participation implements Application {
     public synchronized StreamObserver<ParticipateRequest> attach(
             StreamObserver<ParticipateResponse> stream, ScheduledExecutorService loop) {
         Participant caller = new Participant(this, stream);
-        if (mode.equals("off")) {
+        if (jobs.isEmpty()) {
             caller.end(Status.FAILED_PRECONDITION.withDescription(
                     config.id() + " takes no participant; start it with participant=optional or required"));
         } else if (closed) {
@@ -82,6 +90,22 @@ public final class Participation implements Application {
         return begun;
     }
 
+    /** The jobs whose turns a participant is given; none if the node takes no participant. */
+    public Set<String> jobs() {
+        return jobs;
+    }
+
+    /** Called on the core's thread, before each of its steps. */
+    public void step(Core core, ClusterView view) {
+        boolean attached = participant != null;
+        core.setHasParticipant(attached);
+        if (attached || !veto.isEmpty()) {
+            others.reclaimJobs(core.jobs());
+        } else {
+            others.yieldJobs(core.jobs(), view);
+        }
+    }
+
     /** Why the node may lead nothing; empty if it may. */
     public String veto() {
         return veto;
@@ -97,8 +121,7 @@ public final class Participation implements Application {
 
     /** The latest turn at that job, if it was given to that participant. With only one job, it needs no name. */
     Optional<ParticipantTurn> turnOf(Participant caller, String job) {
-        String only =
-                config.jobs().size() == 1 ? config.jobs().keySet().iterator().next() : Jobs.DEFAULT;
+        String only = jobs.size() == 1 ? jobs.iterator().next() : Jobs.DEFAULT;
         return Optional.ofNullable(turns.get(job.isEmpty() ? only : job)).filter(turn -> turn.belongsTo(caller));
     }
 

@@ -22,6 +22,7 @@ final class Candidacy {
     private @Nullable Profile sent;
     private boolean declared;
     private boolean standsIn;
+    private boolean hasParticipant;
 
     void veto(String why) {
         veto = why.isEmpty() ? why : Limits.clip(why);
@@ -29,6 +30,10 @@ final class Candidacy {
 
     void standIn(boolean value) {
         standsIn = value;
+    }
+
+    void setHasParticipant(boolean value) {
+        hasParticipant = value;
     }
 
     /** The first reason stands. */
@@ -81,12 +86,14 @@ final class Candidacy {
         String reluctant = step.lag.isSuspect() ? ReplicaLag.CAUSE : "";
         if (wanted == null
                 || wanted.getStandsIn() != standsIn
+                || wanted.getHasParticipant() != hasParticipant
                 || !wanted.getIneligible().equals(ineligible)
                 || !wanted.getReluctant().equals(reluctant)) {
             wanted = step.self.profile().toBuilder()
                     .setIneligible(ineligible)
                     .setReluctant(reluctant)
                     .setStandsIn(standsIn)
+                    .setHasParticipant(hasParticipant)
                     .build();
         }
         return wanted;

@@ -137,6 +137,11 @@ public final class Core {
         candidacy.standIn(standsIn);
     }
 
+    /** Tells the others whether a participant is attached to this node. */
+    public void setHasParticipant(boolean attached) {
+        candidacy.setHasParticipant(attached);
+    }
+
     /** This process may soon be paused for that long. */
     public void expectPause(long nanos) {
         expectedPauseNanos = nanos;

@@ -170,7 +170,7 @@ final class Turn {
             enter(Phase.ENDED, step);
         } else if (mayStart && session.remainingAt(step.now) > step.timing.extendNanos()) {
             OptionalLong mark = job.hasMark() ? OptionalLong.of(job.getMark()) : OptionalLong.empty();
-            lease = new Lease(name, token, mark, job.getLastMove().getReason().equals(Reasons.FAILOVER), session);
+            lease = new Lease(name, token, mark, job.getLastMove().getLapsedTurnMillis(), session);
 
             if (name.equals(Jobs.DEFAULT) && !job.getLastMove().getFrom().isEmpty()) {
                 annotations.setGap(shared.gaps().until(step.now));

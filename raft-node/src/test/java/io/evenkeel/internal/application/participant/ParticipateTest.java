@@ -86,6 +86,28 @@ class ParticipateTest {
     }
 
     @Test
+    void nodeWithNoParticipantLeavesToOneThatHasItTheJobsWhichTheyShare() {
+        cluster = TestCluster.start(
+                1,
+                (id, node) -> node.set("participant", "optional")
+                        .set("jobs", id.equals("n1") ? "default,shared,own" : "default,shared")
+                        .set("failover-timeout", "2s"));
+        Leader own = cluster.awaitLeader("own");
+        cluster.awaitLeader("shared");
+        cluster.restart("n2");
+        assertThat(cluster.awaitLeader().id()).isEqualTo("n1");
+
+        Program program = attached("n2");
+        program.await("elected");
+        program.await("elected shared");
+        assertThat(member("n1").getWhy()).contains("no participant is attached, and another member has one");
+        assertThat(cluster.awaitLeader("own")).isEqualTo(own);
+
+        program.close();
+        eventually().until(() -> cluster.node("n1").leadership("shared").isPresent());
+    }
+
+    @Test
     void statusSaysWhyALeaderThatLostItsParticipantLeadsNoMore() {
         start(1, "required");
         leading("n1").close();
