@@ -4,7 +4,6 @@ import io.evenkeel.cli.terminal.Failure;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.client.LeaderClient;
 import io.evenkeel.client.internal.channel.Connections;
-import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.AdminServiceGrpc.AdminServiceBlockingStub;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.JobStatus;
@@ -87,7 +86,7 @@ abstract class ClusterCommand implements Callable<Integer> {
 
     void print(Object asJson, List<String> asText) {
         if (json) {
-            terminal.printJson(Json.of(asJson));
+            terminal.printJson(asJson);
         } else {
             terminal.print(asText);
         }

@@ -1,7 +1,6 @@
 package io.evenkeel.cli.cluster;
 
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.History;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,7 +39,7 @@ public final class HistoryCommand extends ClusterCommand {
                 throw new IllegalArgumentException(job.unknown());
             }
             if (json) {
-                terminal.printJson(Json.of(history));
+                terminal.printJson(history);
             } else if (history.getRecordsCount() == 0) {
                 terminal.note("no node has led yet");
             } else {

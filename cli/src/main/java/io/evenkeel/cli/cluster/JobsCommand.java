@@ -3,7 +3,6 @@ package io.evenkeel.cli.cluster;
 import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
-import io.evenkeel.internal.http.Json;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.JobList;
@@ -60,7 +59,7 @@ public final class JobsCommand extends ClusterCommand {
             }
             if (json) {
                 terminal.printJson(
-                        Json.of(found.toBuilder().clearJobs().addAllJobs(jobs).build()));
+                        found.toBuilder().clearJobs().addAllJobs(jobs).build());
             } else if (jobs.isEmpty()) {
                 terminal.note("no job matches");
             } else {

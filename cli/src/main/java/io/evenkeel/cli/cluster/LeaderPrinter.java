@@ -45,7 +45,7 @@ final class LeaderPrinter implements LeaderWatcher {
         everPrinted = true;
         long nowMillis = System.currentTimeMillis();
         if (json) {
-            terminal.printJson(json(leader).with("time_millis", nowMillis).toString());
+            terminal.printJson(json(leader).with("time_millis", nowMillis));
         } else {
             terminal.print(Formats.time(nowMillis) + "  "
                     + leader.map(LeaderPrinter::describe).orElse("no known leader"));

@@ -42,7 +42,7 @@ public final class MembersCommand extends ClusterCommand {
         DrainMemberRequest request = DrainMemberRequest.newBuilder().setId(id).build();
         DrainResult result = change(admin -> admin.drainMember(request), "members");
         if (json) {
-            terminal.printJson(Json.of(result));
+            terminal.printJson(result);
         } else if (result.getRemaining() == 0) {
             terminal.print(id + " is empty; " + Formats.count(result.getMoved(), "job") + " moved");
         } else {
@@ -84,8 +84,7 @@ public final class MembersCommand extends ClusterCommand {
             terminal.printJson(new Json()
                     .with("members", status.getMembersList())
                     .with("joining", status.getJoiningList())
-                    .with("failures_tolerated", status.hasFailuresTolerated() ? status.getFailuresTolerated() : null)
-                    .toString());
+                    .with("failures_tolerated", status.hasFailuresTolerated() ? status.getFailuresTolerated() : null));
             return;
         }
         Table table = new Table("NODE", "ROLE", "ADDRESS", "APPLICATION", "PRIORITY", "NOTE");

@@ -1,12 +1,13 @@
 package io.evenkeel.cli.simulate;
 
-import com.google.gson.stream.JsonWriter;
+import com.google.common.collect.Iterables;
 import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.cli.trace.JobCostsReader;
 import io.evenkeel.cli.trace.TraceReader;
 import io.evenkeel.cli.trace.TraceRow;
+import io.evenkeel.internal.http.Json;
 import io.evenkeel.state.replay.JobsReplay;
 import io.evenkeel.state.replay.JobsResult;
 import io.evenkeel.state.replay.Transfer;
@@ -46,15 +47,13 @@ final class JobsSimulation implements Closeable {
         return replay.result();
     }
 
-    void printText(JobsResult result) throws IOException {
+    void printText(JobsResult result) {
         terminal.print(Formats.count(result.rows(), "row") + " of "
                 + Formats.count(trace.nodes().size(), "node") + " and "
                 + Formats.count(jobs.jobs().size(), "job") + ", which start spread evenly by count.");
         terminal.print("Nodes: " + String.join(", ", trace.nodes()));
         terminal.print("");
-        transfers.forEach(
-                Long.MAX_VALUE,
-                (transfer, time) -> terminal.print(TextReport.line(transfer, time, transfer.job() + ", ")));
+        transfers.forEach(timed -> terminal.print(timed.line(timed.transfer().job() + ", ")));
         if (result.transfers() > 0) {
             terminal.print("");
         }
@@ -66,17 +65,19 @@ final class JobsSimulation implements Closeable {
         terminal.print("Cost is the load above 50 on each job's node, plus 300 for each transfer, per job and row.");
     }
 
-    void printJson(JobsResult result) throws IOException {
-        try (JsonWriter json = new JsonWriter(terminal.jsonStream())) {
-            json.beginObject();
-            json.name("rows").value(result.rows());
-            JsonReport.writeNames("nodes", trace.nodes(), json);
-            JsonReport.writeNames("jobs", jobs.jobs(), json);
-            json.name("never_moving_cost").value(result.neverMovingCost());
-            json.name("cost").value(result.cost());
-            JsonReport.writeTransfers(transfers, true, json);
-            json.endObject();
-        }
+    Json json(JobsResult result) {
+        return new Json()
+                .with("rows", result.rows())
+                .with("nodes", trace.nodes())
+                .with("jobs", jobs.jobs())
+                .with("never_moving_cost", result.neverMovingCost())
+                .with("cost", result.cost())
+                .with(
+                        "transfers",
+                        Iterables.transform(
+                                transfers,
+                                timed -> timed.json()
+                                        .with("job", timed.transfer().job())));
     }
 
     @Override

@@ -2,83 +2,79 @@ package io.evenkeel.cli.simulate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.Resources;
-import com.google.gson.Gson;
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
+import com.google.gson.stream.JsonWriter;
+import io.evenkeel.internal.http.Json;
 import io.evenkeel.state.replay.Result;
 import java.io.IOException;
 import java.io.StringReader;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A simulation as one HTML page, with its data, its script and the chart library inside. */
 final class PlotPage {
     private static final int MAX_TRANSFERS_LISTED = 500;
 
-    // By default Gson escapes < and >, so no name can end the script element that holds the data.
-    private static final Gson GSON = new Gson();
-
     private PlotPage() {}
 
     static String of(String title, Simulation simulation) throws IOException {
+        StringWriter data = new StringWriter();
+        JsonWriter json = new JsonWriter(data);
+        // So that no name can end the script element that holds the data.
+        json.setHtmlSafe(true);
+        Json.writeAndClose(json, data(title, simulation));
         String uplot = uplotDirectory();
         return resource("plot.html")
                 .replace("/*library-style*/", resource(uplot + "dist/uPlot.min.css"))
                 .replace("/*library*/", resource(uplot + "dist/uPlot.iife.min.js"))
                 .replace("/*script*/", resource("plot.js"))
-                .replace("/*data*/", GSON.toJson(data(title, simulation)));
+                .replace("/*data*/", data.toString());
     }
 
-    private static JsonObject data(String title, Simulation simulation) throws IOException {
+    private static Json data(String title, Simulation simulation) {
         List<PlotPoint> points = simulation.downsampled().points();
-        Result yardstick = simulation.runs().get(0).result();
-        JsonObject data = new JsonObject();
-        data.addProperty("title", title);
-        data.addProperty("rows", yardstick.rows());
-        ScoreTable scores = ScoreTable.of(simulation);
-        data.add("scoreHeadings", GSON.toJsonTree(scores.headings()));
-        data.add("scores", GSON.toJsonTree(scores.rows()));
-        data.add("footnotes", GSON.toJsonTree(scores.footnotes()));
-        data.addProperty("settings", simulation.assumptions());
-        data.addProperty("standingRows", Result.STANDING_ROWS);
-        data.addProperty("rowsPerPoint", simulation.downsampled().rowsPerPoint());
-        data.add("times", series(points, PlotPoint::time));
         List<String> labels = AxisLabels.of(simulation.nodes());
-        JsonArray nodes = new JsonArray();
-        for (String name : simulation.nodes()) {
-            int index = nodes.size();
-            JsonObject node = new JsonObject();
-            node.addProperty("name", name);
-            node.addProperty("label", labels.get(index));
-            node.add("loads", series(points, point -> point.load(index)));
-            nodes.add(node);
-        }
-        data.add("nodes", nodes);
-        JsonArray runs = new JsonArray();
-        for (PolicyReplay run : simulation.runs()) {
-            runs.add(runData(run, runs.size(), points));
-        }
-        data.add("runs", runs);
-        return data;
+        List<Json> nodes = IntStream.range(0, labels.size())
+                .mapToObj(node -> new Json()
+                        .with("name", simulation.nodes().get(node))
+                        .with("label", labels.get(node))
+                        .with("loads", series(points, point -> point.load(node))))
+                .toList();
+        List<Json> runs = IntStream.range(0, simulation.runs().size())
+                .mapToObj(index -> run(simulation.runs().get(index), index, points))
+                .toList();
+        ScoreTable scores = ScoreTable.of(simulation);
+        return new Json()
+                .with("title", title)
+                .with("rows", simulation.runs().get(0).result().rows())
+                .with("scoreHeadings", scores.headings())
+                .with("scores", scores.rows())
+                .with("footnotes", scores.footnotes())
+                .with("settings", simulation.assumptions())
+                .with("standingRows", Result.STANDING_ROWS)
+                .with("rowsPerPoint", simulation.downsampled().rowsPerPoint())
+                .with("times", series(points, PlotPoint::time))
+                .with("nodes", nodes)
+                .with("runs", runs);
     }
 
-    private static JsonObject runData(PolicyReplay run, int index, List<PlotPoint> points) throws IOException {
-        JsonArray transfers = new JsonArray();
-        run.transfers().forEach(MAX_TRANSFERS_LISTED, (transfer, time) -> transfers.add(JsonReport.of(transfer, time)));
-        JsonObject json = new JsonObject();
-        json.addProperty("policy", run.policy());
-        json.addProperty("cost", run.result().cost());
-        json.addProperty("transferCount", run.result().transfers());
-        json.add("transfers", transfers);
-        json.add("leaderLoads", series(points, point -> point.leaderLoad(index)));
-        json.add("leaders", series(points, point -> point.leaders(index)));
-        return json;
+    private static Json run(PolicyReplay run, int index, List<PlotPoint> points) {
+        Iterable<TimedTransfer> listed = Iterables.limit(run.transfers(), MAX_TRANSFERS_LISTED);
+        return new Json()
+                .with("policy", run.policy())
+                .with("cost", run.result().cost())
+                .with("transferCount", run.result().transfers())
+                .with("transfers", Iterables.transform(listed, TimedTransfer::json))
+                .with("leaderLoads", series(points, point -> point.leaderLoad(index)))
+                .with("leaders", series(points, point -> point.leaders(index)));
     }
 
-    private static JsonArray series(List<PlotPoint> points, Function<PlotPoint, ?> value) {
-        return GSON.toJsonTree(points.stream().map(value).toList()).getAsJsonArray();
+    private static List<?> series(List<PlotPoint> points, Function<PlotPoint, ?> value) {
+        return points.stream().map(value).toList();
     }
 
     private static String uplotDirectory() throws IOException {

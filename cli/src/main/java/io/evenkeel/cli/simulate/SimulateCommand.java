@@ -145,7 +145,7 @@ public final class SimulateCommand implements Callable<Integer> {
                 JobsSimulation simulation = new JobsSimulation(trace, jobs, terminal)) {
             JobsResult result = simulation.run(settings, progress);
             if (json) {
-                simulation.printJson(result);
+                terminal.printJson(simulation.json(result));
             } else {
                 simulation.printText(result);
             }
@@ -154,7 +154,7 @@ public final class SimulateCommand implements Callable<Integer> {
 
     private void report(Simulation simulation, String title) throws IOException {
         if (json) {
-            JsonReport.print(simulation, terminal);
+            terminal.printJson(JsonReport.of(simulation));
         } else {
             TextReport.print(simulation, terminal);
         }

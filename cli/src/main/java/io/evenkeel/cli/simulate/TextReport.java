@@ -4,21 +4,13 @@ import io.evenkeel.cli.terminal.Formats;
 import io.evenkeel.cli.terminal.Table;
 import io.evenkeel.cli.terminal.Terminal;
 import io.evenkeel.state.replay.Result;
-import io.evenkeel.state.replay.Transfer;
-import java.io.IOException;
 import java.util.List;
 
 /** The result for people: a lone policy's transfers, then each policy's score between the two yardsticks. */
 final class TextReport {
     private TextReport() {}
 
-    static String line(Transfer transfer, String time, String subject) {
-        String when = time.equals(Long.toString(transfer.row())) ? "" : " (" + time + ")";
-        return "row " + transfer.row() + when + ": " + subject + transfer.from() + " -> " + transfer.to() + ". "
-                + transfer.explanation();
-    }
-
-    static void print(Simulation simulation, Terminal terminal) throws IOException {
+    static void print(Simulation simulation, Terminal terminal) {
         List<PolicyReplay> runs = simulation.runs();
         Result first = runs.get(0).result();
         terminal.print(Formats.count(first.rows(), "row") + " of "
@@ -27,9 +19,7 @@ final class TextReport {
         terminal.print("Nodes: " + String.join(", ", simulation.nodes()));
         terminal.print("");
         if (runs.size() == 1 && first.transfers() > 0) {
-            runs.get(0)
-                    .transfers()
-                    .forEach(Long.MAX_VALUE, (transfer, time) -> terminal.print(line(transfer, time, "")));
+            runs.get(0).transfers().forEach(timed -> terminal.print(timed.line("")));
             terminal.print("");
         }
         ScoreTable scores = ScoreTable.of(simulation);

@@ -14,13 +14,15 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import org.apache.commons.io.function.IOBiConsumer;
+import java.util.Iterator;
+import java.util.stream.LongStream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Keeps transfers in a temporary file until the trace has proved sound. A restless policy makes one every few rows, so
  * a list would grow with the trace.
  */
-final class TransferSpool implements Closeable {
+final class TransferSpool implements Iterable<TimedTransfer>, Closeable {
     private final FileChannel file =
             FileChannel.open(Files.createTempFile("evenkeel-", ".transfers"), READ, WRITE, DELETE_ON_CLOSE);
     private final DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
@@ -39,15 +41,21 @@ final class TransferSpool implements Closeable {
         count++;
     }
 
-    /** Gives the first transfers, up to the limit, each with its row's time. None may be added afterwards. */
-    void forEach(long limit, IOBiConsumer<Transfer, String> reader) throws IOException {
-        out.flush();
-        DataInputStream in = new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
-        for (long i = 0; i < Math.min(limit, count); i++) {
-            reader.accept(
-                    new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()),
-                    in.readUTF());
-        }
+    /** None may be added afterwards, and only the newest iterator may be used. */
+    @Override
+    public Iterator<TimedTransfer> iterator() {
+        Uncheck.run(out::flush);
+        DataInputStream in = new DataInputStream(
+                new BufferedInputStream(Channels.newInputStream(Uncheck.get(() -> file.position(0)))));
+        return LongStream.range(0, count)
+                .mapToObj(number -> Uncheck.get(() -> read(in)))
+                .iterator();
+    }
+
+    private static TimedTransfer read(DataInputStream in) throws IOException {
+        Transfer transfer =
+                new Transfer(in.readLong(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF());
+        return new TimedTransfer(transfer, in.readUTF());
     }
 
     @Override

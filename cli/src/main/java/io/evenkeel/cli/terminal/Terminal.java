@@ -1,7 +1,8 @@
 package io.evenkeel.cli.terminal;
 
+import com.google.gson.stream.JsonWriter;
+import io.evenkeel.internal.http.Json;
 import java.io.PrintWriter;
-import java.io.Writer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -25,15 +26,9 @@ public record Terminal(PrintWriter out, PrintWriter err, Supplier<CompletableFut
         lines.forEach(this::print);
     }
 
-    public void printJson(String json) {
-        try (AsciiJson stream = new AsciiJson(out)) {
-            stream.write(json.toCharArray(), 0, json.length());
-        }
-    }
-
-    /** For a JSON document too large to hold. Close it at the document's end. */
-    public Writer jsonStream() {
-        return new AsciiJson(out);
+    /** Takes whatever {@link Json#of} does. */
+    public void printJson(Object value) {
+        Json.writeAndClose(new JsonWriter(new AsciiJson(out)), value);
     }
 
     /** One line that is not data, on standard error. */

@@ -32,13 +32,15 @@ public final class SettingsTimeline {
                 name,
                 CsvTable.decode(bytes),
                 RowLimitReader.USUAL_CHARS,
-                SettingsTimeline::isHeader,
+                cells -> !columnsIn(cells).contains(-1),
                 lines -> "no line near the top is a header such as " + String.join(",", HEADER))) {
+            List<Integer> columns = columnsIn(table.header());
             for (List<String> cells = table.next(); cells != null; cells = table.next()) {
                 try {
-                    RowTime time = times.parse(cells.get(0));
+                    RowTime time = times.parse(cells.get(columns.get(0)));
                     order.next(time);
-                    Map<String, String> setting = Map.of(cells.get(1), asNumber(cells.get(2)));
+                    Map<String, String> setting =
+                            Map.of(cells.get(columns.get(1)), asNumber(cells.get(columns.get(2))));
                     timeline.pending.add(new Change(
                             time, PolicySettings.defaults().with(setting).given()));
                 } catch (IllegalArgumentException e) {
@@ -65,11 +67,10 @@ public final class SettingsTimeline {
         return pending.isEmpty();
     }
 
-    private static boolean isHeader(List<String> cells) {
-        return cells.stream()
-                .map(cell -> cell.toLowerCase(Locale.ROOT))
-                .toList()
-                .equals(HEADER);
+    private static List<Integer> columnsIn(List<String> header) {
+        List<String> names =
+                header.stream().map(cell -> cell.toLowerCase(Locale.ROOT)).toList();
+        return HEADER.stream().map(names::indexOf).toList();
     }
 
     /** A spreadsheet saves 0.5 as 0,5 in many countries. */

@@ -75,6 +75,15 @@ class SimulateCommandTest {
     }
 
     @Test
+    void recordedSettingsAreFoundByTheNamesOfTheirColumns() throws IOException {
+        Path settings =
+                Files.writeString(dir.resolve("settings.csv"), "value,why,setting,time\nscore,trial,policy.name,0\n");
+        assertThat(Invocation.run("simulate", step("time,a,b,c"), "--settings", settings, "--json")
+                        .out())
+                .contains("\"policy\":\"score\"");
+    }
+
+    @Test
     void lateFaultPrintsNoResultAndWritesNoPlot() throws IOException {
         Path trace = write("bad.csv", "time,a,b", 300, row -> row + (row < 299 ? ",95,10" : ",95,oops"));
         Invocation failed = Invocation.run("simulate", trace, "--plot", dir.resolve("plot.html"));

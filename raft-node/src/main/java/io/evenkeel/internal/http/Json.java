@@ -26,20 +26,20 @@ public final class Json {
         return this;
     }
 
-    @Override
-    public String toString() {
-        return of(this);
-    }
-
-    /** Takes a message, a {@code Json}, a map, a list, a number, a boolean or text. */
+    /** Takes a message, a {@code Json}, a map, an iterable, a number, a boolean or text. */
     public static String of(Object value) {
         StringWriter text = new StringWriter();
-        try (JsonWriter out = new JsonWriter(text)) {
+        writeAndClose(new JsonWriter(text), value);
+        return text.toString();
+    }
+
+    /** Streams the value, so an iterable in it may be too large to hold. */
+    public static void writeAndClose(JsonWriter out, Object value) {
+        try (out) {
             write(out, value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString();
     }
 
     private static void write(JsonWriter out, @Nullable Object value) throws IOException {
@@ -55,7 +55,7 @@ public final class Json {
                 write(out.name(String.valueOf(entry.getKey())), entry.getValue());
             }
             out.endObject();
-        } else if (value instanceof List<?> list) {
+        } else if (value instanceof Iterable<?> list) {
             out.beginArray();
             for (Object element : list) {
                 write(out, element);

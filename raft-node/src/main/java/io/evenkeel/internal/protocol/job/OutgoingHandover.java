@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class OutgoingHandover {
     private static final long SETTLE_NANOS_PER_MEMBER = 5_000_000;
 
-
     private final RetryTimer intend = new RetryTimer();
     private final RetryTimer abort = new RetryTimer();
     private @Nullable Departure wish;
@@ -30,9 +29,8 @@ final class OutgoingHandover {
     private boolean intended;
     private long following;
     private long followingNanos;
-        private @Nullable Long readyNanos;
+    private @Nullable Long readyNanos;
     private @Nullable String failure;
-
 
     /** The holder wants to leave, with or without a successor. The first reason stands. */
     void leave(Departure why, long now) {
@@ -84,13 +82,13 @@ final class OutgoingHandover {
         if (following != intent.getNumber()) {
             following = intent.getNumber();
             followingNanos = step.now;
-                        readyNanos = null;
+            readyNanos = null;
             failure = null;
             abort.reset();
         }
         String target = intent.getTarget();
         if (failure == null) {
-                        if (target.isEmpty() || isReady(step, job, intent)) {
+            if (target.isEmpty() || isReady(step, job, intent)) {
                 return target.isEmpty() || hasSettled(step)
                         ? Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target))
                         : Optional.empty();
@@ -111,7 +109,7 @@ final class OutgoingHandover {
         return wish();
     }
 
-        /** The others have yet to take in the target's renewal. A release on its heels would queue, with nobody leading. */
+    /** The others have yet to take in the target's renewal. A release on its heels would queue, with nobody leading. */
     private boolean hasSettled(Step step) {
         readyNanos = Objects.requireNonNullElse(readyNanos, step.now);
         long settledNanos = readyNanos

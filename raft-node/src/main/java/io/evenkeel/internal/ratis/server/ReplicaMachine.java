@@ -91,7 +91,7 @@ final class ReplicaMachine extends DurableMachine {
     /** Ratis applies nothing after an entry that throws, and closes its server. */
     @Override
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
-                LogEntryProto logged = transaction.getLogEntry();
+        LogEntryProto logged = transaction.getLogEntry();
         try {
             boolean isOld = logged.getIndex() <= Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED;
             return CompletableFuture.completedFuture(isOld ? replay(logged) : apply(logged));
