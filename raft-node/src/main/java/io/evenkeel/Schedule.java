@@ -2,7 +2,7 @@ package io.evenkeel;
 
 import io.evenkeel.internal.application.ScheduleRunner;
 import io.evenkeel.internal.application.ScheduleRunner.Entry;
-import io.evenkeel.internal.protocol.schedule.Cadence;
+import io.evenkeel.internal.protocol.schedule.Trigger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class Schedule implements LeaderWork {
      */
     public static Schedule at(Function<Instant, Optional<Instant>> next, Task task) {
         Objects.requireNonNull(next);
-        return of(new Cadence.Timetable(afterMillis -> firstAfter(afterMillis, next)), task);
+        return of(new Trigger.Timetable(afterMillis -> firstAfter(afterMillis, next)), task);
     }
 
     /** Fires when the job is first led, and then once a period. */
@@ -58,7 +58,7 @@ public final class Schedule implements LeaderWork {
 
     /** Likewise, but on this node not before that time. */
     public static Schedule fixedRate(Instant notBefore, Duration period, Task task) {
-        return of(new Cadence.Interval(millisOf(period), false, notBefore.toEpochMilli()), task);
+        return of(new Trigger.Interval(millisOf(period), false, notBefore.toEpochMilli()), task);
     }
 
     /** Fires when the job is first led, and then that long after the end of each run. */
@@ -68,7 +68,7 @@ public final class Schedule implements LeaderWork {
 
     /** Likewise, but on this node not before that time. */
     public static Schedule fixedDelay(Instant notBefore, Duration delay, Task task) {
-        return of(new Cadence.Interval(millisOf(delay), true, notBefore.toEpochMilli()), task);
+        return of(new Trigger.Interval(millisOf(delay), true, notBefore.toEpochMilli()), task);
     }
 
     /**
@@ -90,8 +90,8 @@ public final class Schedule implements LeaderWork {
         ScheduleRunner.run(entries, leadership);
     }
 
-    private static Schedule of(Cadence cadence, Task task) {
-        return new Schedule(List.of(new Entry(cadence, Objects.requireNonNull(task))));
+    private static Schedule of(Trigger trigger, Task task) {
+        return new Schedule(List.of(new Entry(trigger, Objects.requireNonNull(task))));
     }
 
     private static long millisOf(Duration interval) {
@@ -103,7 +103,7 @@ public final class Schedule implements LeaderWork {
 
     private static long firstAfter(long afterMillis, Function<Instant, Optional<Instant>> next) {
         Instant after = Instant.ofEpochMilli(afterMillis);
-        long millis = next.apply(after).map(Instant::toEpochMilli).orElse(Cadence.NEVER);
+        long millis = next.apply(after).map(Instant::toEpochMilli).orElse(Trigger.NEVER);
         if (millis <= afterMillis) {
             throw new IllegalStateException("a schedule must give a time at least 1 ms after " + after + ", not "
                     + Instant.ofEpochMilli(millis));

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** The rules are in {@code AgendaTest}. These show that real nodes carry them out. */
+/** The rules are in {@code FiringQueueTest}. These show that real nodes carry them out. */
 class ScheduleTest {
     private record Run(String node, Firing firing) {}
 

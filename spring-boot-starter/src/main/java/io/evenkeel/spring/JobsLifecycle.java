@@ -61,8 +61,6 @@ final class JobsLifecycle implements SmartLifecycle, DisposableBean, Application
         return names;
     }
 
-    
-
     private void offerDefault(Evenkeel started, LeadershipListener events) {
         try {
             offers.add(started.listener(DEFAULT, events));

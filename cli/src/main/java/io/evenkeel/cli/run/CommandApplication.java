@@ -6,8 +6,8 @@ import io.evenkeel.cli.watchdog.Message.Kind;
 import io.evenkeel.cli.watchdog.ProcessMark;
 import io.evenkeel.cli.watchdog.ProcessTree;
 import io.evenkeel.internal.application.Application;
-import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
+import io.evenkeel.internal.application.NodeContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -29,7 +29,7 @@ final class CommandApplication implements Application {
     private static final Duration STRAY_POLL = Duration.ofMillis(100);
     private static final Duration EXIT_WAIT = Duration.ofSeconds(2);
 
-    private final ApplicationContext node;
+    private final NodeContext node;
     private final String job;
     private final String label;
     private final List<String> command;
@@ -39,7 +39,7 @@ final class CommandApplication implements Application {
     private volatile String veto = "";
     private volatile @Nullable CommandTurn turn;
 
-    CommandApplication(ApplicationContext node, String job, List<String> command) {
+    CommandApplication(NodeContext node, String job, List<String> command) {
         this.node = node;
         this.job = job;
         this.label = node.label(job);

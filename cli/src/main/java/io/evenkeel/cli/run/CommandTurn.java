@@ -4,8 +4,8 @@ import io.evenkeel.cli.watchdog.Message;
 import io.evenkeel.cli.watchdog.Message.Kind;
 import io.evenkeel.cli.watchdog.ProcessTree;
 import io.evenkeel.internal.application.Application;
-import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
+import io.evenkeel.internal.application.NodeContext;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -23,7 +23,7 @@ final class CommandTurn implements Application.Work {
     // Counted in beats rather than by the clock, so that a pause of this JVM does not look like the other's silence.
     private static final int MAX_SILENT_BEATS = BEATS_PER_LEASE / 2;
 
-    private final ApplicationContext node;
+    private final NodeContext node;
     private final String id;
     private final LeaseHandle handle;
     private final WatchdogProcess watchdog;
@@ -35,7 +35,7 @@ final class CommandTurn implements Application.Work {
     private boolean mayHaveStarted;
     private @Nullable ProcessTree processes;
 
-    CommandTurn(ApplicationContext node, LeaseHandle handle, WatchdogProcess watchdog) {
+    CommandTurn(NodeContext node, LeaseHandle handle, WatchdogProcess watchdog) {
         this.node = node;
         this.id = node.label(handle.job());
         this.handle = handle;

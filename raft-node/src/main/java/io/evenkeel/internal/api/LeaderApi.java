@@ -1,6 +1,6 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.application.participant.ParticipantSlot;
 import io.evenkeel.internal.status.LeaderChanges;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
@@ -20,12 +20,12 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
     private static final int MAX_WATCHERS = 10_000;
 
     private final LocalView view;
-    private final Participation participation;
+    private final ParticipantSlot participantSlot;
     private final EventLoopGroup loop;
     private final Watchers<LeaderInfo> watchers;
 
-    LeaderApi(LocalView view, Participation participation, EventLoopGroup loop) {
-        this.participation = participation;
+    LeaderApi(LocalView view, ParticipantSlot participantSlot, EventLoopGroup loop) {
+        this.participantSlot = participantSlot;
         this.loop = loop;
         this.view = view;
         LeaderChanges changes = new LeaderChanges(view.state(), System.nanoTime());
@@ -49,7 +49,7 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
 
     @Override
     public StreamObserver<ParticipateRequest> participate(StreamObserver<ParticipateResponse> stream) {
-        return participation.attach(stream, loop);
+        return participantSlot.attach(stream, loop);
     }
 
     private LeaderInfo leader(String asked) {
@@ -68,7 +68,7 @@ final class LeaderApi extends LeaderServiceGrpc.LeaderServiceImplBase {
     }
 
     void close() {
-        participation.close();
+        participantSlot.close();
         watchers.close();
     }
 }

@@ -1,6 +1,6 @@
 package io.evenkeel.internal.api;
 
-import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.application.participant.ParticipantSlot;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.threads.Threads;
 import io.grpc.ServerInterceptor;
@@ -20,12 +20,12 @@ public final class PublicApi implements AutoCloseable {
 
     public PublicApi(
             LocalView view,
-            Participation participation,
+            ParticipantSlot participantSlot,
             ClusterChanges changes,
             boolean secured,
             EventLoopGroup loop,
             Threads threads) {
-        this.leader = new LeaderApi(view, participation, loop);
+        this.leader = new LeaderApi(view, participantSlot, loop);
         this.admin = new AdminApi(view, changes, loop, threads);
         this.health = new HealthApi(view, loop);
         this.secured = secured;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobSpec implements JobBuilder {
     final String name;
     final List<LeadershipListener> listeners = new ArrayList<>();
-    final List<Function<ApplicationContext, Application>> applications = new ArrayList<>();
+    final List<Function<NodeContext, Application>> applications = new ArrayList<>();
 
     @Nullable
     LeaderWork work;
@@ -72,7 +72,7 @@ public final class JobSpec implements JobBuilder {
     }
 
     /** Adds an application that is made as the job is offered, and closed with the node. */
-    public JobSpec application(Function<ApplicationContext, Application> maker) {
+    public JobSpec application(Function<NodeContext, Application> maker) {
         applications.add(maker);
         return this;
     }

@@ -30,7 +30,7 @@ final class Listeners implements Application {
     private final Log log;
     private final AtomicReference<Runnable> untoldAdvice = new AtomicReference<>();
 
-    Listeners(ApplicationContext node, String job, List<LeadershipListener> listeners, Executor thread) {
+    Listeners(NodeContext node, String job, List<LeadershipListener> listeners, Executor thread) {
         this.id = node.label(job);
         this.log = node.threads().log();
         this.listeners = List.copyOf(listeners);

@@ -51,7 +51,7 @@ public final class OfferedJobs implements AutoCloseable {
 
     private record Turn(Lease lease, LeaseHandle handle, Application.Work work, Offer offer) {}
 
-    private final ApplicationContext node;
+    private final NodeContext node;
     private final Consumer<Consumer<Core>> core;
     private final Duration closePatience;
     private final ElasticPool pool;
@@ -60,7 +60,7 @@ public final class OfferedJobs implements AutoCloseable {
     private final Map<String, Turn> turns = new ConcurrentHashMap<>();
     private final Set<Offer> closing = ConcurrentHashMap.newKeySet();
     private final ExecutorService defaultCallbacks;
-    
+
     private boolean ended;
 
     // These belong to the core's thread.
@@ -68,14 +68,13 @@ public final class OfferedJobs implements AutoCloseable {
     private final StandIn standIn = new StandIn();
     private @Nullable Map<String, Lease> leases;
 
-    public OfferedJobs(ApplicationContext node, Duration closePatience) {
+    public OfferedJobs(NodeContext node, Duration closePatience) {
         this.node = node;
         this.core = node.core();
         this.closePatience = closePatience;
         this.pool = new ElasticPool(node.threads().factory("jobs"));
         // A node takes no turn until the last one's callbacks have returned, so few can be waiting.
         this.defaultCallbacks = node.threads().serial("callbacks", 16);
-        
     }
 
     /** Offers the jobs that the node starts with. Unless told not to, one that names none offers the default job. */
@@ -209,14 +208,14 @@ public final class OfferedJobs implements AutoCloseable {
                     job.name.equals(Jobs.DEFAULT) ? defaultCallbacks : MoreExecutors.newSequentialExecutor(pool);
             parts.add(new Listeners(node, job.name, job.listeners, inOrder));
         }
-        for (Function<ApplicationContext, Application> maker : job.applications) {
+        for (Function<NodeContext, Application> maker : job.applications) {
             Application part = maker.apply(node);
             made.add(part);
             parts.add(part);
         }
         WorkMeter meter = job.meter == null && job.work != null ? new WorkMeter() : job.meter;
         if (job.work != null) {
-            parts.add(new Worker(node, job.name, job.work, Objects.requireNonNull(meter), pool));
+            parts.add(WorkThread.forEachTurn(node, job.work, Objects.requireNonNull(meter), pool));
         }
         LoadSource figure = job.figure;
         return new Offer(job.name, parts, () -> {
@@ -247,8 +246,6 @@ public final class OfferedJobs implements AutoCloseable {
 
         /** Completes when the work of the latest turn has stopped. */
         volatile CompletableFuture<Boolean> stopped = CompletableFuture.completedFuture(true);
-
-        
 
         Offer(String name, List<Application> parts, Runnable measure) {
             this.name = name;

@@ -4,9 +4,9 @@ import io.evenkeel.Firing;
 import io.evenkeel.Leadership;
 import io.evenkeel.Schedule;
 import io.evenkeel.internal.protocol.Lease;
-import io.evenkeel.internal.protocol.schedule.Agenda;
-import io.evenkeel.internal.protocol.schedule.Cadence;
+import io.evenkeel.internal.protocol.schedule.FiringQueue;
 import io.evenkeel.internal.protocol.schedule.Progress;
+import io.evenkeel.internal.protocol.schedule.Trigger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,33 +14,33 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out an {@link Agenda} for one turn, on the thread of the job's work. */
+/** Carries out a {@link FiringQueue} for one turn, on the thread of the job's work. */
 public final class ScheduleRunner {
     /** The wall clock can be set, or the machine suspended, during a wait. */
     private static final long MAX_WAIT_MILLIS = 1_000;
 
-    public record Entry(Cadence cadence, Schedule.Task task) {}
+    public record Entry(Trigger trigger, Schedule.Task task) {}
 
     private final List<Entry> entries;
-    private final List<Cadence> cadences;
-    private final WorkTurn turn;
+    private final List<Trigger> triggers;
+    private final WorkThread turn;
     private final LeaseHandle handle;
-    private Agenda agenda;
+    private FiringQueue firings;
 
     public static void run(List<Entry> entries, Leadership leadership) {
-        if (!(leadership instanceof WorkTurn turn) || !turn.thread().equals(Thread.currentThread())) {
+        if (!(leadership instanceof WorkThread turn) || !turn.isCurrentThread()) {
             throw new IllegalArgumentException("a Schedule runs only as the work of whileLeader, on that thread");
         }
-        turn.spareDrainsInterrupt();
+        turn.drainWithoutInterrupt();
         new ScheduleRunner(entries, turn).lead();
     }
 
-    private ScheduleRunner(List<Entry> entries, WorkTurn turn) {
+    private ScheduleRunner(List<Entry> entries, WorkThread turn) {
         this.entries = entries;
-        this.cadences = entries.stream().map(Entry::cadence).toList();
+        this.triggers = entries.stream().map(Entry::trigger).toList();
         this.turn = turn;
-        this.handle = turn.handle();
-        this.agenda = new Agenda(cadences, inherited(handle.lease()), now());
+        this.handle = turn.handle;
+        this.firings = new FiringQueue(triggers, inherited(handle.lease()), now());
     }
 
     private @Nullable Progress inherited(Lease lease) {
@@ -50,30 +50,30 @@ public final class ScheduleRunner {
         }
         // The job's first leader died before its first mark was written. This is what that mark said.
         long began = lease.lapsedTurnMillis();
-        return afterFailover ? new Agenda(cadences, null, began).progress(began, false) : null;
+        return afterFailover ? new FiringQueue(triggers, null, began).progress(began, false) : null;
     }
 
     private void lead() {
         mark(false);
-        while (handle.isValid() && !turn.isAskedToStop()) {
+        while (turn.isStillWanted()) {
             long now = now();
-            if (agenda.isFarAheadOf(now)) {
+            if (firings.isFarAheadOf(now)) {
                 turn.warn("its schedule begins anew", new IllegalStateException("a leader's clock is hours out"));
-                agenda = new Agenda(cadences, null, now);
+                firings = new FiringQueue(triggers, null, now);
             }
-            Optional<Agenda.Run> due = agenda.due(now);
+            Optional<FiringQueue.Run> due = firings.due(now);
             if (due.isPresent()) {
                 carryOut(due.get());
             } else {
                 LockSupport.parkNanos(
-                        TimeUnit.MILLISECONDS.toNanos(Math.min(agenda.nextMillis() - now, MAX_WAIT_MILLIS)));
+                        TimeUnit.MILLISECONDS.toNanos(Math.min(firings.nextMillis() - now, MAX_WAIT_MILLIS)));
                 Thread.interrupted();
             }
         }
         mark(true);
     }
 
-    private void carryOut(Agenda.Run run) {
+    private void carryOut(FiringQueue.Run run) {
         Firing firing = new Firing(handle, Instant.ofEpochMilli(run.firingMillis()), run.mayBeRepeat());
         handle.setRunning(true);
         for (int task : run.tasks()) {
@@ -83,7 +83,7 @@ public final class ScheduleRunner {
                 call(entries.get(task).task(), firing);
             }
         }
-        agenda.finished(run, now());
+        firings.finished(run, now());
         mark(false);
         handle.setRunning(false);
     }
@@ -99,7 +99,7 @@ public final class ScheduleRunner {
     /** A run that the end of the lease may have cut short is not done. */
     private void mark(boolean handingOver) {
         if (handle.isValid()) {
-            handle.mark(agenda.progress(now(), handingOver).toMark());
+            handle.mark(firings.progress(now(), handingOver).toMark());
         }
     }
 

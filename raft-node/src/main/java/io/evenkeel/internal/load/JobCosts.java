@@ -50,7 +50,9 @@ final class JobCosts {
         loadAtLastFullRound = full ? sample.getLoad() : Math.min(loadAtLastFullRound, sample.getLoad());
         costs.forEach((job, cost) -> {
             boolean isDefault = job.equals(Jobs.DEFAULT);
-            double points = cost instanceof Cpu && !withCpu ? Double.NaN : isDefault ? ask(cost.source) : cost.readCheaply(full);
+            double points = cost instanceof Cpu && !withCpu
+                    ? Double.NaN
+                    : isDefault ? ask(cost.source) : cost.readCheaply(full);
             if (Double.isNaN(points)) {
                 return;
             }

@@ -10,11 +10,11 @@ import java.util.function.LongSupplier;
 /** CPU use against the tightest quota or, with none, the use of the cores that this process may run on. */
 final class LinuxCpu implements Rates.Measure {
     private final Path root;
-    private final Allowance allowance;
+    private final CpuAllowance allowance;
     private final LongSupplier clock;
     private final Map<Path, ProcessTimes> unaccounted = new HashMap<>();
 
-    LinuxCpu(Path root, Allowance allowance, LongSupplier clock) {
+    LinuxCpu(Path root, CpuAllowance allowance, LongSupplier clock) {
         this.root = root;
         this.allowance = allowance;
         this.clock = clock;
@@ -26,7 +26,7 @@ final class LinuxCpu implements Rates.Measure {
      */
     private static double shareOf(double used, double quota, double hostIdle) {
         double unavailable = Math.max(0, quota - used - hostIdle);
-        return (used + Allowance.HOST_WEIGHT * unavailable) / quota;
+        return (used + CpuAllowance.HOST_WEIGHT * unavailable) / quota;
     }
 
     @Override
@@ -36,7 +36,7 @@ final class LinuxCpu implements Rates.Measure {
         double busy = rates.of("busy " + cores.name(), cores.busySeconds(), nowNanos);
         double all = rates.of("all " + cores.name(), cores.busySeconds() + cores.idleSeconds(), nowNanos);
         double hostShare = busy / all;
-        List<Allowance.Quota> quotas = allowance.quotas(cores.count());
+        List<CpuAllowance.Quota> quotas = allowance.quotas(cores.count());
         unaccounted
                 .keySet()
                 .retainAll(quotas.stream().map(quota -> quota.group().dir()).toList());
@@ -44,7 +44,7 @@ final class LinuxCpu implements Rates.Measure {
             return hostShare * cores.count() / allowance.stated().orElse((double) cores.count());
         }
         double share = waiting(rates, nowNanos);
-        for (Allowance.Quota quota : quotas) {
+        for (CpuAllowance.Quota quota : quotas) {
             share = Math.max(
                     share, shareOf(used(quota.group(), rates), quota.cores(), (1 - hostShare) * cores.count()));
         }

@@ -13,12 +13,12 @@ import java.util.function.LongSupplier;
 /** Load from /proc and the cgroup file system, both found under {@code root}. */
 final class LinuxMachine implements Machine {
     private final Path root;
-    private final Allowance allowance;
+    private final CpuAllowance allowance;
     private final LongSupplier clock;
 
     LinuxMachine(Path root, Optional<Double> statedCores, LongSupplier clock) {
         this.root = root;
-        this.allowance = new Allowance(new Cgroups(root), statedCores);
+        this.allowance = new CpuAllowance(new Cgroups(root), statedCores);
         this.clock = clock;
     }
 
@@ -54,7 +54,7 @@ final class LinuxMachine implements Machine {
 
     @Override
     public LoadSource stalls() {
-        Disks disks = new Disks(root, allowance.cgroups());
+        DiskActivity disks = new DiskActivity(root, allowance.cgroups());
         return Rates.source(rates -> {
             double hostWeight = hostWeight();
             return Math.max(
@@ -71,7 +71,7 @@ final class LinuxMachine implements Machine {
 
     @Override
     public LoadSource io() {
-        Disks disks = new Disks(root, allowance.cgroups());
+        DiskActivity disks = new DiskActivity(root, allowance.cgroups());
         return Rates.source(rates -> stalledOnIo(disks, hostWeight(), rates)
                 .orElseThrow(() -> new UnknownLoad("load.weights.io needs /proc/pressure/io; boot Linux with psi=1")));
     }
@@ -91,10 +91,10 @@ final class LinuxMachine implements Machine {
     }
 
     private double hostWeight() throws UnknownLoad {
-        return allowance.quotas(Cores.allowedCount(root)).isEmpty() ? 1 : Allowance.HOST_WEIGHT;
+        return allowance.quotas(Cores.allowedCount(root)).isEmpty() ? 1 : CpuAllowance.HOST_WEIGHT;
     }
 
-    private OptionalDouble stalledOnIo(Disks disks, double hostWeight, Rates rates) throws UnknownLoad {
+    private OptionalDouble stalledOnIo(DiskActivity disks, double hostWeight, Rates rates) throws UnknownLoad {
         OptionalDouble stalled = stalled("io", hostWeight, rates);
         return stalled.isEmpty()
                 ? stalled
@@ -122,7 +122,7 @@ final class LinuxMachine implements Machine {
             OptionalLong limit = group.memoryLimitBytes();
             if (limit.isPresent()) {
                 share = Math.max(share, (double) group.usedBytes() / limit.getAsLong());
-                hostWeight = Allowance.HOST_WEIGHT;
+                hostWeight = CpuAllowance.HOST_WEIGHT;
             }
         }
         return Math.max(share, hostWeight * host);

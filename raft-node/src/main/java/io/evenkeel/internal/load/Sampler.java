@@ -32,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 public final class Sampler implements AutoCloseable {
     private static final long CLOSE_WAIT_MILLIS = 200;
 
-    
-
     private final String id;
     private final Machine machine;
     private final Signals signals;
@@ -45,7 +43,7 @@ public final class Sampler implements AutoCloseable {
 
     private final JobCosts jobCosts = new JobCosts();
     private final ElasticPool figures;
-    
+
     private volatile Supplier<OptionalDouble> reported = OptionalDouble::empty;
     private @Nullable Question pending;
     private boolean closed;

@@ -40,24 +40,22 @@ final class Signals {
             List<Signal> signals =
                     new ArrayList<>(own == null ? unweighted() : List.of(new Signal("the load source", own)));
             signals.addAll(named.values());
-            return Mix.bottleneck(signals);
+            return CombinedLoad.bottleneck(signals);
         }
         if (own != null) {
             throw new SettingException(
                     NodeSettings.LOAD_WEIGHTS.key() + weights.firstKey(),
                     "has no effect beside the application's own load source; register that as a gauge and weigh it");
         }
-        List<Mix.Weighted> parts = new ArrayList<>();
+        List<CombinedLoad.Weighted> parts = new ArrayList<>();
         weights.forEach((name, weight) -> {
             checkKnown(name, named);
             if (weight > 0) {
-                parts.add(new Mix.Weighted(named.computeIfAbsent(name, this::builtIn), weight));
+                parts.add(new CombinedLoad.Weighted(named.computeIfAbsent(name, this::builtIn), weight));
             }
         });
-        return Mix.mean(parts);
+        return CombinedLoad.mean(parts);
     }
-
-    
 
     /** How much of the load a point of CPU use makes: 0 where the load is not measured from it. */
     double cpuWeight(@Nullable LoadSource own, Map<String, LoadSource> gauges) {

@@ -71,7 +71,7 @@ final class CoreLoop {
             parts.mailbox.internalError(e);
         } finally {
             parts.mailbox.close();
-            parts.jobs.abort();
+            parts.application.jobs.abort();
             parts.view.publish(NodeState.idle(
                     self.id(), parts.timing, parts.mailbox.view(), failure().orElse("closed")));
         }
@@ -101,7 +101,6 @@ final class CoreLoop {
 
     private long step() {
         parts.mailbox.deliverTo(core);
-        core.veto(parts.veto());
         core.expectPause(gc.expectedPauseNanos());
         parts.raft.continueImport();
         // Raft first: a node that it calls the leader has applied all earlier entries.
@@ -114,11 +113,13 @@ final class CoreLoop {
         }
         if (view.roster().number() != roster.number()) {
             roster = view.roster();
-            parts.book.declared(
-                    view.members().stream().map(ClusterView.Member::peer).toList());
+            parts.network
+                    .book()
+                    .declared(view.members().stream()
+                            .map(ClusterView.Member::peer)
+                            .toList());
         }
-        parts.participation.step(core, view);
-        parts.jobs.step(core, view);
+        parts.application.step(core, view);
         long now = System.nanoTime();
         long wakeNanos = core.step(now, view, raft);
 
@@ -139,14 +140,14 @@ final class CoreLoop {
                     .ifPresent(nanos -> contactNanos = contactNanos == null ? nanos : Step.later(contactNanos, nanos));
         }
         String trouble = failure()
-                .or(() -> parts.certificates.flatMap(CertificateWatch::problem))
+                .or(() -> parts.network.certificates().flatMap(CertificateWatch::problem))
                 .or(parts.membership::waiting)
                 .orElse(core.hasStalled(now) ? ReplicaLag.CAUSE : null);
         return new NodeState(
                 self.id(),
                 parts.timing,
                 view,
-                parts.jobs.leases(),
+                parts.application.jobs.leases(),
                 core.sightings(),
                 contactNanos,
                 trouble,

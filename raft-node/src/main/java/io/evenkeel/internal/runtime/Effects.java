@@ -41,15 +41,15 @@ final class Effects implements Actions {
     Effects(NodeParts parts, EventLog eventLog) {
         this.mailbox = parts.mailbox;
         this.raft = parts.raft;
-        this.links = parts.links;
+        this.links = parts.network.links();
         this.peers = new PeerStreams(
-                parts.links,
+                parts.network.links(),
                 parts.timing.leaseNanos(),
                 (peer, reply) -> parts.mailbox.post(core -> core.replied(peer, reply)));
         this.sampler = parts.sampler;
         this.metrics = parts.metrics;
         this.timing = parts.timing;
-        this.jobs = parts.jobs;
+        this.jobs = parts.application.jobs;
         this.eventLog = eventLog;
     }
 

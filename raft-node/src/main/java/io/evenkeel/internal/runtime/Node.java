@@ -74,9 +74,9 @@ public final class Node implements Evenkeel {
             if (spec.standalone) {
                 closers.add(() -> Disk.deleteTree(config.dataDir()));
             }
-            Node node = new Node(spec, new NodeParts(spec, config, threads, closers), closers);
+            Node node = new Node(new NodeParts(spec, config, threads, closers), closers);
             if (spec.standalone) {
-                node.parts.links.close();
+                node.parts.network.links().close();
                 node.parts.membership.resume(node.parts.lastRan);
                 threads.log().warn(LOG, "{}: leads every job alone; other instances would lead them too", config.id());
             } else {
@@ -99,11 +99,10 @@ public final class Node implements Evenkeel {
         }
     }
 
-    private Node(NodeBuilder spec, NodeParts parts, Closers closers) {
+    private Node(NodeParts parts, Closers closers) {
         this.parts = parts;
         this.closers = closers;
-        parts.jobs.start(spec.jobsWith(parts.config, parts.participation), spec.withoutDefaultJob);
-        closers.add(new CycleReports(parts.view, parts.metrics, parts.jobs::advise, parts.threads));
+        closers.add(new CycleReporter(parts.view, parts.metrics, parts.application.jobs::advise, parts.threads));
         this.loop = new CoreLoop(parts);
         this.membershipThread = parts.threads.factory("membership").newThread(this::runMembership);
         this.coreThread = parts.threads.factory("core").newThread(this::runCore);
@@ -131,10 +130,10 @@ public final class Node implements Evenkeel {
         if (failure != null && !closing.get()) {
             parts.threads.log().error(LOG, "{}", String.valueOf(failure.getMessage()));
             parts.threads.log().debug(LOG, "the cause", failure);
-            parts.jobs.failed(failure);
+            parts.application.jobs.failed(failure);
             failed.complete(failure);
             membershipThread.interrupt();
-            parts.links.close();
+            parts.network.links().close();
             parts.closeRaft();
         }
     }
@@ -154,7 +153,7 @@ public final class Node implements Evenkeel {
 
     @Override
     public Optional<Leadership> leadership(String job) {
-        return parts.jobs.leadership(job);
+        return parts.application.jobs.leadership(job);
     }
 
     @Override
@@ -172,7 +171,7 @@ public final class Node implements Evenkeel {
         JobSpec spec = new JobSpec(job);
         description.accept(spec);
         JobList.checkRoom(job, parts.view.cluster().jobs().keySet());
-        return parts.jobs.offer(spec);
+        return parts.application.jobs.offer(spec);
     }
 
     @Override
@@ -249,7 +248,7 @@ public final class Node implements Evenkeel {
         }
         List<String> left = parts.threads.awaitAll(THREADS_PATIENCE);
         if (!left.isEmpty()) {
-            parts.jobs.interruptCallbacks();
+            parts.application.jobs.interruptCallbacks();
             parts.threads.log().warn(LOG, "{}: closed, but these threads still run: {}", id(), left);
         }
     }

@@ -1,17 +1,16 @@
 package io.evenkeel.internal.runtime;
 
 import com.codahale.metrics.MetricRegistry;
+import com.google.common.collect.Maps;
 import io.evenkeel.Evenkeel;
 import io.evenkeel.JobBuilder;
 import io.evenkeel.LoadSource;
 import io.evenkeel.internal.application.Application;
-import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.JobSpec;
-import io.evenkeel.internal.application.participant.Participation;
+import io.evenkeel.internal.application.NodeContext;
 import io.evenkeel.internal.config.JobList;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.Standalone;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -89,7 +88,7 @@ public final class NodeBuilder implements Evenkeel.Builder {
     }
 
     /** Gives a job an application that is made as the node starts, and closed with it. */
-    public NodeBuilder application(String job, Function<ApplicationContext, Application> maker) {
+    public NodeBuilder application(String job, Function<NodeContext, Application> maker) {
         job(job).application(maker);
         return this;
     }
@@ -128,16 +127,9 @@ public final class NodeBuilder implements Evenkeel.Builder {
         return Node.start(this, standalone ? Standalone.config(settings) : NodeConfig.of(settings));
     }
 
-    /** The jobs to offer at the start: the application's, and those of the settings. This builder is left as it is. */
-    Collection<JobSpec> jobsWith(NodeConfig config, Participation participation) {
-        Map<String, JobSpec> all = new LinkedHashMap<>();
-        jobs.forEach((name, job) -> all.put(name, job.copy()));
-        config.jobs()
-                .forEach((name, priority) -> priority.ifPresent(all.computeIfAbsent(name, JobSpec::new)::priority));
-        participation
-                .jobs()
-                .forEach(name -> all.computeIfAbsent(name, JobSpec::new).application(node -> participation));
-        return all.values();
+    /** For a node to add to, since this builder may start another. */
+    Map<String, JobSpec> copyOfJobs() {
+        return new LinkedHashMap<>(Maps.transformValues(jobs, JobSpec::copy));
     }
 
     private JobSpec job(String name) {

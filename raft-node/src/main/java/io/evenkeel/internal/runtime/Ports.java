@@ -2,6 +2,7 @@ package io.evenkeel.internal.runtime;
 
 import com.google.common.util.concurrent.RateLimiter;
 import io.evenkeel.client.internal.Address;
+import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.internal.api.ClusterChanges;
 import io.evenkeel.internal.api.PublicApi;
 import io.evenkeel.internal.http.HttpEndpoint;
@@ -31,13 +32,14 @@ final class Ports {
         Address address = parts.config.address();
         String host = parts.config.listenHost();
         ConnectionLimits limits = ConnectionLimits.ofThisProcess();
-        boolean secured = parts.tls != null;
-        ServerCredentials credentials =
-                parts.tls == null ? InsecureServerCredentials.create() : parts.tls.serverCredentials();
+        TlsFiles tls = parts.network.tls();
+        boolean secured = tls != null;
+        ServerCredentials credentials = tls == null ? InsecureServerCredentials.create() : tls.serverCredentials();
 
         EventLoopGroup apiLoop = closers.addLoop(parts.threads.eventLoop("api-io"));
         ClusterChanges changes = new ClusterChanges(parts.view, parts.route, parts.membership::remembers, parts.timing);
-        PublicApi api = new PublicApi(parts.view, parts.participation, changes, secured, apiLoop, parts.threads);
+        PublicApi api =
+                new PublicApi(parts.view, parts.application.participantSlot, changes, secured, apiLoop, parts.threads);
         InetSocketAddress apiAddress = new InetSocketAddress(host, address.port());
         GrpcPort.Bounds apiBounds = new GrpcPort.Bounds(limits.grpc(), 12_288, 1_024, 16 * 1024);
         closers.add(GrpcPort.open(
@@ -51,8 +53,13 @@ final class Ports {
         closers.add(api);
 
         PeerGuard gate = new PeerGuard(
-                parts.self, secured, parts.links, parts.book, reachable, parts.membership::calledByFirstRelease);
-        PeerApi peers = new PeerApi(parts.membership, parts.raft, parts.mailbox, parts.raftLoop);
+                parts.self,
+                secured,
+                parts.network.links(),
+                parts.network.book(),
+                reachable,
+                parts.membership::calledByFirstRelease);
+        PeerApi peers = new PeerApi(parts.membership, parts.raft, parts.mailbox, parts.network.loop());
         List<ServerServiceDefinition> guarded = List.of(
                 ServerInterceptors.intercept(parts.raft.service(), gate), ServerInterceptors.intercept(peers, gate));
         InetSocketAddress raftAddress =
@@ -62,7 +69,7 @@ final class Ports {
                 "Raft",
                 raftAddress,
                 credentials,
-                parts.raftLoop,
+                parts.network.loop(),
                 raftBounds,
                 tellFull(parts, "Raft", raftBounds),
                 guarded));

@@ -64,10 +64,13 @@ class JobCostsTest {
     }
 
     private void addCpu() {
-        costs.addCpu("a", () -> {
-            readings++;
-            return cpu;
-        }, JobCosts.Coverage.PARTIAL);
+        costs.addCpu(
+                "a",
+                () -> {
+                    readings++;
+                    return cpu;
+                },
+                JobCosts.Coverage.PARTIAL);
     }
 
     private Map<String, Double> read(double load) {

@@ -70,7 +70,7 @@ class DamagedRequestsTest {
             Leader leader = cluster.awaitLeader();
             String follower = Clusters.othersThan(cluster, leader.id()).get(0);
             ManagedChannel api = connect(cluster, leader.id());
-            Channel raft = partsOf(cluster, follower).links.to(partsOf(cluster, leader.id()).self);
+            Channel raft = partsOf(cluster, follower).network.links().to(partsOf(cluster, leader.id()).self);
             try {
                 damage(
                         api,

@@ -29,8 +29,12 @@ class RaftDeathTest {
                 heard.add("failed");
             }
         };
-        try (TestCluster cluster =
-                TestCluster.start(1, (id, node) -> node.set("policy.capacity.warm-up", "0s").set("policy.capacity.window", "100ms").listener("a", listener).listener("b", listener))) {
+        try (TestCluster cluster = TestCluster.start(
+                1,
+                (id, node) -> node.set("policy.capacity.warm-up", "0s")
+                        .set("policy.capacity.window", "100ms")
+                        .listener("a", listener)
+                        .listener("b", listener))) {
             Node node = (Node) cluster.node("n1");
             eventually().until(() -> heard.contains("advice"));
 

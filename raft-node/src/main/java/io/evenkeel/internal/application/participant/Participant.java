@@ -27,7 +27,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
 
     private record Load(double percent, long heardNanos) {}
 
-    private final Participation place;
+    private final ParticipantSlot slot;
     private final ServerCallStreamObserver<ParticipateResponse> stream;
     private volatile @Nullable Load load;
     private @Nullable Future<?> beats;
@@ -38,8 +38,8 @@ final class Participant implements StreamObserver<ParticipateRequest> {
     private int messagesThisSecond;
     private boolean ended;
 
-    Participant(Participation place, StreamObserver<ParticipateResponse> stream) {
-        this.place = place;
+    Participant(ParticipantSlot slot, StreamObserver<ParticipateResponse> stream) {
+        this.slot = slot;
         this.stream = (ServerCallStreamObserver<ParticipateResponse>) stream;
         // With a handler in place, sending to a caller that has just gone does not throw.
         this.stream.setOnCancelHandler(this::broke);
@@ -71,7 +71,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
     }
 
     void end(Status why) {
-        synchronized (place) {
+        synchronized (slot) {
             if (ended) {
                 return;
             }
@@ -79,7 +79,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
             if (beats != null) {
                 beats.cancel(false);
             }
-            place.detach(this, why);
+            slot.detach(this, why);
             if (why.isOk()) {
                 stream.onCompleted();
             } else {
@@ -90,7 +90,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
 
     @Override
     public void onNext(ParticipateRequest request) {
-        synchronized (place) {
+        synchronized (slot) {
             if (ended) {
                 return;
             }
@@ -118,18 +118,18 @@ final class Participant implements StreamObserver<ParticipateRequest> {
         switch (request.getKindCase()) {
             case ASK -> answer(request.getAsk().getEcho());
             case STOPPED ->
-                place.turnOf(this, request.getStopped().getJob())
+                slot.turnOf(this, request.getStopped().getJob())
                         .ifPresent(turn -> turn.stopped(request.getStopped().getToken()));
             case RESIGN -> {
                 ParticipateRequest.Resign resign = request.getResign();
-                place.turnOf(this, resign.getJob())
+                slot.turnOf(this, resign.getJob())
                         .ifPresent(turn -> turn.resign(resign.getToken(), resign.getFailure()));
             }
             case COST ->
-                place.turnOf(this, request.getCost().getJob())
+                slot.turnOf(this, request.getCost().getJob())
                         .ifPresent(turn -> turn.costs(request.getCost().getPercent()));
             case LOAD -> load = new Load(request.getLoad().getPercent(), System.nanoTime());
-            case LEAVE -> place.leave();
+            case LEAVE -> slot.leave();
             case KIND_NOT_SET ->
                 end(Status.INVALID_ARGUMENT.withDescription(
                         "a message must be ask, stopped, resign, load, cost or leave"));
@@ -144,7 +144,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
         }
         silentBeats = 0;
         Remaining.Builder answer = Remaining.newBuilder().setEcho(echo);
-        ParticipantTurn.fill(answer, place.turnsOf(this));
+        ParticipantTurn.fill(answer, slot.turnsOf(this));
         send(ParticipateResponse.newBuilder().setRemaining(answer));
     }
 
@@ -157,7 +157,7 @@ final class Participant implements StreamObserver<ParticipateRequest> {
     }
 
     private void beat() {
-        synchronized (place) {
+        synchronized (slot) {
             if (++silentBeats > MAX_SILENT_BEATS) {
                 end(Status.DEADLINE_EXCEEDED.withDescription("no ask came for half a lease"));
             }

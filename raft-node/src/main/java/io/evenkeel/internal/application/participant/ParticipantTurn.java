@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One turn, which is given to one stream at the most. */
 final class ParticipantTurn implements Application.Work {
     private final LeaseHandle handle;
-    private final Participation place;
+    private final ParticipantSlot slot;
     private final Sampler sampler;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
     private @Nullable Participant holder;
@@ -25,10 +25,10 @@ final class ParticipantTurn implements Application.Work {
     private boolean abandoned;
     private volatile @Nullable Double cost;
 
-    ParticipantTurn(LeaseHandle handle, Participation place, Sampler sampler) {
+    ParticipantTurn(LeaseHandle handle, ParticipantSlot slot, Sampler sampler) {
         this.sampler = sampler;
         this.handle = handle;
-        this.place = place;
+        this.slot = slot;
     }
 
     /** A turn that began with no participant goes to the first that comes, which spares the cluster a move. */
@@ -107,7 +107,7 @@ final class ParticipantTurn implements Application.Work {
 
     @Override
     public CompletableFuture<?> drain() {
-        synchronized (place) {
+        synchronized (slot) {
             ending = true;
             if (holder != null && !stopped.isDone()) {
                 holder.send(ParticipateResponse.newBuilder()
@@ -120,7 +120,7 @@ final class ParticipantTurn implements Application.Work {
 
     @Override
     public CompletableFuture<?> revoke() {
-        synchronized (place) {
+        synchronized (slot) {
             ending = true;
             revoked = true;
             if (holder != null) {
@@ -138,7 +138,7 @@ final class ParticipantTurn implements Application.Work {
             stopped.complete(true);
         }
         if (revoked && hasStopped()) {
-            place.forget(this);
+            slot.forget(this);
         }
     }
 }

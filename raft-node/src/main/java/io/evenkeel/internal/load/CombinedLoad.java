@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Several signals as one load. If any is unknown so is the load, since the rest alone would understate it. */
-final class Mix {
+final class CombinedLoad {
     record Weighted(Signal signal, double weight) {}
 
-    private Mix() {}
+    private CombinedLoad() {}
 
     static LoadSource bottleneck(List<Signal> signals) {
         return () -> Arrays.stream(readAll(signals)).max().orElseThrow();

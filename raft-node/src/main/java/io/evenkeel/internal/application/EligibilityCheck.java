@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
 /** Keeps asking {@code eligibleWhen}. An answer of no, an exception or no answer at all is a veto. */
-public final class Eligibility implements AutoCloseable {
+public final class EligibilityCheck implements AutoCloseable {
     // Counted in beats rather than by the clock, so that a pause of the whole JVM does not look like a stuck check.
     private static final int BEATS_UNTIL_STUCK = 4;
 
@@ -20,7 +20,7 @@ public final class Eligibility implements AutoCloseable {
     private volatile String veto = "eligibleWhen has not answered yet";
 
     @SuppressWarnings("FutureReturnValueIgnored") // The beat ends with its pool.
-    public Eligibility(BooleanSupplier check, Duration beat, Threads threads, Runnable changed) {
+    public EligibilityCheck(BooleanSupplier check, Duration beat, Threads threads, Runnable changed) {
         this.check = check;
         this.changed = changed;
         this.threads = Executors.newScheduledThreadPool(2, threads.factory("eligibility"));

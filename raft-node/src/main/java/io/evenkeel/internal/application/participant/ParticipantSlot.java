@@ -1,8 +1,8 @@
 package io.evenkeel.internal.application.participant;
 
 import io.evenkeel.internal.application.Application;
-import io.evenkeel.internal.application.ApplicationContext;
 import io.evenkeel.internal.application.LeaseHandle;
+import io.evenkeel.internal.application.NodeContext;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.protocol.core.Core;
@@ -25,16 +25,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's one place for a participant. The core's thread and the API's meet here, so this object's lock guards the
+ * A node's one slot for a participant. The core's thread and the API's meet here, so this object's lock guards the
  * whole package, and nothing blocks under it.
  */
-public final class Participation implements Application {
-    private static final Logger LOG = LoggerFactory.getLogger(Participation.class);
+public final class ParticipantSlot implements Application {
+    private static final Logger LOG = LoggerFactory.getLogger(ParticipantSlot.class);
     private static final String ABSENT = "no participant is attached";
 
     private final NodeConfig config;
     private final Log log;
-    private final ApplicationContext node;
+    private final NodeContext node;
     private final Set<String> jobs;
     private final OtherParticipants others;
     private volatile @Nullable Participant participant;
@@ -45,7 +45,7 @@ public final class Participation implements Application {
     private boolean leaving;
     private boolean closed;
 
-    public Participation(ApplicationContext node) {
+    public ParticipantSlot(NodeContext node) {
         this.config = node.config();
         this.log = node.threads().log();
         this.node = node;
@@ -58,7 +58,7 @@ public final class Participation implements Application {
         node.sampler().prefer(this::reportedLoad);
     }
 
-    /** Seats a caller whose messages arrive on {@code loop}, or ends its stream with the reason why not. */
+    /** Admits a caller whose messages arrive on {@code loop}, or ends its stream with the reason why not. */
     public synchronized StreamObserver<ParticipateRequest> attach(
             StreamObserver<ParticipateResponse> stream, ScheduledExecutorService loop) {
         Participant caller = new Participant(this, stream);
@@ -172,8 +172,7 @@ public final class Participation implements Application {
 
     private void setVeto(String why) {
         veto = why;
-        // The next step reads it.
-        node.core().accept(rules -> {});
+        node.wakeCore();
     }
 
     private static String describe(Status why) {

@@ -3,7 +3,7 @@ package io.evenkeel.internal.protocol.schedule;
 import java.util.function.LongUnaryOperator;
 
 /** When one task fires. */
-public sealed interface Cadence {
+public sealed interface Trigger {
     long NEVER = Long.MAX_VALUE;
 
     /** The first firing of a job that has never been led. */
@@ -19,7 +19,7 @@ public sealed interface Cadence {
     long latest(long firing, long horizonMillis);
 
     /** Fixed times, such as cron's. The function gives the first one after its argument, or {@link #NEVER}. */
-    record Timetable(LongUnaryOperator next) implements Cadence {
+    record Timetable(LongUnaryOperator next) implements Trigger {
         @Override
         public long first(long now) {
             return firstAfter(now);
@@ -54,7 +54,7 @@ public sealed interface Cadence {
     }
 
     /** A period, counted from one firing or else from the end of its run. */
-    record Interval(long periodMillis, boolean fromEnd, long notBeforeMillis) implements Cadence {
+    record Interval(long periodMillis, boolean fromEnd, long notBeforeMillis) implements Trigger {
         @Override
         public long first(long now) {
             return Math.max(now, notBeforeMillis);

@@ -10,7 +10,7 @@ import java.util.OptionalDouble;
  *
  * @param stated {@code load.cores}
  */
-record Allowance(Cgroups cgroups, Optional<Double> stated) {
+record CpuAllowance(Cgroups cgroups, Optional<Double> stated) {
     /**
      * How much the host's trouble counts for a node with a quota. The scheduler still gives such a node a fair share of
      * a full host; and counted in full, the host would make every node on it read 100, busy or idle.

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Tells a stall on storage from a wait that the kernel only counts as one. A thread that sleeps in io_uring with a
  * request pending, be it a poll of a quiet socket, raises I/O pressure; but it keeps no disk busy.
  */
-final class Disks {
+final class DiskActivity {
     // Columns of /proc/diskstats, from 0.
     private static final int NAME = 2;
     private static final int READS = 3;
@@ -27,7 +27,7 @@ final class Disks {
     private final Cgroups cgroups;
     private Set<String> hadRequests = Set.of();
 
-    Disks(Path root, Cgroups cgroups) {
+    DiskActivity(Path root, Cgroups cgroups) {
         this.root = root;
         this.cgroups = cgroups;
     }

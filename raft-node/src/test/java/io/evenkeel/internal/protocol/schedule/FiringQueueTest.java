@@ -2,7 +2,7 @@ package io.evenkeel.internal.protocol.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.evenkeel.internal.protocol.schedule.Agenda.Run;
+import io.evenkeel.internal.protocol.schedule.FiringQueue.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-class AgendaTest {
+class FiringQueueTest {
     private static final long SECOND = 1_000;
     private static final long HOUR = 3_600 * SECOND;
 
@@ -116,7 +116,7 @@ class AgendaTest {
     @Test
     void clusterThatWasStoppedForAMonthRunsOneFiringAndFindsItQuickly() {
         AtomicInteger asked = new AtomicInteger();
-        Job job = new Job(500, new Cadence.Timetable(after -> {
+        Job job = new Job(500, new Trigger.Timetable(after -> {
             asked.incrementAndGet();
             return cron(SECOND).firstAfter(after);
         }));
@@ -130,10 +130,10 @@ class AgendaTest {
 
     @Test
     void taskThatADeployAddsDoesNotRunForATimeBeforeTheHandOver() {
-        Agenda old = new Agenda(List.of(cron(24 * HOUR)), null, HOUR);
+        FiringQueue old = new FiringQueue(List.of(cron(24 * HOUR)), null, HOUR);
         Progress left = old.progress(5 * HOUR + 500, true);
 
-        Agenda deployed = new Agenda(List.of(cron(24 * HOUR), cron(HOUR)), left, 5 * HOUR + 600);
+        FiringQueue deployed = new FiringQueue(List.of(cron(24 * HOUR), cron(HOUR)), left, 5 * HOUR + 600);
 
         assertThat(deployed.due(5 * HOUR + 600)).isEmpty();
         assertThat(deployed.nextMillis()).isEqualTo(6 * HOUR);
@@ -141,7 +141,7 @@ class AgendaTest {
 
     @Test
     void rateBeginsAtOnceAndKeepsItsPhaseAcrossAHandOver() {
-        Job job = new Job(250, new Cadence.Interval(SECOND, false, 0));
+        Job job = new Job(250, new Trigger.Interval(SECOND, false, 0));
         job.runMillis = 100;
         job.leadUntil(1_500);
         job.handOver(2_000, 0);
@@ -153,7 +153,7 @@ class AgendaTest {
 
     @Test
     void delayCountsFromTheEndOfTheLastRunOnAnyNode() {
-        Job job = new Job(250, new Cadence.Interval(SECOND, true, 0));
+        Job job = new Job(250, new Trigger.Interval(SECOND, true, 0));
         job.runMillis = 300;
         job.leadUntil(1_000);
         job.handOver(100, 0);
@@ -167,7 +167,7 @@ class AgendaTest {
 
     @Test
     void longDelayThatSharesAJobIsNotStarvedByFrequentMoves() {
-        Job job = new Job(250, new Cadence.Interval(60 * SECOND, true, 0), cron(SECOND));
+        Job job = new Job(250, new Trigger.Interval(60 * SECOND, true, 0), cron(SECOND));
 
         while (job.now < 200 * SECOND) {
             job.leadUntil(job.now + 7 * SECOND);
@@ -179,7 +179,7 @@ class AgendaTest {
 
     @Test
     void intervalWaitsForItsInitialDelay() {
-        Job job = new Job(250, new Cadence.Interval(SECOND, false, 5_100));
+        Job job = new Job(250, new Trigger.Interval(SECOND, false, 5_100));
         job.leadUntil(2_000);
         job.handOver(100, 0);
 
@@ -190,7 +190,7 @@ class AgendaTest {
 
     @Test
     void timetableThatHasEndedNeverFires() {
-        Job job = new Job(500, new Cadence.Timetable(after -> after < SECOND ? SECOND : Cadence.NEVER));
+        Job job = new Job(500, new Trigger.Timetable(after -> after < SECOND ? SECOND : Trigger.NEVER));
         job.leadUntil(5_000);
         job.handOver(100, 0);
 
@@ -201,14 +201,14 @@ class AgendaTest {
 
     @Test
     void progressFromAClockThatWasFarAheadIsNotWaitedFor() {
-        assertThat(new Agenda(List.of(cron(SECOND)), new Progress(HOUR, true), 0).isFarAheadOf(0))
+        assertThat(new FiringQueue(List.of(cron(SECOND)), new Progress(HOUR, true), 0).isFarAheadOf(0))
                 .isFalse();
-        assertThat(new Agenda(List.of(cron(SECOND)), new Progress(4 * HOUR, true), 0).isFarAheadOf(0))
+        assertThat(new FiringQueue(List.of(cron(SECOND)), new Progress(4 * HOUR, true), 0).isFarAheadOf(0))
                 .isTrue();
     }
 
-    private static Cadence cron(long periodMillis) {
-        return new Cadence.Timetable(after -> (after / periodMillis + 1) * periodMillis);
+    private static Trigger cron(long periodMillis) {
+        return new Trigger.Timetable(after -> (after / periodMillis + 1) * periodMillis);
     }
 
     private static List<Long> multiples(long periodMillis, long after, long through) {
@@ -224,34 +224,34 @@ class AgendaTest {
         long now;
         long runMillis;
 
-        private final List<Cadence> cadences;
-        private Agenda agenda;
+        private final List<Trigger> triggers;
+        private FiringQueue queue;
         private long mark;
         private long clockErrorMillis;
 
-        Job(long now, Cadence... cadences) {
+        Job(long now, Trigger... triggers) {
             this.now = now;
-            this.cadences = List.of(cadences);
+            this.triggers = List.of(triggers);
             elect(null);
         }
 
         /** Begins no run at that time or later. */
         void leadUntil(long end) {
             while (now < end) {
-                Optional<Run> due = agenda.due(now);
+                Optional<Run> due = queue.due(now);
                 if (due.isEmpty()) {
-                    now = Math.min(end, agenda.nextMillis());
+                    now = Math.min(end, queue.nextMillis());
                     continue;
                 }
                 runs.add(due.get());
                 now += runMillis * due.get().tasks().size();
-                agenda.finished(due.get(), now);
-                mark = agenda.progress(now, false).toMark();
+                queue.finished(due.get(), now);
+                mark = queue.progress(now, false).toMark();
             }
         }
 
         void handOver(long gapMillis, long successorsErrorMillis) {
-            mark = agenda.progress(now, true).toMark();
+            mark = queue.progress(now, true).toMark();
             now += gapMillis + successorsErrorMillis - clockErrorMillis;
             clockErrorMillis = successorsErrorMillis;
             elect(Progress.ofMark(mark, false));
@@ -270,8 +270,8 @@ class AgendaTest {
         }
 
         private void elect(@Nullable Progress inherited) {
-            agenda = new Agenda(cadences, inherited, now);
-            mark = agenda.progress(now, false).toMark();
+            queue = new FiringQueue(triggers, inherited, now);
+            mark = queue.progress(now, false).toMark();
         }
     }
 }

@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
  * The firings of one turn at a job. They run one at a time and in order, so that one time says how far all the job's
  * tasks have got. Of a task's firings that are overdue only the latest runs, unless a hand-over is what made them late.
  */
-public final class Agenda {
+public final class FiringQueue {
     /** A successor that finds itself later than this takes it for an outage, not a hand-over. */
     static final long MAX_CATCH_UP_MILLIS = Duration.ofMinutes(5).toMillis();
 
     /** Progress this far ahead came from a wrong clock. Waiting for it could silence the job for years. */
     static final long MAX_AHEAD_MILLIS = Duration.ofHours(3).toMillis();
 
-    /** The tasks that fire at one time, by their place among the cadences. */
+    /** The tasks that fire at one time, by their place among the triggers. */
     public record Run(long firingMillis, List<Integer> tasks, boolean mayBeRepeat) {}
 
-    private final List<Cadence> cadences;
+    private final List<Trigger> triggers;
     private final long[] next;
 
     /** An interval with the job to itself keeps its phase in the progress, which is then where it counts from. */
-    private final Cadence.@Nullable Interval lone;
+    private final Trigger.@Nullable Interval lone;
 
     /** A leader that crashed may have begun the firings up to this time. */
     private final long unsureThroughMillis;
@@ -36,11 +36,11 @@ public final class Agenda {
     private long behindMillis;
 
     /** Nothing is inherited by a job that has never been led. */
-    public Agenda(List<Cadence> cadences, @Nullable Progress inherited, long now) {
-        this.cadences = List.copyOf(cadences);
-        this.lone = cadences.size() == 1 && cadences.get(0) instanceof Cadence.Interval interval ? interval : null;
-        this.next = cadences.stream()
-                .mapToLong(cadence -> inherited == null ? cadence.first(now) : resume(cadence, inherited))
+    public FiringQueue(List<Trigger> triggers, @Nullable Progress inherited, long now) {
+        this.triggers = List.copyOf(triggers);
+        this.lone = triggers.size() == 1 && triggers.get(0) instanceof Trigger.Interval interval ? interval : null;
+        this.next = triggers.stream()
+                .mapToLong(trigger -> inherited == null ? trigger.first(now) : resume(trigger, inherited))
                 .toArray();
         this.unsureThroughMillis = inherited == null || inherited.exact() ? Long.MIN_VALUE : now;
         if (inherited == null) {
@@ -52,9 +52,9 @@ public final class Agenda {
         }
     }
 
-    private long resume(Cadence cadence, Progress from) {
+    private long resume(Trigger trigger, Progress from) {
         return lone == null
-                ? cadence.firstAfter(from.doneThroughMillis())
+                ? trigger.firstAfter(from.doneThroughMillis())
                 : lone.first(from.doneThroughMillis() + lone.periodMillis());
     }
 
@@ -75,13 +75,13 @@ public final class Agenda {
 
     public void finished(Run run, long now) {
         for (int task : run.tasks()) {
-            next[task] = cadences.get(task).following(run.firingMillis(), now);
+            next[task] = triggers.get(task).following(run.firingMillis(), now);
         }
         doneThroughMillis = lone == null ? run.firingMillis() : next[0] - lone.periodMillis();
     }
 
     public long nextMillis() {
-        return Arrays.stream(next).min().orElse(Cadence.NEVER);
+        return Arrays.stream(next).min().orElse(Trigger.NEVER);
     }
 
     /** What to leave for a successor. Only ask between runs. */
@@ -102,7 +102,7 @@ public final class Agenda {
         long horizonMillis = now - behindMillis;
         for (int task = 0; task < next.length; task++) {
             if (next[task] < horizonMillis) {
-                next[task] = cadences.get(task).latest(next[task], horizonMillis);
+                next[task] = triggers.get(task).latest(next[task], horizonMillis);
             }
         }
     }

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
  * Passes on what the metrics and the listeners have not yet heard. It has a thread of its own, because the host's
  * registry calls the host's listeners.
  */
-final class CycleReports implements AutoCloseable {
+final class CycleReporter implements AutoCloseable {
     private final ThreadPoolExecutor thread;
     private final LocalView view;
     private final NodeMetrics metrics;
@@ -28,7 +28,7 @@ final class CycleReports implements AutoCloseable {
     private long recordsSeen = -1;
     private long cycleSeen;
 
-    CycleReports(LocalView view, NodeMetrics metrics, Consumer<CapacityAdvice> listeners, Threads threads) {
+    CycleReporter(LocalView view, NodeMetrics metrics, Consumer<CapacityAdvice> listeners, Threads threads) {
         this.thread = new ThreadPoolExecutor(
                 1,
                 1,
@@ -91,11 +91,11 @@ final class CycleReports implements AutoCloseable {
         if (!gist.equals(advice)) {
             advice = gist;
             listeners.accept(new CapacityAdvice(
-                            CapacityAdvice.Action.valueOf(action.toUpperCase(Locale.ROOT)),
-                            capacity.getNodes(),
-                            capacity.getRecommendedNodes(),
-                            capacity.hasLevel() ? OptionalDouble.of(capacity.getLevel()) : OptionalDouble.empty(),
-                            capacity.getExplanation()));
+                    CapacityAdvice.Action.valueOf(action.toUpperCase(Locale.ROOT)),
+                    capacity.getNodes(),
+                    capacity.getRecommendedNodes(),
+                    capacity.hasLevel() ? OptionalDouble.of(capacity.getLevel()) : OptionalDouble.empty(),
+                    capacity.getExplanation()));
         }
     }
 }
