@@ -15,11 +15,11 @@ import io.evenkeel.state.settings.Durations;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -45,7 +45,8 @@ public final class Sampler implements AutoCloseable {
     private final ElasticPool figures;
 
     private volatile Supplier<OptionalDouble> reported = OptionalDouble::empty;
-    private @Nullable Question pending;
+    private @Nullable CompletableFuture<Sample> pending;
+    private long askedNanos;
     private boolean closed;
 
     /** The allowance of CPU, which the reader looks up at most once for each sample; 0 until it has. */
@@ -78,10 +79,10 @@ public final class Sampler implements AutoCloseable {
             if (closed) {
                 refusal = "the node is closing";
             } else if (pending != null) {
-                Duration waited = Duration.ofNanos(System.nanoTime() - pending.askedNanos);
+                Duration waited = Duration.ofNanos(System.nanoTime() - askedNanos);
                 refusal = "the load source has not answered for " + Durations.format(waited);
             } else {
-                ask(new Question(result), patience);
+                ask(result, patience);
                 return;
             }
         }
@@ -116,13 +117,13 @@ public final class Sampler implements AutoCloseable {
 
     @Override
     public void close() {
-        Question unanswered;
+        CompletableFuture<Sample> unanswered;
         synchronized (this) {
             closed = true;
             unanswered = pending;
         }
         if (unanswered != null) {
-            unanswered.answer(missing("the node is closing"));
+            unanswered.complete(missing("the node is closing"));
         }
         figures.close();
         figures.interrupt();
@@ -156,10 +157,13 @@ public final class Sampler implements AutoCloseable {
         return cores;
     }
 
-    private void ask(Question question, Duration patience) {
+    private void ask(Consumer<Sample> result, Duration patience) {
+        CompletableFuture<Sample> question = new CompletableFuture<>();
+        var unused = question.thenAccept(result);
         pending = question;
+        askedNanos = System.nanoTime();
         Future<?> deadline = timer.schedule(
-                () -> question.answer(missing("the load source took longer than " + Durations.format(patience))),
+                () -> question.complete(missing("the load source took longer than " + Durations.format(patience))),
                 patience.toNanos(),
                 NANOSECONDS);
         reader.execute(() -> {
@@ -168,7 +172,7 @@ public final class Sampler implements AutoCloseable {
             synchronized (this) {
                 pending = null;
             }
-            question.answer(sample);
+            question.complete(sample);
         });
     }
 
@@ -190,22 +194,5 @@ public final class Sampler implements AutoCloseable {
 
     private Sample missing(String problem) {
         return Sample.newBuilder().setNode(id).setProblem(Limits.clip(problem)).build();
-    }
-
-    private static final class Question {
-        final long askedNanos = System.nanoTime();
-
-        private final Consumer<Sample> asker;
-        private final AtomicBoolean answered = new AtomicBoolean();
-
-        Question(Consumer<Sample> asker) {
-            this.asker = asker;
-        }
-
-        void answer(Sample sample) {
-            if (!answered.getAndSet(true)) {
-                asker.accept(sample);
-            }
-        }
     }
 }
