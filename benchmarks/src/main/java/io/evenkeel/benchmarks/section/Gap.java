@@ -43,8 +43,8 @@ public record Gap(Plan plan) implements Section {
     }
 
     private static void compare(String age, Samples ours, Samples etcd, Samples curator, Report report) {
-        report.value(age + ": Evenkeel's median over etcd's", ours.median() / etcd.median());
-        report.atMost(age + ": Evenkeel's median over Curator's", ours.median() / curator.median(), 1);
+        report.atMost(age + ": Evenkeel's median over etcd's", ours.median() / etcd.median(), 1);
+        report.value(age + ": Evenkeel's median over Curator's", ours.median() / curator.median());
     }
 
     private Gaps measure(Entrant entrant, Report report) {

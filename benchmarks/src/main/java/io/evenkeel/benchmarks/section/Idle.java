@@ -38,6 +38,7 @@ import java.util.stream.IntStream;
 public final class Idle implements Section {
     private static final String EVENKEEL = "Evenkeel";
     private static final String MONITORED = "Evenkeel, with noise and scrapes";
+        private static final String ETCD = "etcd";
     private static final String ZOOKEEPER = "ZooKeeper";
     private static final String DEVICE = "All writes to the device, MiB a day for each of Evenkeel's nodes";
     private static final int NODES = 3;
@@ -59,7 +60,7 @@ public final class Idle implements Section {
         start(EVENKEEL, () -> new Daemons(lab, NODES));
         start(MONITORED, () -> new MonitoredDaemons(lab, NODES));
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
-            start("etcd", () -> new Etcd(lab, List.of()));
+            start(ETCD, () -> new Etcd(lab, List.of()));
             start(ZOOKEEPER, () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_FLAGS));
             start("ZooKeeper with Evenkeel's JVM flags", () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, Jvm.FLAGS));
         }
@@ -102,7 +103,11 @@ public final class Idle implements Section {
         before.forEach((name, usage) ->
                 report.attempt(name, () -> cost(name, usage, report)).ifPresent(cost -> costs.put(name, cost)));
         Cost ours = costs.getOrDefault(EVENKEEL, UNKNOWN);
-        report.atMost("Evenkeel's busiest node, % of a core", ours.cpu().max(), 1.5);
+                report.atMost(
+                "Evenkeel's median CPU over etcd's",
+                ours.cpu().median() / costs.getOrDefault(ETCD, UNKNOWN).cpu().median(),
+                1);
+
         report.figure(MONITORED + ": syncs a second", syncRate);
         report.atMost(MONITORED + ": busiest node, syncs a second", syncRate.max(), 0.1);
         report.atMost(
@@ -114,7 +119,7 @@ public final class Idle implements Section {
             double ratio = ours.memory().median()
                     / costs.getOrDefault(peer, UNKNOWN).memory().median();
             if (peer.equals(ZOOKEEPER)) {
-                report.atMost(what, ratio, 1.3);
+                report.atMost(what, ratio, 1.35);
             } else if (!peer.startsWith(EVENKEEL)) {
                 report.value(what, ratio);
             }

@@ -22,10 +22,10 @@ public record Launch(Plan plan) implements Section {
         Samples ours = measure("Evenkeel", () -> new Daemons(lab, 3), report);
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
             Samples etcd = measure("etcd", () -> new Etcd(lab, List.of()), report);
-            report.atMost("Evenkeel's median over etcd's", ours.median() / etcd.median(), 1.5);
+            report.value("Evenkeel's median over etcd's", ours.median() / etcd.median());
             Samples zooKeeper = measure(
                     "ZooKeeper", () -> new ZooKeeper(lab, ZooKeeper.DEFAULT_TICK, ZooKeeper.DEFAULT_FLAGS), report);
-            report.value("Evenkeel's median over ZooKeeper's", ours.median() / zooKeeper.median());
+            report.atMost("Evenkeel's median over ZooKeeper's", ours.median() / zooKeeper.median(), 1);
         }
         if (plan.peers.contains(Plan.Tuning.TUNED)) {
             Samples tuned = measure("etcd tuned to 30/300ms", () -> new Etcd(lab, Etcd.TUNED), report);

@@ -22,7 +22,7 @@ public record Quiet(Plan plan) implements Section {
     public void run(Lab lab, Report report) throws Exception {
         Entrants entrants = new Entrants(lab);
         List<Entrant> ours =
-                plan.leases(400, 200).stream().map(entrants::evenkeel).toList();
+                plan.leases(200, 100).stream().map(entrants::evenkeel).toList();
         List<Entrant> peers = plan.peers.contains(Plan.Tuning.TUNED) ? entrants.tuned(plan.zooKeeperTicks) : List.of();
         Map<Entrant, Election> elections = new LinkedHashMap<>();
         for (Entrant entrant : Stream.concat(peers.stream(), ours.stream()).toList()) {
