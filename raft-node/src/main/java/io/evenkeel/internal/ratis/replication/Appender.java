@@ -30,7 +30,11 @@ import org.jspecify.annotations.Nullable;
  * while a follower that needs a snapshot is down.
  */
 public final class Appender extends LogAppenderBase {
-    private static final int MAX_LAG_ENTRIES = 16;
+        private static final int MAX_LAG_ENTRIES = 16;
+
+    /** Requests go one at a time and need no number, and without one a {@link RepeatedHeartbeat} equals the last. */
+    private static final long CALL_ID = 0;
+
 
     /** The way to the follower, for this appender's thread alone. */
     interface Calls {
@@ -194,9 +198,9 @@ public final class Appender extends LogAppenderBase {
     private void append() throws IOException {
         FollowerInfo follower = getFollower();
         // Once a heartbeat is answered, a follower that needs the snapshot is sent it.
-        AppendEntriesRequestProto request = newAppendEntriesRequest(CallId.getAndIncrement(), needsSnapshot());
+        AppendEntriesRequestProto request = newAppendEntriesRequest(CALL_ID, needsSnapshot());
         if (request == null) {
-            request = newAppendEntriesRequest(CallId.getAndIncrement(), true);
+            request = newAppendEntriesRequest(CALL_ID, true);
         }
         int count = request.getEntriesCount();
         follower.updateLastRpcSendTime(count == 0);

@@ -115,6 +115,7 @@ public final class RaftService {
         private final ServerCallStreamObserver<AppendEntriesReplyProto> answers;
 
         private @Nullable AppendEntriesRequestProto inHand;
+                private volatile @Nullable RepeatedHeartbeat heartbeat;
         private boolean ended;
 
         Appends(StreamObserver<AppendEntriesReplyProto> stream) {
@@ -133,14 +134,25 @@ public final class RaftService {
                 if (isWritingForItsLeader() && answers.isReady()) {
                     answers.onNext(AppendStream.STILL_WRITING);
                 }
-            } else if (inHand == null) {
-                inHand = request;
-                handle(request.getServerRequest(), request, RaftService.this::append)
-                        .whenComplete(this::answer);
-            } else {
+                        } else if (inHand != null) {
                 answer(null, Replies.refusal(Status.INVALID_ARGUMENT, "appends come one at a time"));
+            } else if (heartbeat != null && heartbeat.accepts(request)) {
+                preVotes.heardFromLeader(System.nanoTime());
+                contact.heard(request, System.nanoTime());
+                answer(heartbeat.reply(), null);
+            } else {
+                inHand = request;
+                handle(request.getServerRequest(), request, this::passOn).whenComplete(this::answer);
             }
         }
+
+        private AppendEntriesReplyProto passOn(RaftServer.Division raft, AppendEntriesRequestProto request)
+                throws IOException {
+            AppendEntriesReplyProto reply = append(raft, request);
+            heartbeat = RepeatedHeartbeat.of(raft, request, reply).orElse(null);
+            return reply;
+        }
+
 
         /** A deposed leader must not take this node for part of its majority. */
         private boolean isWritingForItsLeader() {
