@@ -275,7 +275,8 @@ public final class ClusterState {
                                 member.declared().orElse(null),
                                 member.offerSerial(),
                                 member.sampleSerial(),
-                                member.isDrained()))
+                                member.isDrained(),
+                                member.isEligible()))
                         .toList(),
                 cluster.formerMembers.save(),
                 cluster.members.roster(),

@@ -1,5 +1,6 @@
 package io.evenkeel.state;
 
+import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.FormerMember;
 import io.evenkeel.proto.internal.JobState;
@@ -24,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +71,13 @@ public record ClusterView(
         List<HistoryRecord> history) {
 
     /** A member, with no profile until it has declared one. The serials are those of its declared process. */
-    public record Member(Peer peer, @Nullable Profile profile, long offerSerial, long sampleSerial, boolean drained) {
+    public record Member(
+            Peer peer,
+            @Nullable Profile profile,
+            long offerSerial,
+            long sampleSerial,
+            boolean drained,
+            boolean eligible) {
         public String id() {
             return peer.getId();
         }
@@ -134,14 +142,16 @@ public record ClusterView(
 
     /** Whether that node is a candidate for the job as things stand. */
     public boolean mayLead(String id, JobState job) {
-        return member(id)
-                        .filter(member -> !member.drained())
-                        .map(Member::profile)
-                        .filter(profile -> !profile.getNeverLead()
-                                && profile.getIneligible().isEmpty())
-                        .isPresent()
+        return member(id).filter(Member::eligible).isPresent()
                 && Jobs.candidate(job, id)
                         .filter(candidate -> candidate.getUnavailable().isEmpty())
                         .isPresent();
+    }
+
+    /** The nodes that may lead the job, in id order, less any that holds it. */
+    public Stream<String> possibleSuccessors(JobState job) {
+        return job.getCandidatesList().stream()
+                .map(Candidate::getNode)
+                .filter(id -> !(Jobs.isHeld(job) && id.equals(job.getHolder())) && mayLead(id, job));
     }
 }

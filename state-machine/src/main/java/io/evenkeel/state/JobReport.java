@@ -68,10 +68,7 @@ final class JobReport {
             return new Verdict(
                     job.getIntent().getTarget(), "handing_over", job.getIntent().getExplanation(), 1);
         }
-        Optional<String> other = job.getCandidatesList().stream()
-                .map(Candidate::getNode)
-                .filter(id -> !(Jobs.isHeld(job) && id.equals(job.getHolder())) && view.mayLead(id, job))
-                .findFirst();
+        Optional<String> other = view.possibleSuccessors(job).findFirst();
         if (!Jobs.isHeld(job)) {
             return other.map(id -> Verdict.stay(
                             "no_leader", "It is granted once " + id + " or another that offers it answers."))

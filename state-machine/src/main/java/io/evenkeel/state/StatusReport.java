@@ -36,7 +36,7 @@ final class StatusReport {
                 .setMode(cluster.judge.advises() ? "advise" : "auto")
                 .putAllFigures(Figures.ofCluster(cluster))
                 .setCapacity(cluster.capacity().advice())
-                .putAllSettings(cluster.settings.values())
+                .putAllSettings(cluster.settings.inForce().effective())
                 .addAllWarnings(cluster.settings.warnings())
                 .addAllMoves(cluster.history.counts());
         cluster.sessions

@@ -63,8 +63,7 @@ class FormerMembersTest {
         }
         assertThat(removed()).containsExactly("b~1");
         assertThat(state.view().formerMembers()).hasSize(60);
-
-        }
+    }
 
     @Test
     void aRemovalOutlastsTheNextNodeWithItsId() {

@@ -2,7 +2,6 @@ package io.evenkeel.internal.api;
 
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.status.LocalView;
-import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.DrainResult;
 import io.evenkeel.proto.v1.JobStatus;
@@ -41,7 +40,11 @@ final class RequestedDrain {
             if (moving || cluster.handovers() != seen.handovers()) {
                 stuckNanos = now + lullNanos(cluster);
             }
-            boolean hopeless = !moving && held.stream().noneMatch(job -> hasOtherCandidate(cluster, job));
+            boolean hopeless = !moving
+                    && held.stream()
+                            .flatMap(cluster::possibleSuccessors)
+                            .findAny()
+                            .isEmpty();
             if (hopeless || now - stuckNanos >= 0 || now - answerNanos >= 0) {
                 return result(cluster, held);
             }
@@ -62,12 +65,6 @@ final class RequestedDrain {
         return cluster.jobs().values().stream()
                 .filter(job -> Jobs.isHeld(job) && job.getHolder().equals(id))
                 .toList();
-    }
-
-    private boolean hasOtherCandidate(ClusterView cluster, JobState job) {
-        return job.getCandidatesList().stream()
-                .map(Candidate::getNode)
-                .anyMatch(node -> !node.equals(id) && cluster.mayLead(node, job));
     }
 
     private DrainResult result(ClusterView cluster, List<JobState> held) {

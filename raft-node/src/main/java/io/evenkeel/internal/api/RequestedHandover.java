@@ -4,7 +4,6 @@ import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.status.JobHistory;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
-import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
@@ -122,9 +121,7 @@ final class RequestedHandover {
 
     /** Empty for a named job, whose successor the state machine chooses. */
     private static String bestOther(ClusterView cluster, JobState job) {
-        Stream<String> able = isDefault(job)
-                ? cluster.ranking().stream()
-                : job.getCandidatesList().stream().map(Candidate::getNode).filter(id -> cluster.mayLead(id, job));
+        Stream<String> able = isDefault(job) ? cluster.ranking().stream() : cluster.possibleSuccessors(job);
         return able.filter(id -> !id.equals(job.getHolder()))
                 .findFirst()
                 .map(id -> isDefault(job) ? id : "")

@@ -2,6 +2,7 @@ package io.evenkeel.internal.membership;
 
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.protocol.Peers;
+import io.evenkeel.internal.protocol.membership.Discovery;
 import io.evenkeel.internal.transport.Links;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Peer;
@@ -58,8 +59,8 @@ public final class MajorityProbe {
     }
 
     private List<Peer> contacts() {
-        Stream<Peer> discovered = config.discover().stream()
-                .map(address -> Peer.newBuilder().setAddress(address.toString()).build());
+        Stream<Peer> discovered =
+                config.discover().stream().map(Object::toString).map(Discovery::anyoneAt);
         return Stream.concat(MembershipLoop.listedIn(config).stream(), discovered)
                 .toList();
     }

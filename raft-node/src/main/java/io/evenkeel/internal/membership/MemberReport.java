@@ -12,9 +12,9 @@ import io.evenkeel.proto.v1.MemberStatus;
 final class MemberReport {
     private MemberReport() {}
 
-    static void addTo(ClusterStatus.Builder status, Notice roll) {
+    static void addTo(ClusterStatus.Builder status, Notice notice) {
         int up = status.getMembersCount();
-        for (Absentee absentee : roll.getAbsenteesList()) {
+        for (Absentee absentee : notice.getAbsenteesList()) {
             for (int i = 0; i < status.getMembersCount(); i++) {
                 MemberStatus member = status.getMembers(i);
                 if (member.getId().equals(absentee.getPeer().getId())) {
@@ -24,7 +24,7 @@ final class MemberReport {
             }
         }
         status.setFailuresTolerated(Math.max(0, MemberChanges.failuresTolerated(status.getMembersCount(), up)));
-        for (Applicant applicant : roll.getApplicantsList()) {
+        for (Applicant applicant : notice.getApplicantsList()) {
             Joiner.Builder joiner = Joiner.newBuilder()
                     .setId(applicant.getPeer().getId())
                     .setAddress(applicant.getPeer().getAddress());

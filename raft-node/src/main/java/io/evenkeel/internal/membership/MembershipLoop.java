@@ -73,7 +73,7 @@ public final class MembershipLoop {
     }
 
     private final NodeConfig config;
-    private final MembershipConfig setup;
+    private final MembershipConfig membershipConfig;
     private final DataDirectory directory;
     private final RaftMember raft;
     private final Links links;
@@ -87,7 +87,7 @@ public final class MembershipLoop {
     private final CountDownLatch departed = new CountDownLatch(1);
     private volatile NodeRecord record;
     private volatile Notice notice;
-    private volatile Notice roll = Notice.getDefaultInstance();
+    private volatile Notice leaderNotice = Notice.getDefaultInstance();
     private volatile boolean isMember;
     private volatile @Nullable String waiting;
 
@@ -105,7 +105,7 @@ public final class MembershipLoop {
         this.config = config;
         this.threads = threads;
         this.log = threads.log();
-        this.setup = new MembershipConfig(
+        this.membershipConfig = new MembershipConfig(
                 config.clusterName(),
                 discovers ? List.of() : listedIn(config),
                 config.discovery().map(Address::toString).orElse(""),
@@ -149,7 +149,6 @@ public final class MembershipLoop {
             throw DataDirectory.problem(
                     directory.root(), problem.formatted(lastRan.getId(), lastRan.getAddress()), null);
         }
-
         if (record.cluster().isEmpty()) {
             directory.write(record);
         } else if (!record.isDefeated()) {
@@ -165,7 +164,7 @@ public final class MembershipLoop {
     public void run() throws InterruptedException {
         ExecutorService lookups = threads.serial("discovery", 1);
         try {
-            Membership membership = new Membership(record, setup, new Effects(lookups), System.nanoTime());
+            Membership membership = new Membership(record, membershipConfig, new Effects(lookups), System.nanoTime());
             while (true) {
                 long wakeNanos = membership.step(System.nanoTime(), System.currentTimeMillis(), observe());
                 publish(membership);
@@ -183,7 +182,7 @@ public final class MembershipLoop {
     private void publish(Membership membership) {
         boolean isNews =
                 isMember != membership.isMember() || !membership.waiting().equals(Optional.ofNullable(waiting));
-        roll = membership.roll();
+        leaderNotice = membership.leaderNotice();
         waiting = membership.waiting().orElse(null);
         isMember = membership.isMember();
         if (isNews) {
@@ -213,14 +212,14 @@ public final class MembershipLoop {
     /** A node that is out of touch does not know who is missing. */
     public void describe(ClusterStatus.Builder status) {
         if (isMember && replica.isInTouch()) {
-            MemberReport.addTo(status, roll);
+            MemberReport.addTo(status, leaderNotice);
         }
     }
 
     /** A member of that cluster has called this node's id. An empty node must then not found another. */
     public void calledByFirstRelease(Peer caller, String cluster) {
         if (record.cluster().isEmpty() && events.size() < MAX_WAITING_EVENTS) {
-            HelloReply hello = FirstReleasePeers.awaiting(record.peer(), setup.name(), caller, cluster);
+            HelloReply hello = FirstReleasePeers.awaiting(record.peer(), membershipConfig.name(), caller, cluster);
             events.add(membership -> membership.greetedBy(hello));
         }
     }
@@ -256,7 +255,7 @@ public final class MembershipLoop {
         }
         // In this order, so that members which are older than the notice never come with one that says all is done.
         Notice posted = notice;
-        return Hellos.answer(request.getCaller(), record, setup, observe(), posted);
+        return Hellos.answer(request.getCaller(), record, membershipConfig, observe(), posted);
     }
 
     private Observation observe() {
@@ -326,7 +325,7 @@ public final class MembershipLoop {
         @Override
         public void greet(Peer address, HelloReply hello) {
             HelloRequest request = HelloRequest.newBuilder().setCaller(hello).build();
-            int crowd = Math.max(setup.listed().size(), setup.expected());
+            int crowd = Math.max(membershipConfig.listed().size(), membershipConfig.expected());
             greeter.greet(address, request, crowd).whenComplete((answer, failure) -> {
                 if (firstRelease.note(address, answer, record.cluster())) {
                     events.add(membership -> membership.unanswered(address, FirstRelease.CAUSE));

@@ -40,16 +40,12 @@ public final class AgreedSettings {
     private Settings defaults;
     private Settings adopted;
     private Settings inForce;
-    private SortedMap<String, String> values;
     private SortedMap<String, String> behindVerdicts;
-    private SortedMap<String, String> adoptedValues;
 
     public AgreedSettings(SettingsState saved, Collection<Member> members, int version) {
         defaults = PolicySettings.defaults().under(version);
         adopted = checked(defaults, saved.getAdoptedMap());
-        adoptedValues = adopted.effective();
         inForce = checked(defaults, saved.getInForceMap());
-        values = inForce.effective();
         behindVerdicts = PolicySettings.behindVerdicts(inForce);
         members.forEach(this::note);
     }
@@ -61,16 +57,11 @@ public final class AgreedSettings {
         enforce(checked(nextDefaults, inForce.given()));
         defaults = nextDefaults;
         adopted = nextAdopted;
-        adoptedValues = adopted.effective();
         members.forEach(this::note);
     }
 
     public Settings inForce() {
         return inForce;
-    }
-
-    public SortedMap<String, String> values() {
-        return values;
     }
 
     public SortedMap<String, String> behindVerdicts() {
@@ -104,12 +95,11 @@ public final class AgreedSettings {
                 declarations.values().stream().map(Declaration::values).toList();
         Optional<Declaration> winner = declarations.values().stream()
                 .filter(declared ->
-                        declared.problem().isEmpty() && !declared.values().equals(adoptedValues))
+                        declared.problem().isEmpty() && !declared.values().equals(adopted.effective()))
                 .filter(declared -> 2 * Collections.frequency(votes, declared.values()) > members)
                 .findFirst();
         winner.ifPresent(declared -> {
             adopted = declared.settings();
-            adoptedValues = declared.values();
             enforce(adopted);
         });
         return winner.isPresent();
@@ -125,8 +115,9 @@ public final class AgreedSettings {
         Declaration declared = declarations.get(id);
         if (declared != null) {
             declared.values().forEach((key, value) -> {
-                if (!value.equals(values.get(key))
-                        && (declared.settings().given().containsKey(key) || !value.equals(adoptedValues.get(key)))) {
+                if (!value.equals(inForce.effective().get(key))
+                        && (declared.settings().given().containsKey(key)
+                                || !value.equals(adopted.effective().get(key)))) {
                     asked.put(key, value);
                 }
             });
@@ -154,7 +145,6 @@ public final class AgreedSettings {
     private void enforce(Settings settings) {
         inForce = settings;
         disagreements.clear();
-        values = settings.effective();
         behindVerdicts = PolicySettings.behindVerdicts(settings);
     }
 

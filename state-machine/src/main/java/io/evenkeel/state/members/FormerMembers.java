@@ -50,7 +50,9 @@ public final class FormerMembers {
                 member.setDrained(true);
             }
         }
-        byNode.values().removeIf(former -> !former.getRemoved() && holderOfId(former, after).isPresent());
+        byNode.values()
+                .removeIf(former ->
+                        !former.getRemoved() && holderOfId(former, after).isPresent());
         trim();
     }
 
@@ -67,15 +69,17 @@ public final class FormerMembers {
         if (!nodeOf(known).equals(node)) {
             throw Refusal.conflict(peer.getId() + " has been replaced meanwhile");
         }
-        byNode.put(node, FormerMember.newBuilder().setPeer(node).setRemoved(true).build());
+        byNode.put(
+                node, FormerMember.newBuilder().setPeer(node).setRemoved(true).build());
         trim();
     }
 
     /** A recovered cluster calls the old members, but none whose id is listed as removed. */
     public void forgetReplaced(Members members) {
-        byNode.values().removeIf(former -> holderOfId(former, members)
-                .filter(holder -> !holder.equals(former.getPeer()))
-                .isPresent());
+        byNode.values()
+                .removeIf(former -> holderOfId(former, members)
+                        .filter(holder -> !holder.equals(former.getPeer()))
+                        .isPresent());
     }
 
     /** Nodes come and go by themselves far more often than an operator removes one, and must not crowd those out. */
@@ -90,6 +94,9 @@ public final class FormerMembers {
     }
 
     private static Peer nodeOf(Peer peer) {
-        return Peer.newBuilder().setId(peer.getId()).setIncarnation(peer.getIncarnation()).build();
+        return Peer.newBuilder()
+                .setId(peer.getId())
+                .setIncarnation(peer.getIncarnation())
+                .build();
     }
 }

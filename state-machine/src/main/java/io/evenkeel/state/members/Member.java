@@ -138,11 +138,16 @@ public final class Member {
         warmth = 0;
     }
 
-    public boolean takesJobs() {
-        return offerSerial > 0
+    /** Whether it has declared itself, and neither it nor an operator keeps it from leading. */
+    public boolean isEligible() {
+        return profile != null
                 && !drained
-                && !profile().getNeverLead()
-                && profile().getIneligible().isEmpty();
+                && !profile.getNeverLead()
+                && profile.getIneligible().isEmpty();
+    }
+
+    public boolean takesJobs() {
+        return offerSerial > 0 && isEligible();
     }
 
     /** Whether it may lead the default job. */

@@ -181,11 +181,15 @@ public final class Balancer {
                         .isPresent();
     }
 
+    /** What counts against sending it a job, the gravest in the highest bit. 0 if nothing does. */
+    int trouble(Member member) {
+        return (member.reports().isUnheard() ? 4 : 0)
+                + (member.profile().getReluctant().isEmpty() ? 0 : 2)
+                + (member.isBackedOffFromNamedJobs(nowMillis) ? 1 : 0);
+    }
+
     private boolean isSound(Member member) {
-        return member.takesJobs()
-                && !member.reports().isUnheard()
-                && member.profile().getReluctant().isEmpty()
-                && !member.isBackedOffFromNamedJobs(nowMillis);
+        return member.takesJobs() && trouble(member) == 0;
     }
 
     private void post(double coolest, ToIntFunction<String> shares) {

@@ -6,7 +6,6 @@ import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.job.Share;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.members.Members;
-import io.evenkeel.state.members.Reports;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -56,7 +55,8 @@ final class Plan {
         for (Member member : members.all()) {
             Share held = jobs.heldBy(member.id());
             Share planned = jobs.plannedFor(member.id());
-            Node node = new Node(member, troubleOf(member, balancer));
+            Node node = new Node(
+                    member, 2 * balancer.trouble(member) + (member.reports().hasStopped() ? 1 : 0));
             node.count = planned.count();
             node.weight = planned.weight() + planned.uncosted() * typicalWeight;
             node.shift = planned.cost() - held.cost() + (planned.uncosted() - held.uncosted()) * unknownCost;
@@ -116,13 +116,5 @@ final class Plan {
         node.count += sign;
         node.weight += sign * weightOf(job);
         node.shift += sign * costOf(job);
-    }
-
-    private static int troubleOf(Member member, Balancer balancer) {
-        Reports reports = member.reports();
-        return (reports.isUnheard() ? 8 : 0)
-                + (member.profile().getReluctant().isEmpty() ? 0 : 4)
-                + (member.isBackedOffFromNamedJobs(balancer.nowMillis()) ? 2 : 0)
-                + (reports.hasStopped() ? 1 : 0);
     }
 }

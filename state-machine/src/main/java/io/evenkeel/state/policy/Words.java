@@ -1,5 +1,7 @@
 package io.evenkeel.state.policy;
 
+import java.math.BigDecimal;
+
 /** Figures as text. The text is replicated, so it is made with whole numbers alone: no locale or JDK can change it. */
 public final class Words {
     private Words() {}
@@ -14,9 +16,7 @@ public final class Words {
     /** To three decimals. */
     static String fraction(double value) {
         long thousandths = Math.round(Math.abs(value) * 1_000);
-        String sign = value < 0 && thousandths > 0 ? "-" : "";
-        return sign + thousandths / 1_000 + "."
-                + Long.toString(1_000 + thousandths % 1_000).substring(1);
+        return BigDecimal.valueOf(value < 0 ? -thousandths : thousandths, 3).toPlainString();
     }
 
     public static String count(long count, String noun) {

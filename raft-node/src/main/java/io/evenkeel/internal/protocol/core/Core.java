@@ -83,6 +83,7 @@ public final class Core {
         Step step = new Step(self, now, view, raft, route, lag, actions);
         promises.forgetEnded(step);
         cycles.observe(step);
+        writer.observe(step);
         while (!messages.isEmpty()) {
             messages.remove().accept(step);
         }
@@ -180,14 +181,17 @@ public final class Core {
         }
         long id = session == null ? 0 : session.id();
         jobs.observe(step, id);
-        long roundEndsNanos = writer.roundEndsNanos(step);
+
         if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
             long pauseNanos = Math.max(expectedPauseNanos, sampling.isStarved(step) ? step.timing.leaseNanos() : 0);
             session.step(
                     step,
                     logged,
                     new HeldSession.Demand(
-                            jobs.awaitedHandover(), pauseNanos, roundEndsNanos, () -> samplesAtRisk(step)));
+                            jobs.awaitedHandover(),
+                            pauseNanos,
+                            writer.roundEndsNanos(step),
+                            () -> samplesAtRisk(step)));
         }
         jobs.step(step, id, session == null ? step.now : session.deadlineNanos(), candidacy.departure());
     }

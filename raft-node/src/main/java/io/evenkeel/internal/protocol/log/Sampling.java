@@ -40,7 +40,7 @@ public final class Sampling {
 
     private static final int LEASES_TO_RECOVER = 2;
 
-    private record Kept(Sample sample, long takenNanos) {}
+    private record Kept(Sample sample, Sample withoutCosts, long takenNanos) {}
 
     private final RandomGenerator random;
     private final Deque<Kept> kept = new ArrayDeque<>();
@@ -86,22 +86,20 @@ public final class Sampling {
         if (!newLeader && !(sampled && acknowledged < serial)) {
             return Optional.empty();
         }
-        return Optional.of(samplesAfter(acknowledged, step));
+        return Optional.of(samplesAfter(acknowledged, step, true));
     }
 
     /** All that this node's replica does not have, less the costs of jobs that would not outlive it here. */
     public Report unlogged(Step step) {
-        Report.Builder report = samplesAfter(0, step).toBuilder();
-        report.getSamplesBuilderList().forEach(aged -> aged.getSampleBuilder().clearJobCosts());
-        return report.build();
+        return samplesAfter(0, step, false);
     }
 
-    private Report samplesAfter(long after, Step step) {
+    private Report samplesAfter(long after, Step step, boolean withCosts) {
         Report.Builder report = Report.newBuilder().setProcess(step.self.process());
         for (Kept each : kept) {
             if (each.sample().getSerial() > after) {
                 report.addSamples(AgedSample.newBuilder()
-                        .setSample(each.sample())
+                        .setSample(withCosts ? each.sample() : each.withoutCosts())
                         .setAgeMillis((step.now - each.takenNanos()) / 1_000_000));
             }
         }
@@ -131,13 +129,17 @@ public final class Sampling {
         long quietMillis = (settings.get(PolicySettings.GUARD_PERIOD).toNanos() - 2 * cycleNanos) / 1_000_000;
         if (rule.reports(
                 settings, sample.hasLoad() ? sample.getLoad() : Double.NaN, step.now / 1_000_000, quietMillis)) {
+            Sample bare = sample.toBuilder()
+                    .clearNode()
+                    .clearJobCosts()
+                    .setSerial(++serial)
+                    .build();
+            Map<String, Double> changed = sample.hasLoad() ? changedCosts(step) : Map.of();
             kept.add(new Kept(
-                    sample.toBuilder()
-                            .clearNode()
-                            .clearJobCosts()
-                            .putAllJobCosts(sample.hasLoad() ? changedCosts(step) : Map.of())
-                            .setSerial(++serial)
-                            .build(),
+                    changed.isEmpty()
+                            ? bare
+                            : bare.toBuilder().putAllJobCosts(changed).build(),
+                    bare,
                     step.now));
         }
         return true;

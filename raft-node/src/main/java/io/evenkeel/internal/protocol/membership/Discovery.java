@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the discovery name last resolved to. A node with a member list has no addresses here. */
-final class Discovery {
+public final class Discovery {
     static final int MAX_ADDRESSES = 2 * Limits.MAX_MEMBERS;
 
     /** How long a node that has been heard from is waited for once it is silent and no DNS answer has it. */
@@ -51,7 +51,7 @@ final class Discovery {
                 .toList();
     }
 
-    static Peer anyoneAt(String address) {
+    public static Peer anyoneAt(String address) {
         return Peer.newBuilder().setAddress(address).build();
     }
 }

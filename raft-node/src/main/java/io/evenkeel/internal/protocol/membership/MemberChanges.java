@@ -24,9 +24,9 @@ public final class MemberChanges {
             .reversed();
 
     /** The members that there would be, or else an objection. */
-    record Verdict(List<Peer> members, String objection) {
-        static Verdict refused(String objection) {
-            return new Verdict(List.of(), objection);
+    record Decision(List<Peer> members, String objection) {
+        static Decision refused(String objection) {
+            return new Decision(List.of(), objection);
         }
     }
 
@@ -62,15 +62,15 @@ public final class MemberChanges {
      *
      * @param returning whether it has been a member before
      */
-    static Verdict admitting(Peer joiner, boolean returning, List<Voter> voters, Peer leader) {
+    static Decision admitting(Peer joiner, boolean returning, List<Voter> voters, Peer leader) {
         List<Peer> members = new ArrayList<>(peers(voters));
         if (Peers.includes(members, joiner)) {
-            return new Verdict(members, "");
+            return new Decision(members, "");
         }
         Voter namesake =
                 first(voters, voter -> voter.id().equals(joiner.getId())).orElse(null);
         if (namesake != null && (namesake.live() || returning)) {
-            return Verdict.refused("another running node has the id " + joiner.getId()
+            return Decision.refused("another running node has the id " + joiner.getId()
                     + "; stop that one, or give this one an id of its own");
         }
         List<Voter> places = namesake == null ? voters : List.of(namesake);
@@ -78,14 +78,14 @@ public final class MemberChanges {
                 first(places, voter -> (voter.isLeaving() || voter.isSilent()) && !Peers.same(voter.peer(), leader));
         Optional<Voter> pausing = first(places, voter -> !voter.live());
         if (replaced.isEmpty() && pausing.isPresent()) {
-            return Verdict.refused(Hellos.where(pausing.get().peer()) + " has fallen silent, but may only be pausing");
+            return Decision.refused(Hellos.where(pausing.get().peer()) + " has fallen silent, but may only be pausing");
         }
         replaced.ifPresent(voter -> members.remove(voter.peer()));
         if (members.size() >= Limits.MAX_MEMBERS) {
-            return Verdict.refused("the cluster already has " + Limits.MAX_MEMBERS + " members, the most allowed");
+            return Decision.refused("the cluster already has " + Limits.MAX_MEMBERS + " members, the most allowed");
         }
         members.add(joiner);
-        return new Verdict(members, "");
+        return new Decision(members, "");
     }
 
     /** The members that there should be, with nobody added. Only an operator takes a cluster below its floor. */

@@ -7,19 +7,17 @@ import io.evenkeel.proto.internal.Notice;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Seat;
 import io.evenkeel.proto.internal.Wish;
-import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.version.Versions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One node's way into its cluster, and out. A single thread tells it what has happened and then calls {@link #step}.
  * A node is empty, joining, a member, departing, or in a cluster that has lost to another. A member that finds that it
- * was dropped is joining again.
+ * was dropped is joining again. Nodes learn of each other from hellos; a <em>fellow</em> is one of the same cluster.
  */
 public final class Membership {
     /** How often a member calls those who could found a cluster without it. */
@@ -28,16 +26,10 @@ public final class Membership {
     /** The longest that a defeated node waits for the others to hear, while it may still hold a lease. */
     private static final long FAREWELL_NANOS = 2 * BEAT_NANOS;
 
-    /** How long after last hearing from a defeated cluster its nodes are called, so that all of them stop. */
-    private static final long PURSUIT_NANOS = 120 * BEAT_NANOS;
-
-    /** Room for the grants that a defeated cluster makes before all of its nodes have heard. */
-    private static final long TOKEN_MARGIN = 1_000;
-
     private static final String WAY_BACK = "; to join again, move its data directory aside and start it";
 
     /** @param asked the address, if this is an answer rather than the other node's own call */
-    private record News(HelloReply hello, @Nullable Peer asked) {}
+    private record Received(HelloReply hello, @Nullable Peer asked) {}
 
     private final MembershipConfig config;
     private final MembershipActions actions;
@@ -46,36 +38,32 @@ public final class Membership {
     private final Discovery discovery = new Discovery();
     private final FailureDetector failureDetector;
     private final Reconfiguration reconfiguration;
-    private final List<News> news = new ArrayList<>();
+    private final KnownPeers knownPeers;
+    private final DefeatedRival rival;
+    private final List<Received> inbox = new ArrayList<>();
 
     private NodeRecord record;
     private Founding founding;
     private SeatTracker seatTracker = new SeatTracker();
-    private @Nullable GracefulStop departing;
-    /** The last fellow to call that knew a Raft leader. Every member that a dropped node knew may have gone. */
-    private @Nullable Peer informant;
+    private @Nullable GracefulStop gracefulStop;
 
     private boolean dropped;
-    private boolean over;
+    private boolean stopped;
 
     /** Who is absent or joining, as this node last heard from the Raft leader, or saw as that. */
-    private Notice roll = Notice.getDefaultInstance();
+    private Notice leaderNotice = Notice.getDefaultInstance();
 
     private Notice posted = Notice.getDefaultInstance();
     private @Nullable String waiting;
     private String logged = "";
     private boolean mustAnnounce = true;
     private boolean mayStandFirst;
-    private List<Peer> rivals = List.of();
-    private String rivalCluster = "";
-    private long rivalToken = -1;
-    private long rivalHeardNanos;
 
-    /** When the node reached its present place. */
+    /** When the node last changed its role: pledged, entered a cluster, was admitted or defeated, or started over. */
     private long sinceNanos;
 
     /** When a member was last in touch, or a joiner last had reason to think that its cluster exists. */
-    private long hopeNanos;
+    private long contactNanos;
 
     private long beatNanos;
     private int beats;
@@ -88,14 +76,16 @@ public final class Membership {
         this.waitReasons = new WaitReasons(calls);
         this.failureDetector = new FailureDetector(config.leaseNanos());
         this.reconfiguration = new Reconfiguration(config, calls, failureDetector, actions, now);
+        this.knownPeers = new KnownPeers(config, calls, discovery);
+        this.rival = new DefeatedRival(calls, actions);
         this.founding = new Founding(record, config, calls, discovery, now);
         this.sinceNanos = now;
         this.beatNanos = now;
-        this.hopeNanos = now;
+        this.contactNanos = now;
     }
 
     public void greetedBy(HelloReply hello) {
-        news.add(new News(hello, null));
+        inbox.add(new Received(hello, null));
     }
 
     public void answered(Peer address, HelloReply answer) {
@@ -104,7 +94,7 @@ public final class Membership {
         if (wasBrief && !isBriefWith(address)) {
             calls.now(address);
         }
-        news.add(new News(answer, address));
+        inbox.add(new Received(answer, address));
     }
 
     public void unanswered(Peer address, String why) {
@@ -126,7 +116,7 @@ public final class Membership {
      * @param leave whether it wants to be a member no longer
      */
     public void depart(boolean leave, long now) {
-        departing = new GracefulStop(leave ? Wish.LEAVE : Wish.STOP, config, now);
+        gracefulStop = new GracefulStop(leave ? Wish.LEAVE : Wish.STOP, config, now);
         mustAnnounce = true;
     }
 
@@ -141,8 +131,8 @@ public final class Membership {
     }
 
     /** Who is silent, leaving or joining, as far as it knows. */
-    public Notice roll() {
-        return roll;
+    public Notice leaderNotice() {
+        return leaderNotice;
     }
 
     /**
@@ -153,14 +143,14 @@ public final class Membership {
      */
     public long step(long now, long wallMillis, Observation seen) {
         NodeRecord before = record;
-        List<News> batch = List.copyOf(news);
-        news.clear();
-        batch.forEach(item -> hear(item, seen, now));
+        List<Received> batch = List.copyOf(inbox);
+        inbox.clear();
+        batch.forEach(heard -> hear(heard, seen, now));
         boolean onBeat = now - beatNanos >= 0;
         if (onBeat) {
             beatNanos = now + BEAT_NANOS;
         }
-        if (over) {
+        if (stopped) {
             return beatNanos;
         }
         if (config.discovers()
@@ -168,13 +158,13 @@ public final class Membership {
             actions.lookUp();
         }
         if (leads(seen)) {
-            roll = reconfiguration.step(record, seen, wish(), now);
+            leaderNotice = reconfiguration.step(record, seen, wish(), now);
         } else {
             reconfiguration.notLeading();
         }
         // What it sees is of the cluster that it was in when the step began.
         if (record.cluster().equals(before.cluster())) {
-            act(seen, now, wallMillis, onBeat);
+            stepInRole(seen, now, wallMillis, onBeat);
         }
         greet(seen, now);
         if (!record.equals(before)) {
@@ -183,24 +173,24 @@ public final class Membership {
         return beatNanos;
     }
 
-    private void act(Observation seen, long now, long wallMillis, boolean onBeat) {
-        if (departing != null) {
-            takeLeave(departing, seen, now);
+    private void stepInRole(Observation seen, long now, long wallMillis, boolean onBeat) {
+        if (gracefulStop != null) {
+            finishStopping(gracefulStop, seen, now);
         } else if (record.isDefeated()) {
             concede(now);
         } else if (record.cluster().isEmpty()) {
-            search(seen, now, wallMillis);
+            foundOrEnter(seen, now, wallMillis);
         } else if (seen.shutOut()) {
             actions.enter(record);
         } else if (isMember()) {
-            serve(seen, now, onBeat);
+            keepInTouch(seen, now, onBeat);
         } else {
             join(seen, now, onBeat);
         }
     }
 
     private void greet(Observation seen, long now) {
-        if (over) {
+        if (stopped) {
             return;
         }
         Notice notice = notice(seen);
@@ -211,7 +201,7 @@ public final class Membership {
         if (mustAnnounce) {
             // This also tells the others where this node is now, and connects it to all of them.
             mustAnnounce = false;
-            everyone(seen).forEach(calls::now);
+            knownPeers.all(record, seen).forEach(calls::now);
         }
         calls.begin(now).stream()
                 .collect(Collectors.partitioningBy(this::isBriefWith))
@@ -224,7 +214,7 @@ public final class Membership {
     }
 
     private Notice notice(Observation seen) {
-        return (leads(seen) ? roll.toBuilder() : Notice.newBuilder())
+        return (leads(seen) ? leaderNotice.toBuilder() : Notice.newBuilder())
                 .setWish(wish())
                 .addAllFound(record.cluster().isEmpty() ? founding.found() : discovery.addresses())
                 .build();
@@ -235,8 +225,8 @@ public final class Membership {
     }
 
     private Wish wish() {
-        if (departing != null) {
-            return departing.wish();
+        if (gracefulStop != null) {
+            return gracefulStop.wish();
         }
         return isMember() ? Wish.STAY : Wish.JOIN;
     }
@@ -257,14 +247,14 @@ public final class Membership {
         return hello.getCluster().equals(record.cluster());
     }
 
-    private void hear(News item, Observation seen, long now) {
-        HelloReply hello = item.hello();
-        versionRefusal(item).ifPresent(why -> stop(id() + " cannot take part: " + why));
+    private void hear(Received heard, Observation seen, long now) {
+        HelloReply hello = heard.hello();
+        versionRefusal(heard).ifPresent(why -> stop(id() + " cannot take part: " + why));
         // The sender of a brief hello to a stranger calls again in full.
-        if (over || record.isDefeated() || (hello.getBrief() && !isFellow(hello))) {
+        if (stopped || record.isDefeated() || (hello.getBrief() && !isFellow(hello))) {
             return;
         }
-        boolean applies = item.asked() == null
+        boolean applies = heard.asked() == null
                 && hello.getNotice().getWish() == Wish.JOIN
                 && (isFellow(hello) || (Hellos.isEmpty(hello) && hello.getName().equals(config.name())));
         if (applies && seen.raft().leading()) {
@@ -272,53 +262,53 @@ public final class Membership {
         }
         if (record.cluster().isEmpty()) {
             founding.heard(hello, Hellos.isEmpty(hello) ? hello : own(seen), now);
-            if (item.asked() == null) {
+            if (heard.asked() == null) {
                 founding.greetedBy(hello, now);
             }
         } else if (isFellow(hello)) {
-            hearFellow(item, seen, now);
+            hearFellow(heard, seen, now);
         } else if (!Hellos.isEmpty(hello)) {
             meet(hello, seen, now);
         }
     }
 
     /** Spares the cluster a member that would stop at the first entry. Only a Raft leader's version cannot lag. */
-    private Optional<String> versionRefusal(News item) {
-        HelloReply hello = item.hello();
+    private Optional<String> versionRefusal(Received heard) {
+        HelloReply hello = heard.hello();
         int version = hello.getClusterVersion();
         boolean ours = record.cluster().isEmpty()
-                ? item.asked() != null && hello.getName().equals(config.name())
+                ? heard.asked() != null && hello.getName().equals(config.name())
                 : isFellow(hello);
         boolean certain = version > Versions.CURRENT || (version > 0 && hello.getMembersCount() > 0);
         return ours && certain && !Hellos.isDefeated(hello) ? Versions.refusal(version) : Optional.empty();
     }
 
-    private void hearFellow(News item, Observation seen, long now) {
-        HelloReply hello = item.hello();
+    private void hearFellow(Received heard, Observation seen, long now) {
+        HelloReply hello = heard.hello();
         if (Hellos.isDefeated(hello)) {
             lose(hello.getDefeat(), seen, now);
             return;
         }
-        if (item.asked() == null && hello.hasRaftLeader()) {
-            informant = hello.getPeer();
+        if (heard.asked() == null) {
+            knownPeers.calledBy(hello);
         }
         seatTracker.heard(hello);
         failureDetector.heard(hello, seen.members());
         if (hello.getNotice().getLeading()
                 && hello.getTerm() >= seen.term()
                 && !seen.raft().leading()) {
-            roll = hello.getNotice();
-            failureDetector.told(roll, now);
+            leaderNotice = hello.getNotice();
+            failureDetector.told(leaderNotice, now);
         }
-        if (hello.getMembersCount() > 0 && departing == null) {
-            findSelfAmongMembers(item, seen, now);
+        if (hello.getMembersCount() > 0 && gracefulStop == null) {
+            findSelfAmongMembers(heard, seen, now);
         }
     }
 
     /** A Raft leader of an earlier term, or one that spoke before this node joined, would not list it either. */
-    private void findSelfAmongMembers(News item, Observation seen, long now) {
-        HelloReply hello = item.hello();
-        Peer asked = item.asked();
+    private void findSelfAmongMembers(Received heard, Observation seen, long now) {
+        HelloReply hello = heard.hello();
+        Peer asked = heard.asked();
         if (Peers.includes(hello.getMembersList(), record.peer())) {
             if (!isMember() && hello.getTerm() >= seen.term()) {
                 admit(now);
@@ -345,7 +335,7 @@ public final class Membership {
         if (!record.admitted()) {
             actions.save(record.asAdmitted());
         }
-        reach(record.asAdmitted(), now);
+        advanceTo(record.asAdmitted(), now);
         dropped = false;
         waiting = null;
         mustAnnounce = true;
@@ -360,15 +350,7 @@ public final class Membership {
             calls.now(other.getPeer());
             lose(suffered, seen, now);
         } else if (SplitBrain.inflictedBy(own, other) != Defeat.UNDEFEATED) {
-            if (!rivalCluster.equals(other.getCluster())) {
-                actions.warn(Hellos.where(other.getPeer()) + " is in a second cluster, which must stop");
-            }
-            rivalCluster = other.getCluster();
-            rivalToken = Math.max(rivalToken, Math.min(other.getToken(), Limits.MAX_MIN_TOKEN - TOKEN_MARGIN));
-            if (!Hellos.isDefeated(other)) {
-                rivals = Seats.current(other.getSeatsList());
-                rivalHeardNanos = now;
-            }
+            rival.heard(other, now);
         }
     }
 
@@ -377,9 +359,7 @@ public final class Membership {
             startOver(now);
             return;
         }
-        NodeRecord defeated = record.defeatedBy(defeat, seen.state().token());
-        actions.save(defeated);
-        reach(defeated, now);
+        save(record.defeatedBy(defeat, seen.state().token()), now);
         mustAnnounce = true;
     }
 
@@ -393,14 +373,12 @@ public final class Membership {
         }
     }
 
-    private void search(Observation seen, long now, long wallMillis) {
+    private void foundOrEnter(Observation seen, long now, long wallMillis) {
         Founding.Decision decision = founding.step(record, own(seen), now);
         if (decision instanceof Founding.Wait wait) {
             waitBecause(wait.why(), now);
         } else if (decision instanceof Founding.Pledge pledge) {
-            NodeRecord pledged = record.pledgedTo(pledge.founders(), wallMillis);
-            actions.save(pledged);
-            reach(pledged, now);
+            save(record.pledgedTo(pledge.founders(), wallMillis), now);
             calls.now(pledge.founders().get(0));
         } else if (decision instanceof Founding.Enter enter) {
             enter(enter.record(), now);
@@ -414,7 +392,7 @@ public final class Membership {
             return;
         }
         actions.enter(entered);
-        reach(entered, now);
+        advanceTo(entered, now);
         // The first founder speaks for all, since thirty must not each call twenty-nine.
         mayStandFirst = record.admitted() && record.founders().get(0).equals(record.peer());
         mustAnnounce = mayStandFirst;
@@ -426,8 +404,8 @@ public final class Membership {
             admit(now);
             return;
         }
-        List<Peer> known = everyone(seen);
-        Peer leader = raftLeaderAmong(known).orElse(null);
+        List<Peer> known = knownPeers.all(record, seen);
+        Peer leader = knownPeers.raftLeaderOf(record.cluster(), known).orElse(null);
         if (onBeat && (leader == null || calls.foundOtherThan(record.cluster(), leader))) {
             calls.nextOf(known, now);
         }
@@ -437,37 +415,29 @@ public final class Membership {
         } else {
             waitBecause(waitReasons.forElection(Seats.current(record.seats()), record.cluster(), false), now);
         }
-        if (record.admitted() || leader != null || !known.stream().allMatch(this::isNoMember)) {
-            hopeNanos = now;
-        } else if (now - hopeNanos > (config.discovers() ? Discovery.MEMORY_NANOS : 2 * config.leaseNanos())) {
+        if (record.admitted()
+                || leader != null
+                || !known.stream().allMatch(peer -> knownPeers.isNoMemberOf(record.cluster(), peer))) {
+            contactNanos = now;
+        } else if (now - contactNanos > (config.discovers() ? Discovery.MEMORY_NANOS : 2 * config.leaseNanos())) {
             startOver(now);
         }
-    }
-
-    /** Silence proves nothing, unless DNS too has stopped listing the address. */
-    private boolean isNoMember(Peer peer) {
-        boolean isUnlisted =
-                !discovery.addresses().isEmpty() && !discovery.addresses().contains(peer.getAddress());
-        return calls.isSelf(peer)
-                || calls.answerFrom(peer)
-                        .map(answer -> !isFellow(answer) || !answer.getAdmitted())
-                        .orElse(isUnlisted && calls.failureAt(peer).isPresent());
     }
 
     /** A node that was never a member has nothing to lose. */
     private void startOver(long now) {
         actions.warn("the cluster that it was joining is gone, so it starts again empty");
         actions.startOver(record.emptied());
-        reach(record.emptied(), now);
+        advanceTo(record.emptied(), now);
         founding = new Founding(record, config, calls, discovery, now);
         seatTracker = new SeatTracker();
-        roll = Notice.getDefaultInstance();
+        leaderNotice = Notice.getDefaultInstance();
     }
 
-    private void serve(Observation seen, long now, boolean onBeat) {
+    private void keepInTouch(Observation seen, long now, boolean onBeat) {
         hastenFirstElection(seen);
         if (seen.inTouch()) {
-            hopeNanos = now;
+            contactNanos = now;
             waiting = null;
             logged = "";
         }
@@ -484,16 +454,11 @@ public final class Membership {
         }
         Peer leader = seen.raftLeader();
         if (seen.raft().leading()) {
-            callTheMissing(seen, now);
-        } else if (leader != null && roll.getAbsenteesCount() + roll.getApplicantsCount() > 0) {
+            knownPeers.missing(record, seen, leaderNotice).forEach(peer -> calls.every(2 * BEAT_NANOS, peer, now));
+        } else if (leader != null && leaderNotice.getAbsenteesCount() + leaderNotice.getApplicantsCount() > 0) {
             calls.every(8 * BEAT_NANOS, leader, now);
         }
-        if (now - rivalHeardNanos < PURSUIT_NANOS) {
-            rivals.forEach(rival -> calls.every(2 * BEAT_NANOS, rival, now));
-        }
-        if (seen.inTouch() && seen.state().token() <= rivalToken) {
-            actions.raiseTokens(rivalToken + TOKEN_MARGIN);
-        }
+        rival.step(seen, now);
     }
 
     /** Spares a new cluster an election timeout. If this comes late or fails, Raft's timers elect as usual. */
@@ -520,67 +485,41 @@ public final class Membership {
         }
     }
 
-    /** Those too that the last notice may not have reached, or that may have come back after saying goodbye. */
-    private void callTheMissing(Observation seen, long now) {
-        Stream.of(
-                        record.seats().stream()
-                                .filter(seat -> seat.getFormer()
-                                        || !seen.raft().live().contains(seat.getId())
-                                        || calls.foundOtherThan(record.cluster(), Seats.peerOf(seat))
-                                        || roll.getAbsenteesList().stream()
-                                                .anyMatch(absent ->
-                                                        absent.getPeer().getId().equals(seat.getId())))
-                                .map(Seats::peerOf),
-                        discovery.besides(seen.members()).stream())
-                .flatMap(peers -> peers)
-                .forEach(peer -> calls.every(2 * BEAT_NANOS, peer, now));
-    }
-
     /** Asks one node at a time, since thirty without a leader must not all keep greeting one another. */
     private void seekMajority(Observation seen, long now) {
-        List<Peer> known = everyone(seen);
+        List<Peer> known = knownPeers.all(record, seen);
         calls.nextOf(known, now);
         // Only the Raft leader can say that this node is out.
-        raftLeaderAmong(known).ifPresent(leader -> calls.every(4 * BEAT_NANOS, leader, now));
+        knownPeers.raftLeaderOf(record.cluster(), known).ifPresent(leader -> calls.every(4 * BEAT_NANOS, leader, now));
         waiting = null;
-        if (now - hopeNanos > Math.min(config.leaseNanos(), 8 * BEAT_NANOS)) {
+        if (now - contactNanos > Math.min(config.leaseNanos(), 8 * BEAT_NANOS)) {
             waitReasons.forMajority(seen, record.cluster()).ifPresent(why -> waitBecause(why, now));
         }
     }
 
-    private Optional<Peer> raftLeaderAmong(List<Peer> known) {
-        return Hellos.raftLeaderIn(
-                calls.answersFrom(known).stream().filter(this::isFellow).toList());
-    }
-
-    private void takeLeave(GracefulStop going, Observation seen, long now) {
-        int floor = config.floor(record.origin());
-        Optional<String> outcome =
-                isMember() && !record.isDefeated() ? going.step(own(seen), seen, calls, floor, now) : Optional.of("");
-        if (outcome.isPresent()) {
-            outcome.filter(what -> going.wish() == Wish.LEAVE && !what.isEmpty())
-                    .ifPresent(actions::log);
-            over = true;
-            actions.departed();
+    private void finishStopping(GracefulStop stopping, Observation seen, long now) {
+        if (isMember() && !record.isDefeated()) {
+            Optional<String> outcome = stopping.step(own(seen), seen, calls, config.floor(record.origin()), now);
+            if (outcome.isEmpty()) {
+                return;
+            }
+            if (stopping.wish() == Wish.LEAVE) {
+                actions.log(outcome.get());
+            }
         }
+        stopped = true;
+        actions.departed();
     }
 
-    /** At the listed addresses and the known ones, since either may be out of date. */
-    private List<Peer> everyone(Observation seen) {
-        List<Peer> known = Stream.of(
-                        config.listed().stream(),
-                        seen.members().stream(),
-                        Stream.ofNullable(informant),
-                        record.seats().stream().map(Seats::peerOf))
-                .flatMap(peers -> peers)
-                .toList();
-        return Stream.concat(known.stream(), discovery.besides(known).stream()).toList();
+    private void save(NodeRecord next, long now) {
+        actions.save(next);
+        advanceTo(next, now);
     }
 
-    private void reach(NodeRecord saved, long now) {
+    private void advanceTo(NodeRecord saved, long now) {
         record = saved;
         sinceNanos = now;
-        hopeNanos = now;
+        contactNanos = now;
     }
 
     private void waitBecause(String why, long now) {
@@ -593,8 +532,8 @@ public final class Membership {
     }
 
     private void stop(String why) {
-        if (!over) {
-            over = true;
+        if (!stopped) {
+            stopped = true;
             actions.stop(why);
         }
     }

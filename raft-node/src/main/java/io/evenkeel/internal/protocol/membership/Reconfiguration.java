@@ -1,7 +1,7 @@
 package io.evenkeel.internal.protocol.membership;
 
 import io.evenkeel.internal.protocol.Peers;
-import io.evenkeel.internal.protocol.membership.MemberChanges.Verdict;
+import io.evenkeel.internal.protocol.membership.MemberChanges.Decision;
 import io.evenkeel.proto.internal.Applicant;
 import io.evenkeel.proto.internal.HelloReply;
 import io.evenkeel.proto.internal.Notice;
@@ -135,25 +135,25 @@ final class Reconfiguration {
         HelloReply answer = calls.answerFrom(peer)
                 .filter(there -> Peers.same(there.getPeer(), peer))
                 .orElse(null);
-        Verdict verdict;
+        Decision decision;
         if (answer == null) {
-            verdict = Verdict.refused("%s cannot reach %s (%s)"
+            decision = Decision.refused("%s cannot reach %s (%s)"
                     .formatted(
                             record.peer().getId(),
                             Hellos.where(peer),
                             calls.failureAt(peer).orElse("another node answers there")));
         } else if (Peers.includes(seen.state().removed(), peer)) {
-            verdict = Verdict.refused("an operator has removed it");
+            decision = Decision.refused("an operator has removed it");
         } else {
-            verdict = MemberChanges.admitting(peer, answer.getAdmitted(), voters, record.peer());
+            decision = MemberChanges.admitting(peer, answer.getAdmitted(), voters, record.peer());
         }
-        tell(application, verdict.objection(), answer == null);
+        tell(application, decision.objection(), answer == null);
         boolean isReady = answer != null && answer.getCluster().equals(record.cluster());
         if (isReady && Peers.includes(seen.raft().members(), peer)) {
             applications.values().remove(application);
         }
-        return Optional.of(verdict.members())
-                .filter(members -> isReady && verdict.objection().isEmpty());
+        return Optional.of(decision.members())
+                .filter(members -> isReady && decision.objection().isEmpty());
     }
 
     private void tell(Application application, String objection, boolean isUnreachable) {

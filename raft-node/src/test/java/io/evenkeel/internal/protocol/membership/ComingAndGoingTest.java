@@ -53,7 +53,9 @@ class ComingAndGoingTest {
 
         assertThat(leaver.logged).anyMatch(line -> line.contains("stays listed") && line.contains("5 members"));
         assertThat(hosts.members()).hasSize(5);
-        assertThat(followers().get(0).roll().getAbsenteesList()).singleElement().matches(Absentee::getLeaving);
+        assertThat(followers().get(0).leaderNotice().getAbsenteesList())
+                .singleElement()
+                .matches(Absentee::getLeaving);
 
         hosts.join("f", "n5=e,n4=d,n6=f");
         assertThat(hosts.members()).hasSize(5).doesNotContain(leaver.id());
@@ -209,7 +211,7 @@ class ComingAndGoingTest {
         Host twin = hosts.start("d", "n1=a,n2=d");
         hosts.run(10);
         assertThat(twin.waiting()).contains("another running node has the id n2");
-        assertThat(founders).allMatch(host -> host.roll().getApplicantsCount() == 1);
+        assertThat(founders).allMatch(host -> host.leaderNotice().getApplicantsCount() == 1);
 
         founders.get(1).stopCleanly(false);
         hosts.admitted(twin);

@@ -92,8 +92,8 @@ final class Host implements MembershipActions {
         return membership.waiting().orElse("");
     }
 
-    Notice roll() {
-        return membership.roll();
+    Notice leaderNotice() {
+        return membership.leaderNotice();
     }
 
     boolean isRunning() {
