@@ -48,15 +48,9 @@ public final class LibraryLoggers {
         return proxy(new QueuedCalls(hostLogger(owner.getName()), QUEUE, Map.of()));
     }
 
-    /** Netty looks at this to see whether the host has a logger at all. */
+    /** Never the host's own: if Netty found that the host has no logger, it would write to the JDK's log instead. */
     public static ILoggerFactory getILoggerFactory() {
-        try {
-            // Not by its name, which the build would change here too.
-            Class<?> factory = Class.forName(Logger.class.getName().concat("Factory"));
-            return (ILoggerFactory) factory.getMethod("getILoggerFactory").invoke(null);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("SLF4J cannot be loaded", e);
-        }
+        return LibraryLoggers::getLogger;
     }
 
     /** gRPC writes to the JDK's log. Only our renamed copy is touched, and the host's handlers still get its lines. */
@@ -67,7 +61,13 @@ public final class LibraryLoggers {
     }
 
     private static Logger hostLogger(String name) {
-        return getILoggerFactory().getLogger(name);
+        try {
+            // Not by its name, which the build would change here too.
+            Class<?> factory = Class.forName(Logger.class.getName().concat("Factory"));
+            return ((ILoggerFactory) factory.getMethod("getILoggerFactory").invoke(null)).getLogger(name);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("SLF4J cannot be loaded", e);
+        }
     }
 
     static Logger ofLibrary(Logger host, LogQueue queue) {

@@ -15,6 +15,7 @@ import java.util.logging.LogRecord;
 import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.Test;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.slf4j.event.EventRecordingLogger;
 import org.slf4j.event.Level;
 import org.slf4j.event.SubstituteLoggingEvent;
@@ -57,6 +58,13 @@ class LibraryLoggersTest {
         assertThat(written)
                 .extracting(SubstituteLoggingEvent::getLevel)
                 .containsExactly(Level.TRACE, Level.DEBUG, Level.DEBUG, Level.ERROR);
+    }
+
+    /** Netty goes to the JDK's log, unqueued and at any level, if it sees that the host has no logger. */
+    @Test
+    void libraryIsNeverShownTheHostsOwnFactory() {
+        assertThat(LibraryLoggers.getILoggerFactory().getLogger("org.apache.ratis"))
+                .isNotSameAs(LoggerFactory.getLogger("org.apache.ratis"));
     }
 
     @Test
