@@ -13,6 +13,10 @@
   <name>Evenkeel</name>
   <description>Leader election that keeps the leader on a machine with room for the work.</description>
 
+  <!--
+    .mvn/maven.config builds two modules at a time, and turns off resumed downloads, whose files they would share.
+    The longest chain is cli, chaos-tests, benchmarks. It comes first here, so that it never waits for a turn.
+  -->
   <modules>
     <module>bom</module>
     <module>proto</module>
@@ -20,14 +24,13 @@
     <module>test-certificates</module>
     <module>client</module>
     <module>raft-node</module>
-    <module>shaded</module>
-    <module>spring-boot-starter</module>
     <module>cli</module>
-
-    <module>examples</module>
-    <module>compatibility</module>
     <module>chaos-tests</module>
     <module>benchmarks</module>
+    <module>shaded</module>
+    <module>spring-boot-starter</module>
+    <module>examples</module>
+    <module>compatibility</module>
   </modules>
 
   <properties>
@@ -40,6 +43,8 @@
     <protobuf.version>4.36.2</protobuf.version>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- The same on every file system, so that the same tests run side by side. -->
+    <surefire.runOrder>alphabetical</surefire.runOrder>
     <!-- Raised in the libraries, whose text must not follow the locale of the JVM that they find themselves in. -->
     <errorprone.locale>OFF</errorprone.locale>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepOpt:NullAway:AnnotatedPackages=io.evenkeel -XepOpt:NullAway:UnannotatedSubPackages=io.evenkeel.proto</errorprone.flags>
@@ -183,6 +188,7 @@
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
       <plugin>

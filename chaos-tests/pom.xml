@@ -13,6 +13,8 @@
   <properties>
     <module.name>io.evenkeel.chaos</module.name>
     <module.application>true</module.application>
+    <!-- One of them sleeps through LongFreezeTest. -->
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>

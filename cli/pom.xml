@@ -13,8 +13,9 @@
   <properties>
     <module.name>io.evenkeel.cli</module.name>
     <module.application>true</module.application>
-    <!-- These tests mostly wait for leases and cycles, so two can run side by side. -->
-    <forkCount>2</forkCount>
+    <!-- These tests mostly wait for leases and cycles. The longest, those of `run`, should not start last. -->
+    <forkCount>3</forkCount>
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
   </properties>
 
   <dependencies>

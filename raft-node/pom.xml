@@ -15,8 +15,8 @@
     <errorprone.locale>WARN</errorprone.locale>
     <!-- Published inside shaded/raft-node. -->
     <maven.deploy.skip>true</maven.deploy.skip>
-    <!-- These tests mostly wait for leases and cycles, so two can run side by side. -->
-    <forkCount>2</forkCount>
+    <!-- A test cluster mostly waits for leases and cycles, so it takes six to fill two cores. -->
+    <forkCount>6</forkCount>
   </properties>
 
   <dependencies>

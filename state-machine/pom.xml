@@ -15,6 +15,7 @@
     <errorprone.locale>WARN</errorprone.locale>
     <!-- Published inside shaded/raft-node. -->
     <maven.deploy.skip>true</maven.deploy.skip>
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

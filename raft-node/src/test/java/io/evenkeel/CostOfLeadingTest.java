@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -88,7 +89,7 @@ class CostOfLeadingTest {
 
     @Test
     void meterCountsItsOwnTasksOnceAndNotThePoolsOthers() {
-        CompletableFuture.runAsync(meter.task(CostOfLeadingTest::useCpu), meter.executor(pool))
+        CompletableFuture.runAsync(meter.task(() -> useCpu(TASK)), meter.executor(pool))
                 .join();
         CompletableFuture.runAsync(() -> {}, pool).join();
         Duration counted = meter.cpuTime();
@@ -97,7 +98,7 @@ class CostOfLeadingTest {
                 .isLessThanOrEqualTo(CompletableFuture.supplyAsync(CostOfLeadingTest::threadCpu, pool)
                         .join());
 
-        CompletableFuture.runAsync(CostOfLeadingTest::useCpu, pool).join();
+        CompletableFuture.runAsync(() -> useCpu(TASK), pool).join();
         assertThat(meter.cpuTime()).isEqualTo(counted);
     }
 
@@ -116,14 +117,16 @@ class CostOfLeadingTest {
         return ((Node) node).status().getFiguresOrDefault("leader_cost", 0);
     }
 
+    /** A tenth of a core at most, which is ten times the allowance. */
     private static void spin(AtomicBoolean wanted) {
         while (wanted.get() && !Thread.currentThread().isInterrupted()) {
-            Thread.onSpinWait();
+            useCpu(Duration.ofMillis(2));
+            LockSupport.parkNanos(Duration.ofMillis(18).toNanos());
         }
     }
 
-    private static void useCpu() {
-        Duration until = threadCpu().plus(TASK);
+    private static void useCpu(Duration time) {
+        Duration until = threadCpu().plus(time);
         while (threadCpu().compareTo(until) < 0) {
             Thread.onSpinWait();
         }

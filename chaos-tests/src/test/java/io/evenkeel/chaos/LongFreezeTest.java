@@ -5,14 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.evenkeel.chaos.history.Event;
 import io.evenkeel.chaos.process.Signal;
 import java.util.List;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Left to its defaults, Ratis closes a server that has been paused for a minute. */
-@Order(0)
-@Execution(ExecutionMode.CONCURRENT)
 class LongFreezeTest extends RealCluster {
     LongFreezeTest() {
         super(3);

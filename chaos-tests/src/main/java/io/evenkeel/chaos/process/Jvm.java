@@ -1,8 +1,11 @@
 package io.evenkeel.chaos.process;
 
+import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Command lines for JVMs with this one's class path. */
 public final class Jvm {
@@ -17,11 +20,13 @@ public final class Jvm {
             "-Xmn2m",
             "-XX:MinHeapFreeRatio=10");
 
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
+
     private Jvm() {}
 
     /** The given flags come after {@link #FLAGS}. */
     public static List<String> command(List<String> flags, Class<?> main, List<String> arguments) {
-        return command(flags, System.getProperty("java.class.path"), main, arguments);
+        return command(flags, CLASS_PATH, main, arguments);
     }
 
     public static List<String> command(List<String> flags, String classPath, Class<?> main, List<String> arguments) {
@@ -29,8 +34,27 @@ public final class Jvm {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(FLAGS);
         command.addAll(flags);
-        command.addAll(List.of("-cp", classPath, main.getName()));
+        command.addAll(classPath.equals(CLASS_PATH) ? ownClasses() : List.of("-cp", classPath));
+        command.add(main.getName());
         command.addAll(arguments);
         return command;
+    }
+
+    /**
+     * If this build has packed the command, its jar goes first, with the class-data archive that halves the work of a
+     * start. A build that stops at the classes may find stale ones there, and does without.
+     */
+    private static List<String> ownClasses() {
+        return Stream.of(CLASS_PATH.split(File.pathSeparator))
+                .map(Path::of)
+                .filter(entry -> String.valueOf(entry.getFileName()).matches("evenkeel-cli-.*\\.jar"))
+                .map(jar -> jar.resolveSibling("evenkeel.jsa"))
+                .filter(Files::exists)
+                .map(archive -> List.of(
+                        "-XX:SharedArchiveFile=" + archive,
+                        "-cp",
+                        archive.resolveSibling("evenkeel.jar") + File.pathSeparator + CLASS_PATH))
+                .findFirst()
+                .orElse(List.of("-cp", CLASS_PATH));
     }
 }

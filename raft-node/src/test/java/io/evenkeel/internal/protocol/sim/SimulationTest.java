@@ -8,11 +8,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
-    private static final int SEEDS = 3_000;
+    // Over twice as many as the most elusive mutant needs.
+    private static final int SEEDS = 1_500;
 
     /** To see one seed's timeline, run {@link Soak} with it. */
     @Test
-    void everyInvariantHoldsOnThousandsOfSeeds() {
+    void everyInvariantHoldsOnEverySeed() {
         Set<String> seen = new HashSet<>();
         for (int seed = 0; seed < SEEDS; seed++) {
             seen.addAll(World.play(seed, RandomRun::in).counts.keySet());
