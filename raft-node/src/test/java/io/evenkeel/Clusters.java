@@ -9,6 +9,7 @@ import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.proto.v1.SetModeRequest;
+import io.evenkeel.proto.v1.SetSettingsRequest;
 import io.evenkeel.testing.TestCluster;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
@@ -17,6 +18,7 @@ import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.awaitility.core.ConditionFactory;
 
@@ -85,10 +87,23 @@ public final class Clusters {
         SetModeRequest same = SetModeRequest.newBuilder()
                 .setMode(status(cluster, id).getMode())
                 .build();
+        return repeat(cluster, id, count, stub -> stub.setMode(same));
+    }
+
+    /** Likewise with every setting in each entry, so that about a hundred fill a segment of the log. */
+    public static int writeLargeEntries(TestCluster cluster, String id, int count) {
+        SetSettingsRequest same = SetSettingsRequest.newBuilder()
+                .putAllSettings(status(cluster, id).getSettingsMap())
+                .build();
+        return repeat(cluster, id, count, stub -> stub.setSettings(same));
+    }
+
+    private static int repeat(
+            TestCluster cluster, String id, int count, Consumer<AdminServiceGrpc.AdminServiceBlockingStub> change) {
         return admin(cluster, id, stub -> {
             for (int written = 0; written < count; written++) {
                 try {
-                    stub.setMode(same);
+                    change.accept(stub);
                 } catch (StatusRuntimeException e) {
                     return written;
                 }

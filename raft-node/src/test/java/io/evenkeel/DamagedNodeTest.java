@@ -141,7 +141,7 @@ class DamagedNodeTest {
         String other = othersThan(cluster, first.id()).get(0);
         // Ratis closes a log that has failed, and one of its own threads may then die of reading it.
         eventually().dontCatchUncaughtExceptions().until(() -> {
-            Clusters.writeEntries(cluster, other, 100);
+            Clusters.writeLargeEntries(cluster, other, 20);
             return turns.events.stream().anyMatch(event -> event.startsWith(first.id() + " failed"));
         });
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Devenkeel.entries=20000} makes a longer run. */
 class MemberDownTest {
-    private static final int ENTRIES = Integer.getInteger("evenkeel.entries", 2_200);
+    private static final int ENTRIES = Integer.getInteger("evenkeel.entries", 600);
 
     @Test
     void theLogIsPurgedPastAMemberThatIsDownAndBothItAndAJoinerCatchUpBySnapshot() throws IOException {
@@ -28,9 +28,9 @@ class MemberDownTest {
 
             AtomicInteger written = new AtomicInteger();
             LongAccumulator peak = new LongAccumulator(Math::max, 0);
-            eventually().atMost(Duration.ofMillis(50L * ENTRIES)).until(() -> {
+            eventually().atMost(Duration.ofMillis(200L * ENTRIES)).until(() -> {
                 peak.accumulate(StoredFiles.bytes(directory));
-                return written.addAndGet(Clusters.writeEntries(cluster, leader, 100)) >= ENTRIES;
+                return written.addAndGet(Clusters.writeLargeEntries(cluster, leader, 100)) >= ENTRIES;
             });
             System.out.printf("3 members, one down, %d entries: at most %d bytes%n", ENTRIES, peak.get());
             assertThat(peak.get()).isLessThan(5_000_000);
@@ -42,7 +42,7 @@ class MemberDownTest {
             // Its log now begins where the snapshot that it was sent ends.
             assertThat(StoredFiles.named(cluster.dataDir(down), "log_.*"))
                     .isNotEmpty()
-                    .allMatch(segment -> StoredFiles.lastNumber(segment) > ENTRIES - 1_000);
+                    .allMatch(segment -> StoredFiles.lastNumber(segment) > ENTRIES - 300);
             cluster.restart(down);
             awaitCycles(cluster, down, 5);
             assertThat(cluster.dataDir(down).resolve("set-aside")).doesNotExist();

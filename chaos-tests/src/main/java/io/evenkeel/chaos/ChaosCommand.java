@@ -73,7 +73,7 @@ final class ChaosCommand implements Callable<Integer> {
         System.setProperty("verbose", Boolean.toString(verbose));
         int share = (faults - 1) / nodes.size() + 1;
         boolean kept = true;
-                Path classes = Files.createTempDirectory(Files.createDirectories(out), "classes-");
+        Path classes = Files.createTempDirectory(Files.createDirectories(out), "classes-");
         try {
             Release release = Release.archivedIn(classes.toAbsolutePath());
             for (int size : nodes) {

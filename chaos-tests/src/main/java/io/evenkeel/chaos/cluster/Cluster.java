@@ -92,7 +92,7 @@ public final class Cluster implements AutoCloseable {
         processes.put(id, new NodeProcess(specOf(id), store, journal));
     }
 
-        public void installEverywhere(Release release) {
+    public void installEverywhere(Release release) {
         ids.forEach(id -> install(id, release));
     }
 

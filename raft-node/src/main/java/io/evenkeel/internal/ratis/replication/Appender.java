@@ -30,11 +30,10 @@ import org.jspecify.annotations.Nullable;
  * while a follower that needs a snapshot is down.
  */
 public final class Appender extends LogAppenderBase {
-        private static final int MAX_LAG_ENTRIES = 16;
+    private static final int MAX_LAG_ENTRIES = 16;
 
     /** Requests go one at a time and need no number, and without one a {@link RepeatedHeartbeat} equals the last. */
     private static final long CALL_ID = 0;
-
 
     /** The way to the follower, for this appender's thread alone. */
     interface Calls {

@@ -115,7 +115,7 @@ public final class RaftService {
         private final ServerCallStreamObserver<AppendEntriesReplyProto> answers;
 
         private @Nullable AppendEntriesRequestProto inHand;
-                private volatile @Nullable RepeatedHeartbeat heartbeat;
+        private volatile @Nullable RepeatedHeartbeat heartbeat;
         private boolean ended;
 
         Appends(StreamObserver<AppendEntriesReplyProto> stream) {
@@ -134,7 +134,7 @@ public final class RaftService {
                 if (isWritingForItsLeader() && answers.isReady()) {
                     answers.onNext(AppendStream.STILL_WRITING);
                 }
-                        } else if (inHand != null) {
+            } else if (inHand != null) {
                 answer(null, Replies.refusal(Status.INVALID_ARGUMENT, "appends come one at a time"));
             } else if (heartbeat != null && heartbeat.accepts(request)) {
                 preVotes.heardFromLeader(System.nanoTime());
@@ -152,7 +152,6 @@ public final class RaftService {
             heartbeat = RepeatedHeartbeat.of(raft, request, reply).orElse(null);
             return reply;
         }
-
 
         /** A deposed leader must not take this node for part of its majority. */
         private boolean isWritingForItsLeader() {
