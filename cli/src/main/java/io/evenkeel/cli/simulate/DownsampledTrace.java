@@ -4,7 +4,7 @@ import io.evenkeel.cli.trace.TraceRow;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A trace of any length as a bounded number of points, each of as many rows. When they run out, neighbours are merged. */
+/** A trace of any length as a bounded number of evenly spaced points. When they run out, neighbours are merged. */
 final class DownsampledTrace {
     static final int MAX_POINTS = 2_048;
 
