@@ -13,9 +13,9 @@
   <properties>
     <module.name>io.evenkeel.cli</module.name>
     <module.application>true</module.application>
-    <!-- These tests mostly wait for leases and cycles. The longest, those of `run`, should not start last. -->
+    <!-- These tests mostly wait for leases and cycles. -->
     <forkCount>3</forkCount>
-    <surefire.runOrder>reversealphabetical</surefire.runOrder>
+    <process.tests>**/demo/*Test.java, **/run/*Test.java, **/serve/*Test.java</process.tests>
   </properties>
 
   <dependencies>
@@ -70,6 +70,35 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludes>
+                <exclude>${process.tests}</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- These start the command many times, so they wait for the jar that users run, and its archive. -->
+          <execution>
+            <id>packed-command</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>${process.tests}</include>
+              </includes>
+              <systemPropertyVariables>
+                <evenkeel.packed>${project.build.directory}/evenkeel</evenkeel.packed>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

@@ -35,9 +35,17 @@ public final class CommandProcess implements AutoCloseable {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
         command.addAll(jvmFlags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        command.addAll(program());
         command.addAll(words);
         return new ProcessBuilder(command);
+    }
+
+    /** The packed jar in {@code mvn verify}, and the compiled classes for a test that is run by itself. */
+    private static List<String> program() {
+        String packed = System.getProperty("evenkeel.packed");
+        return packed == null
+                ? List.of("-cp", System.getProperty("java.class.path"), Main.class.getName())
+                : List.of("-XX:SharedArchiveFile=" + packed + ".jsa", "-Xlog:cds*=off", "-jar", packed + ".jar");
     }
 
     public Process process() {
