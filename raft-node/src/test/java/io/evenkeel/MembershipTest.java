@@ -117,6 +117,18 @@ class MembershipTest {
     }
 
     @Test
+    void aMemberThatRemovesItselfCountsTheFailuresThatTheRestSurvive() {
+        try (TestCluster cluster = turns.startCluster(3)) {
+            String follower = othersThan(cluster, cluster.awaitLeader().id()).get(0);
+            awaitCycles(cluster, follower, 2);
+
+            assertThat(remove(cluster, follower, follower))
+                    .returns(2, ClusterStatus::getMembersCount)
+                    .returns(0, ClusterStatus::getFailuresTolerated);
+        }
+    }
+
+    @Test
     void aRemovalThatWouldLoseTheMajorityIsRefusedAndMovesNothing() {
         try (TestCluster cluster = turns.startCluster(3)) {
             Leader leader = cluster.awaitLeader();

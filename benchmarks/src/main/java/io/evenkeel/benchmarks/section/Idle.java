@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
 public final class Idle implements Section {
     private static final String EVENKEEL = "Evenkeel";
     private static final String MONITORED = "Evenkeel, with noise and scrapes";
-        private static final String ETCD = "etcd";
+    private static final String ETCD = "etcd";
     private static final String ZOOKEEPER = "ZooKeeper";
     private static final String DEVICE = "All writes to the device, MiB a day for each of Evenkeel's nodes";
     private static final int NODES = 3;
@@ -103,7 +103,7 @@ public final class Idle implements Section {
         before.forEach((name, usage) ->
                 report.attempt(name, () -> cost(name, usage, report)).ifPresent(cost -> costs.put(name, cost)));
         Cost ours = costs.getOrDefault(EVENKEEL, UNKNOWN);
-                report.atMost(
+        report.atMost(
                 "Evenkeel's median CPU over etcd's",
                 ours.cpu().median() / costs.getOrDefault(ETCD, UNKNOWN).cpu().median(),
                 1);

@@ -3,6 +3,7 @@ package io.evenkeel.internal.api;
 import io.evenkeel.internal.config.NodeSettings;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.Timing;
+import io.evenkeel.internal.protocol.membership.MemberChanges;
 import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
@@ -18,6 +19,7 @@ import io.evenkeel.proto.internal.SetSettings;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.DrainResult;
 import io.evenkeel.proto.v1.HistoryRecord;
+import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.proto.v1.VersionStatus;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.job.Jobs;
@@ -164,6 +166,18 @@ public final class ClusterChanges {
                 .anyMatch(member -> member.getId().equals(id) && member.getDrained() == drained));
     }
 
+    private static ClusterStatus without(String id, ClusterStatus status) {
+        List<MemberStatus> rest = status.getMembersList().stream()
+                .filter(other -> !other.getId().equals(id))
+                .toList();
+        long up = rest.stream().filter(member -> !member.hasAbsence()).count();
+        return status.toBuilder()
+                .clearMembers()
+                .addAllMembers(rest)
+                .setFailuresTolerated(Math.max(0, MemberChanges.failuresTolerated(rest.size(), up)))
+                .build();
+    }
+
     ClusterStatus remove(String id, long deadline) throws InterruptedException {
         awaitTouch(deadline);
         ClusterView before = view.cluster();
@@ -188,13 +202,7 @@ public final class ClusterChanges {
         commitRemoval(member, deadline);
         if (id.equals(view.state().id())) {
             // This node hears nothing more from the cluster.
-            ClusterStatus status = view.status();
-            return status.toBuilder()
-                    .clearMembers()
-                    .addAllMembers(status.getMembersList().stream()
-                            .filter(other -> !other.getId().equals(id))
-                            .toList())
-                    .build();
+            return without(id, view.status());
         }
         if (!view.await(
                 cluster -> cluster.member(id)
