@@ -10,8 +10,9 @@ import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.PeerRequest;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ final class Nemesis implements Observer {
 
     private final World world;
     private final List<Fault> kinds = new ArrayList<>();
-    private final IdentityHashMap<Node, Integer> failures = new IdentityHashMap<>();
+    private final Map<List<Object>, Integer> failures = new HashMap<>();
     private final long endsNanos;
     private int aimedLeft;
 
@@ -82,10 +83,11 @@ final class Nemesis implements Observer {
         aim(node.machine.id);
     }
 
-    /** A node rests after its work fails, twice as long each time. That is part of the fault. */
+        /** A node rests from a job whose work fails, twice as long each time. That is part of the fault. */
     @Override
     public void workFailed(Turn turn) {
-        world.troubledFor(turn.node.timing.leaseNanos() << failures.merge(turn.node, 1, Integer::sum) >> 2);
+                int times = failures.merge(List.of(turn.node, turn.job), 1, Integer::sum);
+        world.troubledFor(turn.node.timing.leaseNanos() << times >> 2);
     }
 
     private void aim(String id) {
