@@ -83,10 +83,10 @@ final class Nemesis implements Observer {
         aim(node.machine.id);
     }
 
-        /** A node rests from a job whose work fails, twice as long each time. That is part of the fault. */
+    /** A node rests from a job whose work fails, twice as long each time. That is part of the fault. */
     @Override
     public void workFailed(Turn turn) {
-                int times = failures.merge(List.of(turn.node, turn.job), 1, Integer::sum);
+        int times = failures.merge(List.of(turn.node, turn.job), 1, Integer::sum);
         world.troubledFor(turn.node.timing.leaseNanos() << times >> 2);
     }
 
