@@ -50,7 +50,11 @@ abstract class DurableMachine extends BaseStateMachine {
 
     @Override
     public void notifyConfigurationChanged(long term, long index, RaftConfigurationProto configuration) {
-        unchecked(() -> durability.syncConfiguration(index));
+        try {
+            durability.syncConfiguration(index);
+        } catch (IOException e) {
+            stop("cannot write its members: " + e.getMessage(), e);
+        }
     }
 
     /** Ratis installs a snapshot only into a machine that says it is paused, and closes the node otherwise. */
@@ -73,16 +77,31 @@ abstract class DurableMachine extends BaseStateMachine {
 
     @Override
     public final void reinitialize() throws IOException {
-        if (getLifeCycleState() == LifeCycle.State.PAUSED) {
-            durability.syncInstalledSnapshot();
-        }
+        boolean received = getLifeCycleState() == LifeCycle.State.PAUSED;
         getLifeCycle().transition(LifeCycle.State.STARTING);
-        loadSnapshot();
+        try {
+            if (received) {
+                durability.syncInstalledSnapshot();
+            }
+            loadSnapshot();
+        } catch (IOException e) {
+            if (!received) {
+                throw e;
+            }
+            stop("cannot load a snapshot: " + e.getMessage(), e);
+        }
+
         getLifeCycle().transition(LifeCycle.State.RUNNING);
     }
 
     /** Takes on the state of the newest snapshot, if there is one. */
     abstract void loadSnapshot() throws IOException;
+
+    /**
+     * Applies nothing more, and has the node close. Throwing to the thread that applies entries would do the same, but if
+     * a close is under way already, that thread then spins for ever and the close waits for it.
+     */
+    abstract void stop(String why, Exception cause);
 
     private static void unchecked(Sync sync) {
         try {

@@ -49,7 +49,7 @@ final class ReplicaMachine extends DurableMachine {
     private long bytesSinceSnapshot;
     private volatile ImportingState replica = new ImportingState();
     private volatile boolean awaitsImport;
-    /** The state may hold part of an entry that could not be applied. */
+    /** The state may hold part of an entry that could not be applied, or lack a snapshot that could not be loaded. */
     private volatile boolean stopped;
 
     ReplicaMachine(Transport transport, RaftEvents events, Durability durability, Runnable askForSnapshot) {
@@ -88,20 +88,28 @@ final class ReplicaMachine extends DurableMachine {
         }
     }
 
-    /** Ratis applies nothing after an entry that throws, and closes its server. */
+    @Override
+    void stop(String why, Exception cause) {
+        stopped = true;
+        events.failed(why, cause);
+    }
+
     @Override
     public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+        if (stopped) {
+            return CompletableFuture.failedFuture(new IllegalStateException("the replica has stopped"));
+        }
         LogEntryProto logged = transaction.getLogEntry();
+
         try {
             boolean isOld = logged.getIndex() <= Objects.requireNonNull(mark).index() - REPLAYED_ENTRIES_REPORTED;
             return CompletableFuture.completedFuture(isOld ? replay(logged) : apply(logged));
         } catch (SnapshotException e) {
-            events.failed("cannot import the state of format 1: " + e.getMessage(), e);
+            stop("cannot import the state of format 1: " + e.getMessage(), e);
             return CompletableFuture.failedFuture(e);
         } catch (UnsupportedEntryException e) {
-            stopped = true;
-            events.failed(String.valueOf(e.getMessage()), e);
-            throw e;
+            stop(String.valueOf(e.getMessage()), e);
+            return CompletableFuture.failedFuture(e);
         }
     }
 

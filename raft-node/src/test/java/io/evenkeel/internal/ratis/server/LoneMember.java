@@ -49,6 +49,8 @@ public final class LoneMember implements AutoCloseable {
     private final RaftMember raft;
     private volatile ClusterView view;
     private volatile String failure = "";
+    /** Runs on the thread that has met the failure. */
+    volatile Runnable onFailure = () -> {};
 
     public LoneMember(Path path) throws IOException {
         this(path, Integer.MAX_VALUE);
@@ -82,6 +84,7 @@ public final class LoneMember implements AutoCloseable {
                     @Override
                     public void failed(String why, Throwable cause) {
                         failure = why;
+                        onFailure.run();
                     }
                 },
                 directory::raiseFormat);

@@ -12,6 +12,9 @@ import io.evenkeel.state.version.UnsupportedEntryException;
 import io.evenkeel.state.version.Versions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.FutureTask;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
@@ -32,6 +35,34 @@ class UnsupportedEntryTest {
         assertThatExceptionOfType(EvenkeelException.class)
                 .isThrownBy(() -> Recovery.run(directory, 1))
                 .withMessageContainingAll("cannot apply entry", "with a newer release");
+    }
+
+    /** A node begins to close as soon as it hears of a failure, so the two can meet. */
+    @Test
+    void aCloseThatOvertakesTheFailureEnds(@TempDir Path directory) throws IOException {
+        LoneMember member = new LoneMember(directory);
+        FutureTask<Boolean> close = new FutureTask<>(() -> {
+            member.close();
+            return true;
+        });
+        Thread closer = new Thread(close);
+        closer.setDaemon(true);
+        member.onFailure = () -> {
+            closer.start();
+            eventually().until(UnsupportedEntryTest::isAnyThreadWaitingForTheUpdater);
+        };
+
+        var unused = member.append(
+                Entry.newBuilder().setVersion(Versions.CURRENT + 1).build());
+
+        assertThat(close).succeedsWithin(Duration.ofSeconds(30));
+    }
+
+    private static boolean isAnyThreadWaitingForTheUpdater() {
+        return Thread.getAllStackTraces().entrySet().stream()
+                .filter(thread -> thread.getKey().getState() == Thread.State.WAITING)
+                .flatMap(thread -> Arrays.stream(thread.getValue()))
+                .anyMatch(frame -> frame.getMethodName().equals("stopAndJoin"));
     }
 
     @Test
