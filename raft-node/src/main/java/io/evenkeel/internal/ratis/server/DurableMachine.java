@@ -21,6 +21,9 @@ abstract class DurableMachine extends BaseStateMachine {
 
     final Durability durability;
 
+    /** The thread that could not sync a received snapshot. No other may see that snapshot, and purge the log for it. */
+    private volatile @Nullable Thread failedLoader;
+
     DurableMachine(Durability durability) {
         this.durability = durability;
     }
@@ -69,7 +72,8 @@ abstract class DurableMachine extends BaseStateMachine {
     /** Ratis asks this between renaming a received snapshot into place and purging the log. */
     @Override
     public @Nullable SnapshotInfo getLatestSnapshot() {
-        if (getLifeCycleState() == LifeCycle.State.PAUSED) {
+        if (getLifeCycleState() == LifeCycle.State.PAUSED
+                || (failedLoader != null && !Thread.currentThread().equals(failedLoader))) {
             unchecked(durability::syncInstalledSnapshot);
         }
         return super.getLatestSnapshot();
@@ -78,11 +82,17 @@ abstract class DurableMachine extends BaseStateMachine {
     @Override
     public final void reinitialize() throws IOException {
         boolean received = getLifeCycleState() == LifeCycle.State.PAUSED;
+        if (received) {
+            try {
+                durability.syncInstalledSnapshot();
+            } catch (IOException e) {
+                failedLoader = Thread.currentThread();
+                stop("cannot write a snapshot: " + e.getMessage(), e);
+            }
+        }
         getLifeCycle().transition(LifeCycle.State.STARTING);
         try {
-            if (received) {
-                durability.syncInstalledSnapshot();
-            }
+            // Even after a failure, or Ratis would wait for ever for the entries that the snapshot replaces.
             loadSnapshot();
         } catch (IOException e) {
             if (!received) {
@@ -90,7 +100,6 @@ abstract class DurableMachine extends BaseStateMachine {
             }
             stop("cannot load a snapshot: " + e.getMessage(), e);
         }
-
         getLifeCycle().transition(LifeCycle.State.RUNNING);
     }
 
