@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.evenkeel.internal.runtime.Node;
+import io.evenkeel.proto.v1.RemoveMemberRequest;
 import io.evenkeel.testing.TestCluster;
 import java.time.Duration;
 import java.time.Instant;
@@ -154,6 +155,35 @@ class ScheduleTest {
             assertThat(awaitTurnAfter(first).node()).isNotEqualTo(first.node());
             assertThat(finished).isTrue();
             assertThat(runs.get(1).node()).isNotEqualTo(first.node());
+        }
+    }
+
+    @Test
+    void memberIsNotRemovedUnderARunAndTheOperatorHearsWhy() {
+        CountDownLatch finish = new CountDownLatch(1);
+        try (TestCluster cluster = TestCluster.start(3)) {
+            cluster.awaitLeader();
+            for (String id : cluster.ids()) {
+                cluster.node(id).whileLeader("report", Schedule.at(ScheduleTest::often, firing -> {
+                    runs.add(new Run(id, firing));
+                    finish.await();
+                }));
+            }
+            awaitRuns(1);
+            String busy = last().node();
+            Node node = (Node) cluster.node(busy);
+            cluster.ids().forEach(id -> Clusters.awaitCycles(cluster, id, 2));
+            RemoveMemberRequest request =
+                    RemoveMemberRequest.newBuilder().setId(busy).build();
+
+            assertThatThrownBy(() -> Clusters.admin(
+                            cluster,
+                            busy,
+                            stub -> stub.withDeadlineAfter(12, SECONDS).removeMember(request)))
+                    .hasMessageContainingAll("report", "waits for the scheduled run on " + busy);
+            assertThat(node.members()).hasSize(3);
+            assertThat(runs.get(0).firing().leadership().isValid()).isTrue();
+            finish.countDown();
         }
     }
 

@@ -8,6 +8,7 @@ import io.evenkeel.internal.status.LocalView;
 import io.evenkeel.internal.transport.Replies;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Done;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Outcomes;
 import io.evenkeel.proto.internal.Peer;
@@ -198,7 +199,9 @@ public final class ClusterChanges {
                 .anyMatch(each -> each.getId().equals(id) && each.getNamedJobs() > 0)) {
             // Once it is removed it can release nothing, and its jobs would wait for its lease to run out.
             drain(id, deadline);
+            requireNoRunOn(id);
         }
+
         commitRemoval(member, deadline);
         if (id.equals(view.state().id())) {
             // This node hears nothing more from the cluster.
@@ -213,6 +216,16 @@ public final class ClusterChanges {
                     Status.DEADLINE_EXCEEDED, id + " will be removed once a majority of the others is up");
         }
         return view.status();
+    }
+
+    private void requireNoRunOn(String id) {
+        for (JobState job : view.cluster().jobs().values()) {
+            if (job.getHolder().equals(id) && job.getIntent().getAwaitsRun()) {
+                throw Replies.refusal(
+                        Status.FAILED_PRECONDITION,
+                        id + " is drained, but not removed: " + RequestedHandover.underWay(job));
+            }
+        }
     }
 
     /** One that left or was dropped, and could come back. */

@@ -58,7 +58,7 @@ final class RequestedHandover {
 
     HistoryRecord awaitEnd(long deadline) throws InterruptedException {
         if (!view.await(cluster -> endIn(cluster).isPresent(), deadline)) {
-            throw Replies.refusal(Status.DEADLINE_EXCEEDED, "the hand-over is still under way");
+            throw Replies.refusal(Status.DEADLINE_EXCEEDED, underWay(jobIn(view.cluster())));
         }
         HistoryRecord end = endIn(view.cluster()).orElseThrow();
         if (end.getOutcome().equals(MoveOutcomes.ABORTED)) {
@@ -75,6 +75,14 @@ final class RequestedHandover {
                 cluster -> endIn(cluster).filter(HistoryRecord::hasGapMillis).isPresent(),
                 System.nanoTime() + timing.leaseNanos());
         return endIn(view.cluster()).orElse(end);
+    }
+
+    /** Why a hand-over that has begun has not ended. */
+    static String underWay(JobState job) {
+        return job.getIntent().getAwaitsRun()
+                ? "the hand-over of %s waits for the scheduled run on %s; stopping that node cuts the run short"
+                        .formatted(job.getName(), job.getHolder())
+                : "the hand-over is still under way";
     }
 
     private boolean hasBegun() throws InterruptedException {

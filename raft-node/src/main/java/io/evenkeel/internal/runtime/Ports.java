@@ -31,6 +31,9 @@ final class Ports {
     static void open(NodeParts parts, Predicate<String> reachable, Closers closers) {
         Address address = parts.config.address();
         String host = parts.config.listenHost();
+        if (!host.equals(address.host())) {
+            parts.threads.log().info(LOG, "{}: binds to {}", parts.config.id(), host);
+        }
         ConnectionLimits limits = ConnectionLimits.ofThisProcess();
         TlsFiles tls = parts.network.tls();
         boolean secured = tls != null;
