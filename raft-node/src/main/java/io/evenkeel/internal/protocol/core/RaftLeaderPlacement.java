@@ -36,9 +36,17 @@ final class RaftLeaderPlacement {
             awayTries = 0;
         } else if (stalled || (closing && logIsIdle)) {
             away(step, job, stalled);
-        } else if (logIsIdle && !job.hasIntent()) {
+        } else if (logIsIdle && !job.hasIntent() && hasBegun(job)) {
             step.view.session(job.getSession()).ifPresent(session -> toHolder(step, session));
         }
+    }
+
+        /**
+     * A successor logs its gap once it leads. An election before that can keep the news of its grant from it, which on
+     * slow disks outlasts its patience.
+     */
+    private static boolean hasBegun(JobState job) {
+        return job.getAnnotations() > 0 || job.getLastMove().getFrom().isEmpty();
     }
 
     /** A holder that takes Raft leadership and soon loses it again is backed off like one that never took it. */

@@ -118,6 +118,23 @@ class HandoverStoriesTest {
         });
     }
 
+        /** The election could cut the successor off from the news of its grant, for many seconds on slow disks. */
+    @Test
+    void raftLeadershipFollowsOnlyOnceTheSuccessorLeads() {
+        Story.tell(story -> {
+            Machine successor = story.best();
+            story.world.operator.transfer(successor);
+            story.await("the grant", () -> story.view().defaultJob().getHolder().equals(successor.id), LEASE);
+            successor.applyStalledUntil = story.world.now() + LEASE / 2;
+            Term before = story.world.raft.term();
+
+            story.awaitTurn(LEASE);
+
+            assertThat(story.world.raft.term()).isSameAs(before);
+            story.await("a new term", () -> story.world.raft.term() != before, LEASE);
+        });
+    }
+
     @Test
     void raftTransferThatIsLateHoldsNoHandOverUp() {
         for (long percent : new long[] {30, 70, 110, 190, 270}) {
