@@ -11,7 +11,6 @@ import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.state.log.Reasons;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * is alive and caught up, by renewing its session after it has applied the intent.
  */
 final class OutgoingHandover {
-    private static final long SETTLE_NANOS_PER_MEMBER = 5_000_000;
-
     private final RetryTimer intend = new RetryTimer();
     private final RetryTimer abort = new RetryTimer();
     private @Nullable Departure wish;
@@ -29,7 +26,6 @@ final class OutgoingHandover {
     private boolean intended;
     private long following;
     private long followingNanos;
-    private @Nullable Long readyNanos;
     private @Nullable String failure;
 
     /** The holder wants to leave, with or without a successor. The first reason stands. */
@@ -82,18 +78,14 @@ final class OutgoingHandover {
         if (following != intent.getNumber()) {
             following = intent.getNumber();
             followingNanos = step.now;
-            readyNanos = null;
             failure = null;
             abort.reset();
         }
         String target = intent.getTarget();
         if (failure == null) {
             if (target.isEmpty() || isReady(step, job, intent)) {
-                return target.isEmpty() || hasSettled(step)
-                        ? Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target))
-                        : Optional.empty();
+                return Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target));
             }
-
             failure = failureOf(step, job, target);
             if (failure == null) {
                 return Optional.empty();
@@ -107,15 +99,6 @@ final class OutgoingHandover {
                             .setDetail(failure)));
         }
         return wish();
-    }
-
-    /** The others have yet to take in the target's renewal. A release on its heels would queue, with nobody leading. */
-    private boolean hasSettled(Step step) {
-        readyNanos = Objects.requireNonNullElse(readyNanos, step.now);
-        long settledNanos = readyNanos
-                + Math.min(SETTLE_NANOS_PER_MEMBER * step.view.members().size(), step.timing.retryNanos());
-        step.wakeAt(settledNanos);
-        return step.isPast(settledNanos);
     }
 
     private static boolean isReady(Step step, JobState job, Intent intent) {
