@@ -41,7 +41,7 @@ final class RaftLeaderPlacement {
         }
     }
 
-        /**
+    /**
      * A successor logs its gap once it leads. An election before that can keep the news of its grant from it, which on
      * slow disks outlasts its patience.
      */

@@ -118,7 +118,7 @@ class HandoverStoriesTest {
         });
     }
 
-        /** The election could cut the successor off from the news of its grant, for many seconds on slow disks. */
+    /** The election could cut the successor off from the news of its grant, for many seconds on slow disks. */
     @Test
     void raftLeadershipFollowsOnlyOnceTheSuccessorLeads() {
         Story.tell(story -> {
