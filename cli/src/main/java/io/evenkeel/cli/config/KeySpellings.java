@@ -7,7 +7,7 @@ import io.evenkeel.state.settings.Settings;
 import java.util.Locale;
 import java.util.Optional;
 
-/** KeySpellings as people spell them: {@code data-dir}, {@code data_dir}, {@code dataDir} and {@code DATA_DIR} are one key. */
+/** Keys as people spell them: {@code data-dir}, {@code data_dir}, {@code dataDir} and {@code DATA_DIR} are one key. */
 final class KeySpellings {
     private static final CharMatcher SEPARATORS = CharMatcher.anyOf("._- ");
 

@@ -14,7 +14,6 @@ import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
-import org.apache.ratis.rpc.CallId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.FollowerInfo;
 import org.apache.ratis.server.leader.LeaderState;
@@ -280,11 +279,11 @@ public final class Appender extends LogAppenderBase {
 
     @Override
     public long getCallId() {
-        return CallId.get();
+        return CALL_ID;
     }
 
     @Override
     public Comparator<Long> getCallIdComparator() {
-        return CallId.getComparator();
+        return Comparator.naturalOrder();
     }
 }

@@ -1,10 +1,8 @@
 package io.evenkeel.internal.ratis.replication;
 
 import io.evenkeel.internal.protocol.Timing;
-import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
@@ -56,27 +54,17 @@ final class SlowVotes {
             // In this order, and never lowered: Ratis must not find the minimum above the maximum.
             RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMax(live, longest);
             RaftServerConfigKeys.Rpc.setFirstElectionTimeoutMin(live, longest);
-            isFirstElection(raft).set(true);
+            PrivateRatis.setFirstElection(raft, true);
         }
     }
 
     /** A candidate that loses starts its timer as a follower just before Ratis would forget. */
     void releaseTimeout(RaftServer.Division raft) {
-        isFirstElection(raft).set(false);
+        PrivateRatis.setFirstElection(raft, false);
     }
 
     private long extraNanos() {
         Late last = late;
         return last == null || preVotes.hasHeardFromLeaderSince(last.askedNanos()) ? 0 : 2 * last.tookNanos();
-    }
-
-    private static AtomicBoolean isFirstElection(RaftServer.Division raft) {
-        try {
-            Field field = raft.getClass().getDeclaredField("firstElectionSinceStartup");
-            field.setAccessible(true);
-            return (AtomicBoolean) field.get(raft);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("this is not the Ratis that Evenkeel was built with", e);
-        }
     }
 }

@@ -73,18 +73,13 @@ final class ReplicaMachine extends DurableMachine {
     void loadSnapshot() throws IOException {
         SingleFileSnapshotInfo snapshot = storage.loadLatestSnapshot();
         if (snapshot != null) {
-            replica = load(snapshot.getFile().getPath());
+            try {
+                replica = Snapshots.read(snapshot.getFile().getPath());
+            } catch (Damage e) {
+                throw new IOException(e.getMessage(), e);
+            }
             setLastAppliedTermIndex(snapshot.getTermIndex());
             publish();
-        }
-    }
-
-    private ImportingState load(Path snapshot) throws IOException {
-        try {
-            return Snapshots.read(snapshot);
-        } catch (IOException | Damage e) {
-            events.failed("cannot load a snapshot: " + e.getMessage(), e);
-            throw new IOException(e);
         }
     }
 
