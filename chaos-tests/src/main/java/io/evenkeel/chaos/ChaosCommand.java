@@ -1,11 +1,9 @@
 package io.evenkeel.chaos;
 
 import io.evenkeel.chaos.check.Judgement;
-import io.evenkeel.chaos.cluster.Release;
 import io.evenkeel.chaos.disk.FaultyDisk;
 import io.evenkeel.chaos.faults.ChaosRun;
 import io.evenkeel.chaos.process.Checkout;
-import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,26 +71,19 @@ final class ChaosCommand implements Callable<Integer> {
         System.setProperty("verbose", Boolean.toString(verbose));
         int share = (faults - 1) / nodes.size() + 1;
         boolean kept = true;
-        Path classes = Files.createTempDirectory(Files.createDirectories(out), "classes-");
-        try {
-            Release release = Release.archivedIn(classes.toAbsolutePath());
-            for (int size : nodes) {
-                kept &= run(release, new ChaosRun(seed, size, jobs, share, Duration.ofMillis(leaseMillis)));
-            }
-        } finally {
-            Disk.deleteTree(classes);
+        for (int size : nodes) {
+            kept &= run(new ChaosRun(seed, size, jobs, share, Duration.ofMillis(leaseMillis)));
         }
-
         System.out.println(kept ? "Every promise was kept." : "A promise was broken.");
         return kept ? 0 : 1;
     }
 
-    private boolean run(Release release, ChaosRun run) throws IOException, InterruptedException {
-        Path directory = Files.createTempDirectory(out, run.size() + "-nodes-");
+    private boolean run(ChaosRun run) throws IOException, InterruptedException {
+        Path directory = Files.createTempDirectory(Files.createDirectories(out), run.size() + "-nodes-");
         System.out.println(run.command() + "\n  logs and timeline: " + directory);
         long beganNanos = System.nanoTime();
         reported = 0;
-        Judgement judgement = run.run(release, directory, this::report);
+        Judgement judgement = run.run(directory, this::report);
         System.out.print(judgement.summary().indent(2));
         judgement.violations().stream()
                 .limit(VIOLATIONS_SHOWN)

@@ -45,7 +45,7 @@ final class NextRelease {
         assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
                 .as("the exit status of javac")
                 .isZero();
-        return new Release(classes + File.pathSeparator + Release.THIS.classPath(), List.of(), settings);
+        return new Release(classes + File.pathSeparator + Release.THIS.classPath(), settings);
     }
 
     /** The compiler copies a constant into each class that names it, so those are compiled again too. */

@@ -3,7 +3,6 @@ package io.evenkeel.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.chaos.check.Judgement;
-import io.evenkeel.chaos.cluster.Release;
 import io.evenkeel.chaos.faults.ChaosRun;
 import io.evenkeel.chaos.history.Kind;
 import java.time.Duration;
@@ -17,7 +16,7 @@ class SeededRunTest {
         ChaosRun run = new ChaosRun(Long.getLong("seed", 1), 3, 9, 12, Duration.ofSeconds(1));
         System.out.println(run.command());
 
-        Judgement judgement = run.run(Release.THIS, RealCluster.evidenceFor(getClass()), done -> {});
+        Judgement judgement = run.run(RealCluster.evidenceFor(getClass()), done -> {});
 
         System.out.println(judgement.summary());
         assertThat(judgement.untimedViolations()).isEmpty();

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -90,10 +89,6 @@ public final class Cluster implements AutoCloseable {
     /** Returns at once, for a node that may refuse to start. */
     public void launch(String id) {
         processes.put(id, new NodeProcess(specOf(id), store, journal));
-    }
-
-    public void installEverywhere(Release release) {
-        ids.forEach(id -> install(id, release));
     }
 
     /** The node runs it from its next start. */
@@ -211,13 +206,12 @@ public final class Cluster implements AutoCloseable {
                 lists.computeIfAbsent(id, first -> members()).stream()
                         .map(m -> m + "=" + network.listed(m))
                         .collect(Collectors.joining(",")));
-        List<String> flags = new ArrayList<>(List.of(
+        List<String> flags = List.of(
                 "-Djdk.net.hosts.file=" + network.hostsFile(id),
                 // A JVM otherwise remembers an address for 30 s, and a test would only sit that out.
                 "-Dsun.net.inetaddr.ttl=1",
                 "-Djobs=" + namedJobs,
-                "-Dverbose=" + Boolean.getBoolean("verbose")));
-        flags.addAll(release.jvmFlags());
+                "-Dverbose=" + Boolean.getBoolean("verbose"));
 
         UnaryOperator<List<String>> wrapper = disks.containsKey(id) ? disk(id)::around : UnaryOperator.identity();
         return new NodeProcess.Spec(id, own, usualLoad(id), flags, release.classPath(), wrapper, log(id).path());

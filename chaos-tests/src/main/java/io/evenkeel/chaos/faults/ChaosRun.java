@@ -2,7 +2,6 @@ package io.evenkeel.chaos.faults;
 
 import io.evenkeel.chaos.check.Judgement;
 import io.evenkeel.chaos.cluster.Cluster;
-import io.evenkeel.chaos.cluster.Release;
 import io.evenkeel.chaos.cluster.Stuck;
 import io.evenkeel.chaos.cluster.Waits;
 import io.evenkeel.chaos.history.Event;
@@ -40,11 +39,9 @@ public record ChaosRun(long seed, int size, int namedJobs, int faults, Duration 
      *
      * @param progress hears the number of faults so far
      */
-    public Judgement run(Release release, Path directory, IntConsumer progress)
-            throws IOException, InterruptedException {
+    public Judgement run(Path directory, IntConsumer progress) throws IOException, InterruptedException {
         ExecutorService threads = Executors.newCachedThreadPool();
         try (Cluster cluster = new Cluster(size, namedJobs, settings(), directory)) {
-            cluster.installEverywhere(release);
             Files.writeString(directory.resolve("seed.txt"), command() + "\n");
             // A run that is stopped by hand is the one whose timeline is wanted most.
             Thread onExit = new Thread(new FutureTask<>(cluster::judge));
