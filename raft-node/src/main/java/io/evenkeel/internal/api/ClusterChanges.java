@@ -171,11 +171,10 @@ public final class ClusterChanges {
         List<MemberStatus> rest = status.getMembersList().stream()
                 .filter(other -> !other.getId().equals(id))
                 .toList();
-        long up = rest.stream().filter(member -> !member.hasAbsence()).count();
         return status.toBuilder()
                 .clearMembers()
                 .addAllMembers(rest)
-                .setFailuresTolerated(Math.max(0, MemberChanges.failuresTolerated(rest.size(), up)))
+                .setFailuresTolerated(MemberChanges.failuresTolerated(rest))
                 .build();
     }
 
@@ -223,7 +222,7 @@ public final class ClusterChanges {
             if (job.getHolder().equals(id) && job.getIntent().getAwaitsRun()) {
                 throw Replies.refusal(
                         Status.FAILED_PRECONDITION,
-                        id + " is drained, but not removed: " + RequestedHandover.underWay(job));
+                        id + " is drained, but not removed. " + RequestedHandover.underWay(job));
             }
         }
     }

@@ -78,10 +78,7 @@ final class RequestedDrain {
     private JobStatus.Builder explained(ClusterView cluster, JobState job) {
         JobStatus.Builder status = cluster.jobStatus(job.getName()).toBuilder();
         if (job.hasIntent()) {
-            return status.setExplanation(
-                    job.getIntent().getAwaitsRun()
-                            ? "It moves when its scheduled run ends. Stopping the node cuts the run short."
-                            : "Its hand-over is still under way.");
+            return status.setExplanation(RequestedHandover.underWay(job));
         }
         boolean offeredElsewhere = job.getCandidatesList().stream()
                 .anyMatch(other -> !other.getNode().equals(id));

@@ -80,9 +80,9 @@ final class RequestedHandover {
     /** Why a hand-over that has begun has not ended. */
     static String underWay(JobState job) {
         return job.getIntent().getAwaitsRun()
-                ? "the hand-over of %s waits for the scheduled run on %s; stopping that node cuts the run short"
+                ? "The hand-over of %s waits for the scheduled run on %s. Stopping that node cuts the run short."
                         .formatted(job.getName(), job.getHolder())
-                : "the hand-over is still under way";
+                : "The hand-over is still under way.";
     }
 
     private boolean hasBegun() throws InterruptedException {

@@ -13,17 +13,16 @@ final class MemberReport {
     private MemberReport() {}
 
     static void addTo(ClusterStatus.Builder status, Notice notice) {
-        int up = status.getMembersCount();
+
         for (Absentee absentee : notice.getAbsenteesList()) {
             for (int i = 0; i < status.getMembersCount(); i++) {
                 MemberStatus member = status.getMembers(i);
                 if (member.getId().equals(absentee.getPeer().getId())) {
                     status.setMembers(i, member.toBuilder().setAbsence(absentee.getLeaving() ? "leaving" : "silent"));
-                    up--;
                 }
             }
         }
-        status.setFailuresTolerated(Math.max(0, MemberChanges.failuresTolerated(status.getMembersCount(), up)));
+        status.setFailuresTolerated(MemberChanges.failuresTolerated(status.getMembersList()));
         for (Applicant applicant : notice.getApplicantsList()) {
             Joiner.Builder joiner = Joiner.newBuilder()
                     .setId(applicant.getPeer().getId())

@@ -4,6 +4,7 @@ import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.Wish;
+import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.log.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,8 +33,14 @@ public final class MemberChanges {
 
     private MemberChanges() {}
 
-    /** How many more members may fail before the majority does; negative if it has. */
-    public static int failuresTolerated(int members, long up) {
+    /** How many more of the members in a status may fail before the majority does. */
+    public static int failuresTolerated(List<MemberStatus> members) {
+        long up = members.stream().filter(member -> !member.hasAbsence()).count();
+        return Math.max(0, failuresTolerated(members.size(), up));
+    }
+
+    /** Negative if the majority has failed. */
+    private static int failuresTolerated(int members, long up) {
         return (int) up - (members / 2 + 1);
     }
 
