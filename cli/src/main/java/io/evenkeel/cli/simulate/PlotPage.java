@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Iterables;
 import com.google.common.io.Resources;
 import com.google.gson.stream.JsonWriter;
+import io.evenkeel.internal.http.Dashboard;
 import io.evenkeel.internal.http.Json;
 import io.evenkeel.state.replay.Result;
 import java.io.IOException;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.util.List;
-import java.util.Properties;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -27,10 +26,10 @@ final class PlotPage {
         // So that no name can end the script element that holds the data.
         json.setHtmlSafe(true);
         Json.writeAndClose(json, data(title, simulation));
-        String uplot = uplotDirectory();
+        String uplot = "/" + Dashboard.UPLOT;
         return resource("plot.html")
-                .replace("/*library-style*/", resource(uplot + "dist/uPlot.min.css"))
-                .replace("/*library*/", resource(uplot + "dist/uPlot.iife.min.js"))
+                .replace("/*library-style*/", resource(uplot + "uPlot.min.css"))
+                .replace("/*library*/", resource(uplot + "uPlot.iife.min.js"))
                 .replace("/*script*/", resource("plot.js"))
                 .replace("/*data*/", data.toString());
     }
@@ -75,12 +74,6 @@ final class PlotPage {
 
     private static List<?> series(List<PlotPoint> points, Function<PlotPoint, ?> value) {
         return points.stream().map(value).toList();
-    }
-
-    private static String uplotDirectory() throws IOException {
-        Properties webjar = new Properties();
-        webjar.load(new StringReader(resource("/META-INF/maven/org.webjars.npm/uplot/pom.properties")));
-        return "/META-INF/resources/webjars/uplot/" + webjar.getProperty("version") + "/";
     }
 
     private static String resource(String name) throws IOException {

@@ -1,5 +1,6 @@
 package io.evenkeel.client.internal;
 
+import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Arrays;
@@ -17,9 +18,9 @@ public record Address(String host, int port) {
     public static final int PORTS = 3;
 
     private static final int MAX_PORT = 65_536 - PORTS;
-    private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
-    private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
-    private static final Pattern IPV6 = Pattern.compile("[0-9a-f]{0,4}:[0-9a-f:.]{1,44}");
+    /** Guava would also take the name of an interface, and digits of any script. */
+    private static final Pattern IP_CHARACTERS = Pattern.compile("[0-9a-f:.]+");
+
     private static final String LABEL = "[a-z0-9]([a-z0-9-]*[a-z0-9])?";
     /** What gRPC will dial: of several labels, the last begins with a letter. */
     private static final Pattern NAME =
@@ -94,15 +95,7 @@ public record Address(String host, int port) {
     }
 
     private static Optional<InetAddress> ipOf(String host) {
-        boolean isV6 = IPV6.matcher(host).matches();
-        if (!isV6 && !IPV4.matcher(host).matches()) {
-            return Optional.empty();
-        }
-        try {
-            // The brackets keep a malformed address from being looked up as a name.
-            return Optional.of(InetAddress.getAllByName(isV6 ? "[" + host + "]" : host)[0]);
-        } catch (UnknownHostException e) {
-            return Optional.empty();
-        }
+        boolean isIp = IP_CHARACTERS.matcher(host).matches() && InetAddresses.isInetAddress(host);
+        return isIp ? Optional.of(InetAddresses.forString(host)) : Optional.empty();
     }
 }

@@ -9,9 +9,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The dashboard's files. A request picks one from a fixed list; its path never names a resource. */
-final class Dashboard {
+public final class Dashboard {
+    /** The chart library, as a resource. The simulator's page uses it too. */
+    public static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/dist/";
+
     private static final String OWN = "io/evenkeel/internal/http/dashboard-files/";
-    private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/dist/";
     private static final String SCRIPT = "text/javascript; charset=utf-8";
     private static final String STYLE = "text/css; charset=utf-8";
 

@@ -118,7 +118,7 @@ record Routes(
     private static Json json(Point point) {
         Json samples = new Json();
         for (int i = 0; i < point.members().size(); i++) {
-            samples.with(point.members().get(i), Math.rint(point.sample(i) * 10) / 10);
+            samples.with(point.members().get(i), Math.rint(point.samples().get(i) * 10) / 10);
         }
         return new Json()
                 .with("time_millis", point.timeMillis())

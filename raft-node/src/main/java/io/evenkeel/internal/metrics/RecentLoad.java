@@ -1,5 +1,6 @@
 package io.evenkeel.internal.metrics;
 
+import com.google.common.primitives.ImmutableDoubleArray;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.policy.PolicySettings;
@@ -13,47 +14,28 @@ import org.jspecify.annotations.Nullable;
 public final class RecentLoad {
     static final int MAX_POINTS = 600;
 
-    /** One cycle's samples. Points share one list of members for as long as the membership stays the same. */
-    public static final class Point {
-        private final long timeMillis;
-        private final long cycleMillis;
-        private final @Nullable String leader;
-        private final List<String> members;
-        private final float[] samples;
-
-        private Point(ClusterStatus status, List<String> members) {
-            this.timeMillis = status.getCycleTimeMillis();
-            this.cycleMillis = Durations.parse(status.getSettingsOrDefault(PolicySettings.CYCLE.key(), "1s"))
-                    .toMillis();
-            this.leader = status.hasLeader() ? status.getLeader() : null;
-            this.members = members;
-            this.samples = new float[members.size()];
-            for (int i = 0; i < samples.length; i++) {
-                MemberStatus member = status.getMembers(i);
-                samples[i] = member.hasSample() ? (float) member.getSample() : Float.NaN;
-            }
-        }
-
-        public long timeMillis() {
-            return timeMillis;
-        }
-
-        /** How long a cycle then was, which tells a slow beat from a silence. */
-        public long cycleMillis() {
-            return cycleMillis;
-        }
-
-        public @Nullable String leader() {
-            return leader;
-        }
-
-        public List<String> members() {
-            return members;
-        }
-
-        /** The sample of the member at that place in {@link #members()}; NaN if it was missing. */
-        public double sample(int member) {
-            return samples[member];
+    /**
+     * One cycle's samples. Points share one list of members for as long as the membership stays the same.
+     *
+     * @param cycleMillis how long a cycle then was, which tells a slow beat from a silence
+     * @param samples in the order of the members; NaN for a missing one
+     */
+    public record Point(
+            long timeMillis,
+            long cycleMillis,
+            @Nullable String leader,
+            List<String> members,
+            ImmutableDoubleArray samples) {
+        private static Point of(ClusterStatus status, List<String> members) {
+            return new Point(
+                    status.getCycleTimeMillis(),
+                    Durations.parse(status.getSettingsOrDefault(PolicySettings.CYCLE.key(), "1s"))
+                            .toMillis(),
+                    status.hasLeader() ? status.getLeader() : null,
+                    members,
+                    ImmutableDoubleArray.copyOf(status.getMembersList().stream()
+                            .map(member -> member.hasSample() ? member.getSample() : Double.NaN)
+                            .toList()));
         }
     }
 
@@ -72,7 +54,7 @@ public final class RecentLoad {
 
         List<String> members =
                 status.getMembersList().stream().map(MemberStatus::getId).toList();
-        points.addLast(new Point(status, last != null && last.members.equals(members) ? last.members : members));
+        points.addLast(Point.of(status, last != null && last.members.equals(members) ? last.members : members));
         if (points.size() > MAX_POINTS) {
             points.removeFirst();
         }

@@ -2,6 +2,7 @@ package io.evenkeel.client.internal.channel;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.evenkeel.client.internal.Address;
 import io.evenkeel.client.internal.tls.TlsFiles;
 import io.grpc.ChannelCredentials;
@@ -100,10 +101,6 @@ public final class Connections implements AutoCloseable {
     }
 
     private static ThreadFactory daemons(String name) {
-        return task -> {
-            Thread thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        };
+        return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
     }
 }
