@@ -2,16 +2,14 @@ package io.evenkeel.benchmarks.rig;
 
 import io.evenkeel.benchmarks.report.Missing;
 import io.evenkeel.chaos.process.Child;
+import io.evenkeel.cli.watchdog.Programs;
 import io.evenkeel.internal.transport.FreePorts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -96,10 +94,7 @@ public final class Etcd implements Servers {
     }
 
     private static String installed(String program) {
-        return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(":", -1))
-                .map(directory -> Path.of(directory, program))
-                .filter(Files::isExecutable)
-                .findFirst()
+        return Programs.find(program)
                 .orElseThrow(() -> new Missing(program + " is not on the PATH"))
                 .toString();
     }

@@ -1,7 +1,7 @@
 package io.evenkeel.chaos.disk;
 
 import io.evenkeel.chaos.process.Child;
-import java.io.File;
+import io.evenkeel.cli.watchdog.Programs;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -54,8 +53,7 @@ public final class FaultyDisk {
 
     public static boolean isAvailable() {
         return System.getProperty("os.name").equals("Linux")
-                && Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-                        .anyMatch(place -> Files.isExecutable(Path.of(place, "cc")));
+                && Programs.find("cc").isPresent();
     }
 
     private static Path libraryIn(Path directory) throws IOException {

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /**
  * Every node knows the others by the same names, but its own hosts file resolves them to a loopback address that is its
@@ -85,13 +86,20 @@ public final class Network implements AutoCloseable {
 
     private void writeHosts() throws IOException {
         for (String caller : ids) {
-            List<String> lines = new ArrayList<>(List.of("127.0.0.1 localhost"));
-            ids.forEach(
-                    id -> lines.add(seenBy(caller, id).host() + " " + listed(id).host()));
-            // A JVM reads the file afresh for each lookup, and must never find half of it.
-            Path draft = Files.write(directory.resolve("hosts.draft"), lines);
-            Files.move(draft, hostsFile(caller), StandardCopyOption.ATOMIC_MOVE);
+            publishHosts(
+                    hostsFile(caller),
+                    ids.stream()
+                            .map(id ->
+                                    seenBy(caller, id).host() + " " + listed(id).host()));
         }
+    }
+
+    /** A JVM reads the file afresh for each lookup, and must never find half of it. */
+    public static void publishHosts(Path file, Stream<String> lines) throws IOException {
+        Path draft = Files.write(
+                file.resolveSibling("hosts.draft"),
+                Stream.concat(Stream.of("127.0.0.1 localhost"), lines).toList());
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private static InetSocketAddress raftPort(Address address) {

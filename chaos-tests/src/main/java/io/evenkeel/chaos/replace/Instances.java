@@ -5,14 +5,13 @@ import io.evenkeel.chaos.cluster.Waits;
 import io.evenkeel.chaos.history.Event;
 import io.evenkeel.chaos.history.Journal;
 import io.evenkeel.chaos.history.Kind;
+import io.evenkeel.chaos.net.Network;
 import io.evenkeel.chaos.process.Signal;
 import io.evenkeel.chaos.workload.NodeProcess;
 import io.evenkeel.chaos.workload.Store;
 import io.evenkeel.internal.transport.FreePorts;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -124,12 +123,8 @@ final class Instances implements AutoCloseable {
         return new ArrayList<>(running.values().stream().map(Instance::host).toList());
     }
 
-    /** A JVM must never find half of the file. */
     private void publish(List<String> hosts) throws IOException {
-        List<String> lines = new ArrayList<>(List.of("127.0.0.1 localhost"));
-        hosts.forEach(host -> lines.add(host + " " + NAME));
-        Path draft = Files.write(directory.resolve("hosts.draft"), lines);
-        Files.move(draft, directory.resolve("hosts"), StandardCopyOption.ATOMIC_MOVE);
+        Network.publishHosts(directory.resolve("hosts"), hosts.stream().map(host -> host + " " + NAME));
     }
 
     @Override
