@@ -35,7 +35,7 @@ public final class Clusters {
     }
 
     public static List<HistoryRecord> history(TestCluster cluster, String id) {
-        return ((Node) cluster.node(id)).history().getRecordsList();
+        return ((Node) cluster.node(id)).cluster().history();
     }
 
     /** A job as that node's replica has it; empty of everything if there is no such job. */

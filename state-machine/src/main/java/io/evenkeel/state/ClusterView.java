@@ -87,9 +87,18 @@ public record ClusterView(
             return profile == null ? 0 : profile.getProcess();
         }
 
+        /** Empty if it advertises none. */
+        public String appAddress() {
+            return profile == null ? "" : profile.getAppAddress();
+        }
+
         public boolean isReluctant() {
             return profile != null && !profile.getReluctant().isEmpty();
         }
+    }
+
+    public List<String> memberIds() {
+        return members.stream().map(Member::id).toList();
     }
 
     public Optional<Member> member(String id) {

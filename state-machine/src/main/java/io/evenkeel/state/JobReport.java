@@ -1,6 +1,7 @@
 package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Candidate;
+import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Move;
 import io.evenkeel.proto.internal.Profile;
@@ -59,14 +60,17 @@ final class JobReport {
                 : Verdict.stay("too_many_jobs", "It cannot be offered, since " + Limits.TOO_MANY_JOBS + ".");
     }
 
+    static Verdict handingOver(Intent intent) {
+        return new Verdict(intent.getTarget(), "handing_over", intent.getExplanation(), 1);
+    }
+
     static Verdict stuckOnDrained(JobState job) {
         return Verdict.stay("no_candidate", job.getHolder() + " is drained, but no other node can take over.");
     }
 
     private static Verdict verdict(ClusterView view, JobState job) {
         if (job.hasIntent()) {
-            return new Verdict(
-                    job.getIntent().getTarget(), "handing_over", job.getIntent().getExplanation(), 1);
+            return handingOver(job.getIntent());
         }
         Optional<String> other = view.possibleSuccessors(job).findFirst();
         if (!Jobs.isHeld(job)) {

@@ -5,7 +5,6 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.HandoverStatus;
 import io.evenkeel.proto.v1.MemberStatus;
-import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.members.Member;
 import io.evenkeel.state.policy.NodeFigures;
 import io.evenkeel.state.policy.PolicySettings;
@@ -77,16 +76,14 @@ final class StatusReport {
             return Verdict.stay("no_eligible_node", "No member may lead: each is never-lead, ineligible or starting.");
         }
         if (job.hasIntent()) {
-            return new Verdict(
-                    job.getIntent().getTarget(), "handing_over", job.getIntent().getExplanation(), 1);
+            return JobReport.handingOver(job.getIntent());
         }
         if (cluster.leader().isEmpty()) {
             return new Verdict(ranking.get(0), "no_leader", "No member leads; " + ranking.get(0) + " ranks first.", 1);
         }
         Verdict verdict = cluster.judge.verdict();
         if (verdict.moves() && cluster.judge.advises()) {
-            String explanation = Reasons.extend(verdict.explanation(), "; in advise mode nothing moves");
-            return new Verdict(verdict.target(), "advised", explanation, 1);
+            return Verdict.advised(verdict.target(), verdict.explanation());
         }
         return verdict;
     }

@@ -31,8 +31,7 @@ public final class RecoverCommand implements Callable<Integer> {
     public Integer call() {
         Recovery done = Recovery.run(dataDir, System.currentTimeMillis());
         String id = done.survivor().getId();
-        List<String> others = done.before().members().stream()
-                .map(member -> member.peer().getId())
+        List<String> others = done.before().memberIds().stream()
                 .filter(other -> !other.equals(id))
                 .toList();
         done.damage().ifPresent(damage -> terminal.note(damage + "; the latest settings and history may be lost"));

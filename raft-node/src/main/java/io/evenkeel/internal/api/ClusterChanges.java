@@ -45,7 +45,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** An operator's changes, each carried through to its result. Every method blocks, and fails with a gRPC status. */
 public final class ClusterChanges {
@@ -191,7 +190,8 @@ public final class ClusterChanges {
         Peer member = before.member(id).orElseThrow().peer();
         // Asked first, so that a removal that will be refused does not move the leader.
         retrying(() -> log.checkRemoval(id), deadline);
-        if (view.leader().getLeader().equals(id) && before.ranking().size() > 1) {
+        if (view.state().leader(Jobs.DEFAULT, System.nanoTime()).getLeader().equals(id)
+                && before.ranking().size() > 1) {
             handOver(Jobs.DEFAULT, "", Reasons.REMOVED, deadline);
         }
         if (view.cluster().status().getMembersList().stream()
@@ -255,9 +255,7 @@ public final class ClusterChanges {
 
     private void requireMember(String id) {
         if (view.cluster().member(id).isEmpty()) {
-            String ids = view.cluster().members().stream()
-                    .map(member -> member.peer().getId())
-                    .collect(Collectors.joining(", "));
+            String ids = String.join(", ", view.cluster().memberIds());
             throw Replies.refusal(Status.NOT_FOUND, Limits.clip(id) + " is not a member; the members are " + ids);
         }
     }

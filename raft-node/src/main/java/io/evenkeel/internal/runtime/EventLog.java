@@ -94,7 +94,7 @@ final class EventLog {
             tellMembers(view);
             tellAttempts(view);
             tellGrace(view.status(), now);
-            tellLeader(state.leader(now), view);
+            tellLeader(state.leader(Jobs.DEFAULT, now), view);
             last = state;
         }
     }
@@ -134,8 +134,8 @@ final class EventLog {
     }
 
     private void tellMembers(ClusterView view) {
-        List<String> ids = idsOf(view);
-        if (!ids.isEmpty() && (last == null || !ids.equals(idsOf(last.view())))) {
+        List<String> ids = view.memberIds();
+        if (!ids.isEmpty() && (last == null || !ids.equals(last.view().memberIds()))) {
             log.info(LOG, "{}: members are {}", id, String.join(", ", ids));
         }
     }
@@ -166,9 +166,5 @@ final class EventLog {
                     .orElse("");
             log.info(LOG, "{}: {}{}", id, current, why);
         }
-    }
-
-    private static List<String> idsOf(ClusterView view) {
-        return view.members().stream().map(member -> member.peer().getId()).toList();
     }
 }

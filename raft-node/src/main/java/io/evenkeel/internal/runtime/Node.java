@@ -19,7 +19,6 @@ import io.evenkeel.internal.metrics.MetricValues;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.proto.v1.ClusterStatus;
-import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.log.Reasons;
@@ -159,10 +158,7 @@ public final class Node implements Evenkeel {
     @Override
     public List<Member> members() {
         return parts.view.cluster().members().stream()
-                .map(member -> new Member(
-                        member.id(),
-                        member.peer().getAddress(),
-                        Optional.ofNullable(member.profile()).flatMap(profile -> unlessEmpty(profile.getAppAddress()))))
+                .map(member -> new Member(member.id(), member.peer().getAddress(), unlessEmpty(member.appAddress())))
                 .toList();
     }
 
@@ -199,10 +195,6 @@ public final class Node implements Evenkeel {
 
     public ClusterView cluster() {
         return parts.view.cluster();
-    }
-
-    public History history() {
-        return parts.view.history();
     }
 
     @Override

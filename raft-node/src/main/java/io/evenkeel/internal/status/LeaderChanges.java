@@ -2,7 +2,6 @@ package io.evenkeel.internal.status;
 
 import io.evenkeel.internal.protocol.session.Promises.Sighting;
 import io.evenkeel.proto.internal.JobState;
-import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.state.ClusterView;
 import java.util.HashSet;
 import java.util.List;
@@ -58,11 +57,7 @@ public final class LeaderChanges {
 
     private static List<List<String>> addresses(ClusterView view) {
         return view.members().stream()
-                .map(member -> List.of(
-                        member.id(),
-                        member.peer().getAddress(),
-                        Objects.requireNonNullElse(member.profile(), Profile.getDefaultInstance())
-                                .getAppAddress()))
+                .map(member -> List.of(member.id(), member.peer().getAddress(), member.appAddress()))
                 .toList();
     }
 }

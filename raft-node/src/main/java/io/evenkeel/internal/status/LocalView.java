@@ -4,7 +4,6 @@ import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.GetJobsRequest;
 import io.evenkeel.proto.v1.History;
 import io.evenkeel.proto.v1.JobList;
-import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.state.ClusterView;
 import java.util.List;
 import java.util.Optional;
@@ -66,10 +65,6 @@ public final class LocalView {
 
     public ClusterView cluster() {
         return state.view();
-    }
-
-    public LeaderInfo leader() {
-        return state.leader(System.nanoTime());
     }
 
     public ClusterStatus status() {

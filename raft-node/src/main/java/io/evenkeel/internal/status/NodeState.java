@@ -4,12 +4,10 @@ import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.session.Promises;
 import io.evenkeel.proto.internal.JobState;
-import io.evenkeel.proto.internal.Profile;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.ClusterView;
-import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.policy.Verdict;
 import java.util.Map;
 import java.util.Optional;
@@ -39,12 +37,7 @@ public record NodeState(
         return new NodeState(id, timing, view, Map.of(), Map.of(), null, why, null);
     }
 
-    /** How long the default job's known leader stays known without further news; 0 if there is none. */
-    public long leaderKnownForNanos(long now) {
-        return leaderKnownForNanos(view.defaultJob(), now);
-    }
-
-    /** Likewise for any job. */
+    /** How long the job's known leader stays known without further news; 0 if there is none. */
     public long leaderKnownForNanos(JobState job, long now) {
         if (job.getHolder().equals(id)) {
             Lease lease = leases.get(job.getName());
@@ -65,21 +58,15 @@ public record NodeState(
         return next;
     }
 
-    public LeaderInfo leader(long now) {
-        return leader(Jobs.DEFAULT, now);
-    }
-
     /** A job that nobody offers or holds has no leader, and token 0. */
     public LeaderInfo leader(String name, long now) {
         JobState job = view.jobs().getOrDefault(name, JobState.getDefaultInstance());
         LeaderInfo.Builder info = LeaderInfo.newBuilder().setNode(id).setToken(job.getToken());
         if (leaderKnownForNanos(job, now) > 0) {
             info.setLeader(job.getHolder());
-            view.member(job.getHolder()).ifPresent(holder -> {
-                Profile profile = holder.profile();
-                info.setAddress(holder.peer().getAddress())
-                        .setAppAddress(profile == null ? "" : profile.getAppAddress());
-            });
+            view.member(job.getHolder())
+                    .ifPresent(holder ->
+                            info.setAddress(holder.peer().getAddress()).setAppAddress(holder.appAddress()));
         }
         return info.build();
     }
@@ -104,7 +91,7 @@ public record NodeState(
         if (warning != null) {
             status.addWarnings(id + ": " + warning);
         }
-        long knownForNanos = leaderKnownForNanos(now);
+        long knownForNanos = leaderKnownForNanos(view.defaultJob(), now);
         if (knownForNanos > 0) {
             return status.setLeaseRemainingMillis(status.getLeader().equals(id) ? Timing.millisUp(knownForNanos) : 0);
         }

@@ -24,7 +24,6 @@ import io.evenkeel.proto.internal.Revision;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.HistoryRecord;
 import io.evenkeel.state.ClusterState;
-import io.evenkeel.state.ClusterView;
 import io.evenkeel.state.SnapshotException;
 import io.evenkeel.state.SnapshotFormat;
 import io.evenkeel.state.job.Jobs;
@@ -231,8 +230,7 @@ final class OldState {
     }
 
     private List<String> membersBut(String node) {
-        return scratch.view().members().stream()
-                .map(ClusterView.Member::id)
+        return scratch.view().memberIds().stream()
                 .filter(id -> !id.equals(node))
                 .toList();
     }

@@ -161,11 +161,7 @@ public final class Members {
         if (!Limits.isValidAddress(peer.getAddress()) || peer.getIncarnation().length() > Limits.MAX_ID_LENGTH) {
             throw Refusal.invalid("the address or incarnation of " + peer.getId() + " is malformed");
         }
-        return Peer.newBuilder()
-                .setId(peer.getId())
-                .setIncarnation(peer.getIncarnation())
-                .setAddress(peer.getAddress())
-                .build();
+        return peer;
     }
 
     // A well-formed profile is kept exactly as it came, since a node declares again until its replica shows it.
@@ -186,20 +182,10 @@ public final class Members {
         if (profile.getLeaseMillis() < 0 || profile.getLeaseMillis() > Limits.MAX_LEASE_MILLIS) {
             throw Refusal.invalid("a lease is at most 24h");
         }
-        return Profile.newBuilder()
-                .setProcess(profile.getProcess())
-                .setLeaseMillis(profile.getLeaseMillis())
-                .setMinToken(profile.getMinToken())
-                .setOldestVersion(profile.getOldestVersion())
-                .setNewestVersion(profile.getNewestVersion())
+        return profile.toBuilder()
                 .setPriority(Limits.priority(profile.getPriority()))
-                .setNeverLead(profile.getNeverLead())
-                .setStandsIn(profile.getStandsIn())
-                .setHasParticipant(profile.getHasParticipant())
                 .setIneligible(Limits.clip(profile.getIneligible()))
                 .setReluctant(Limits.clip(profile.getReluctant()))
-                .setAppAddress(profile.getAppAddress())
-                .putAllSettings(profile.getSettingsMap())
                 .build();
     }
 }

@@ -28,11 +28,7 @@ public final class JobVerdicts {
         Advice advice = job.getAdvice();
         boolean outdated = advice.getReason().equals(Reasons.LOAD) && trend.lately() <= settings.comfort();
         if (state.judge().getAdvise() && isStanding(job, state.cycle()) && !outdated) {
-            return new Verdict(
-                    advice.getTarget(),
-                    "advised",
-                    Reasons.extend(advice.getExplanation(), "; in advise mode nothing moves"),
-                    1);
+            return Verdict.advised(advice.getTarget(), advice.getExplanation());
         }
         return byLoad(holder, trend, settings);
     }

@@ -1,5 +1,7 @@
 package io.evenkeel.state.policy;
 
+import io.evenkeel.state.log.Reasons;
+
 /**
  * Stay, or move to a node.
  *
@@ -18,6 +20,11 @@ public record Verdict(String target, String reason, String explanation, double p
 
     public static Verdict stay(String reason, String explanation) {
         return new Verdict("", reason, explanation, 0);
+    }
+
+    /** A move that advise mode holds back. */
+    public static Verdict advised(String target, String explanation) {
+        return new Verdict(target, "advised", Reasons.extend(explanation, "; in advise mode nothing moves"), 1);
     }
 
     static Verdict notYet(String reason, String explanation, double progress) {

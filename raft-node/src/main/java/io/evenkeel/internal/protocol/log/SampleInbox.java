@@ -77,16 +77,11 @@ final class SampleInbox {
         return taken;
     }
 
-    /** Copied field by field, so that nothing but a sample's own few bytes reaches the log. */
+    /** Only so much text and so many costs reach the log. */
     private static Sample bounded(String node, Sample sample, int members) {
-        Sample.Builder bounded = Sample.newBuilder()
-                .setNode(node)
-                .setSerial(sample.getSerial())
-                .setLeaderCostIsPartial(sample.getLeaderCostIsPartial())
-                .setStarvedMillis(sample.getStarvedMillis())
-                .setProblem(Limits.clip(sample.getProblem()));
+        Sample.Builder bounded =
+                sample.toBuilder().setNode(node).clearJobCosts().setProblem(Limits.clip(sample.getProblem()));
         if (sample.hasLoad()) {
-            bounded.setLoad(sample.getLoad());
             int bytes = 0;
             for (Map.Entry<String, Double> cost : sample.getJobCostsMap().entrySet()) {
                 bytes += CostRule.bytesOf(cost.getKey());
@@ -94,9 +89,6 @@ final class SampleInbox {
                     bounded.putJobCosts(cost.getKey(), cost.getValue());
                 }
             }
-        }
-        if (sample.hasLeaderCost()) {
-            bounded.setLeaderCost(sample.getLeaderCost());
         }
         return bounded.build();
     }
