@@ -62,7 +62,7 @@ final class StatusText {
             notes.add("drained");
         }
         if (member.hasSampleProblem() && !member.getWhy().contains(member.getSampleProblem())) {
-            notes.add("no sample: " + member.getSampleProblem());
+            notes.add("no load: " + member.getSampleProblem());
         }
         return String.join("; ", notes);
     }

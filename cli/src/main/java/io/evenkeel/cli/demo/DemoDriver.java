@@ -21,7 +21,7 @@ final class DemoDriver {
     static final Duration POLL = Duration.ofMillis(250);
     static final double CALM_LOAD = 50;
 
-    private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
+    static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
     private static final double FULL_LOAD = 80;
     private static final int MAX_BUSY_LOOPS = 7;
 

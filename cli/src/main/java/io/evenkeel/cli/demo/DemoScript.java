@@ -23,7 +23,6 @@ final class DemoScript {
     private static final Duration POLL = DemoDriver.POLL;
     private static final Duration QUICK_POLL = Duration.ofMillis(40);
     static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(5);
-    private static final Duration CYCLE = PolicySettings.defaults().get(PolicySettings.CYCLE);
     private static final long WARM_CYCLE = PolicySettings.defaults().get(PolicySettings.WARM_UP);
 
     private static final int NODES_IN_STORY = 3;
@@ -110,7 +109,7 @@ final class DemoScript {
         narrator.say("Hand-over: " + moved.getLeader() + " leads, token " + moved.getToken() + ", "
                 + driver.since(began) + " after the load began.");
         narrator.say("Why: " + record.getExplanation());
-        ClusterStatus settled = driver.watchFor(CYCLE.multipliedBy(2));
+        ClusterStatus settled = driver.watchFor(DemoDriver.CYCLE.multipliedBy(2));
         if (settled.getToken() != moved.getToken()) {
             throw new Failure("the leader changed again: " + recordOf(settled).getExplanation());
         }

@@ -38,7 +38,7 @@ final class Simulation implements Closeable {
     void run(ReplaySettings given, boolean everyPolicy, boolean plotting, Progress progress) throws IOException {
         TraceRow first = Objects.requireNonNull(trace.next(), "the reader refuses a trace with no rows");
         settings = given.begin(first);
-        for (String policy : everyPolicy ? policies() : List.of(settings.get(PolicySettings.NAME))) {
+        for (String policy : everyPolicy ? PolicySettings.POLICIES : List.of(settings.get(PolicySettings.NAME))) {
             runs.add(new PolicyReplay(trace.nodes(), settings.with(Map.of(PolicySettings.NAME.key(), policy))));
         }
         if (leaderCost != null && trace.hasLeaderCost()) {
@@ -94,9 +94,5 @@ final class Simulation implements Closeable {
         for (PolicyReplay run : runs) {
             run.transfers().close();
         }
-    }
-
-    private static List<String> policies() {
-        return List.of(PolicySettings.NAME.range().split(", "));
     }
 }

@@ -57,7 +57,7 @@ class StatusTextTest {
                 NODE  ROLE       LOAD  AVERAGE                ACCOUNT  NOTE
                 n1    leader     97.0     91.3  [#########.]        -
                 n2    candidate   4.0     10.0  [#.........]      150
-                n3    demoted       -        -                      -  silent; no sample: the load was NaN
+                n3    demoted       -        -                      -  silent; no load: the load was NaN
 
                 Policy       steady, mode advise (verdicts are not acted on)
                 Figures      leader cost 12.5

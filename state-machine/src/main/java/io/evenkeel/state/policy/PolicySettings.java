@@ -14,9 +14,10 @@ import java.util.stream.Stream;
 /** Every replicated setting. */
 public final class PolicySettings {
     public static final String ON_CHANGE = "on-change";
+    public static final List<String> POLICIES = List.of("steady", "threshold", "score");
 
-    public static final Setting<String> NAME = Setting.choice(
-            "policy.name", "steady", List.of("steady", "threshold", "score"), "The policy that decides who leads.");
+    public static final Setting<String> NAME =
+            Setting.choice("policy.name", "steady", POLICIES, "The policy that decides who leads.");
     public static final Setting<Duration> CYCLE =
             Setting.duration("policy.cycle", "1s", "50ms", "5m", "One sample from each node, and one verdict.");
     public static final Setting<Double> JITTER = Setting.number(

@@ -31,7 +31,7 @@ function newRow(id, chart) {
 function notes(member) {
   const found = [member.absence, member.why];
   if (member.sample_problem !== null && !member.why?.includes(member.sample_problem)) {
-    found.push(`no sample: ${member.sample_problem}`);
+    found.push(`no load: ${member.sample_problem}`);
   }
   if (member.drained && !member.why?.includes('drained')) found.push('drained');
   if (member.never_lead && member.why === null) found.push('never leads');
