@@ -6,6 +6,7 @@ import io.evenkeel.internal.disk.Disk;
 import io.evenkeel.internal.runtime.Node;
 import io.evenkeel.internal.runtime.NodeBuilder;
 import io.evenkeel.internal.transport.FreePorts;
+import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.state.job.Jobs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -258,7 +259,13 @@ public final class TestCluster implements AutoCloseable {
     private boolean isKnownToAll(String job, Leader leader) {
         return running.values().stream()
                 .filter(node -> !node.hasFailed() && !cuts.contains(List.of(leader.id(), node.id())))
-                .allMatch(node -> node.leader(job).equals(Optional.of(leader)));
+                .allMatch(node -> node.leader(job).equals(Optional.of(leader)) && hasLogged(node, job, leader));
+    }
+
+    /** A successor can lead before its own history shows that. */
+    private static boolean hasLogged(Node node, String job, Leader leader) {
+        JobState logged = node.cluster().jobs().get(job);
+        return logged != null && logged.getToken() == leader.token();
     }
 
     private Node runningNode(String id) {

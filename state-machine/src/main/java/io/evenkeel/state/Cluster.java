@@ -2,6 +2,7 @@ package io.evenkeel.state;
 
 import io.evenkeel.proto.internal.Cycle;
 import io.evenkeel.proto.internal.Declare;
+import io.evenkeel.proto.internal.Entry;
 import io.evenkeel.proto.internal.HashedState;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Peer;
@@ -143,6 +144,10 @@ final class Cluster {
 
     long sessionOf(Member member) {
         return sessions.of(member, members.roster(), index);
+    }
+
+    long nextToken(Entry entry) {
+        return tokens.next(members.minToken(), entry.getWallMillis());
     }
 
     void standBy(String id) throws Refusal {

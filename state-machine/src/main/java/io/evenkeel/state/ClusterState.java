@@ -8,6 +8,7 @@ import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.Outcome;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.internal.RaiseVersion;
+import io.evenkeel.proto.internal.Renew;
 import io.evenkeel.proto.internal.StateSnapshot;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.state.job.JobPacking;
@@ -212,12 +213,12 @@ public final class ClusterState {
             case SET_MODE -> cluster.setMode(command.getSetMode());
             case SET_SETTINGS -> cluster.setSettings(command.getSetSettings());
             case SET_DRAINED -> cluster.setDrained(command.getSetDrained());
-            case RENEW -> cluster.sessions.renew(command.getRenew(), cluster.members.roster(), cluster.index());
-            case EXPIRE -> grants.expire(command.getExpire());
+            case RENEW -> renew(command.getRenew(), entry);
+            case EXPIRE -> grants.expire(command.getExpire(), entry);
             case STANDBY -> cluster.standBy(command.getStandby().getNode());
             case OFFER -> offers.offer(command.getOffer());
             case PLACE -> place(entry);
-            case RELEASE -> grants.release(command.getRelease());
+            case RELEASE -> grants.release(command.getRelease(), entry);
             case INTEND -> handovers.intend(command.getIntend(), entry);
             case ABORT -> handovers.abort(command.getAbort(), entry);
             case ANNOTATE -> grants.annotate(command.getAnnotate());
@@ -226,6 +227,11 @@ public final class ClusterState {
             case IMPORT -> throw Refusal.conflict("there is nothing left to import");
             case KIND_NOT_SET -> throw Refusal.invalid("the command is empty");
         }
+    }
+
+    private void renew(Renew renew, Entry entry) throws Refusal {
+        cluster.sessions.renew(renew, cluster.members.roster(), cluster.index());
+        handovers.reserveToken(entry);
     }
 
     private void takeCycle(Cycle cycle, Entry entry) throws Refusal {

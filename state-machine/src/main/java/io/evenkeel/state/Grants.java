@@ -13,7 +13,6 @@ import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.MoveOutcomes;
 import io.evenkeel.state.log.Reasons;
 import io.evenkeel.state.log.Refusal;
-import io.evenkeel.state.members.Member;
 import io.evenkeel.state.placement.Assignment;
 import io.evenkeel.state.placement.Placement;
 import io.evenkeel.state.policy.PolicySettings;
@@ -39,9 +38,15 @@ final class Grants {
         this.offers = offers;
     }
 
-    void release(Release release) throws Refusal {
+    void release(Release release, Entry entry) throws Refusal {
         JobState job = cluster.jobs.requireGrant(release.getJob(), release.getToken());
         cluster.sessions.requireOwn(job.getSession(), release.getNode(), release.getProcess());
+        boolean passed = !release.getPassedTo().isEmpty();
+        if (passed
+                && (job.getIntent().getToken() == 0
+                        || !job.getIntent().getTarget().equals(release.getPassedTo()))) {
+            throw Refusal.conflict("the job cannot have been passed to that node");
+        }
         String reason = Reasons.clean(release.getReason());
         String failing = Reasons.backsOff(reason) ? reason : job.getIntent().getReason();
         if (job.getName().equals(Jobs.DEFAULT) && Reasons.backsOff(failing)) {
@@ -54,14 +59,20 @@ final class Grants {
             cluster.backOffFromNamedJobs(job.getHolder());
         }
         carry(job, job.getHolder(), -1, job.hasIntent() ? job.getIntent().getReason() : reason);
-        JobState.Builder freed = freed(job, reason).setEndDetail(Limits.clip(release.getDetail()));
+        // A target whose session has expired since the pass may have led, and got further than the mark says.
+        boolean lapsed = passed && reservedFor(job).isEmpty();
+        JobState.Builder freed =
+                freed(job, lapsed ? Reasons.FAILOVER : reason).setEndDetail(Limits.clip(release.getDetail()));
         cluster.jobs.put(release.hasMark() ? freed.setMark(release.getMark()) : freed);
         if (!release.getUnavailable().isEmpty()) {
             offers.markUnavailable(job.getName(), job.getHolder(), release.getUnavailable());
         }
+        if (passed) {
+            completePass(entry);
+        }
     }
 
-    void expire(Expire expire) throws Refusal {
+    void expire(Expire expire, Entry entry) throws Refusal {
         Optional<SessionState> ending = cluster.sessions.find(expire.getSession());
         cluster.sessions.expire(expire);
         ending.filter(session -> !session.getDropped() && !session.getStandby()).ifPresent(session -> {
@@ -72,6 +83,9 @@ final class Grants {
             if (job.getSession() == expire.getSession()) {
                 carry(job, job.getHolder(), -1, Reasons.FAILOVER);
                 cluster.jobs.put(freed(job, Reasons.FAILOVER));
+                if (job.getIntent().getToken() != 0) {
+                    completePass(entry);
+                }
             }
         }
     }
@@ -103,17 +117,17 @@ final class Grants {
         List<HistoryRecord.Builder> batch = new ArrayList<>();
         for (Assignment next : placement.successors(entry.getUnreachableList())) {
             JobState job = next.job();
-            Member winner = next.target();
+            String winner = next.target().id();
             if (token == 0) {
-                token = cluster.tokens.next(cluster.members.minToken(), entry.getWallMillis());
+                token = cluster.nextToken(entry);
             }
             HistoryRecord.Builder record = cluster.dated(recordOfEnding(job).setToken(token), entry.getWallMillis());
             if (job.getName().equals(Jobs.DEFAULT)) {
-                beginTurn(job, winner.id(), record);
+                beginTurn(job, winner, record);
             } else {
-                batch.add(record.setTo(winner.id()));
+                batch.add(record.setTo(winner));
             }
-            grant(job, winner, record);
+            grant(job, winner, cluster.sessionOf(next.target()), record);
         }
         cluster.history.addInBatches(batch);
     }
@@ -126,6 +140,25 @@ final class Grants {
                 .forEach(job -> cluster.jobs.put(freed(job, reason).clearIntent()));
     }
 
+    /** The target may be leading already, so it gets the job however unfit it has become. */
+    private void completePass(Entry entry) {
+        JobState job = cluster.jobs.defaultJob();
+        reservedFor(job).ifPresent(target -> {
+            HistoryRecord.Builder record =
+                    cluster.dated(recordOfEnding(job).setToken(job.getIntent().getToken()), entry.getWallMillis());
+            if (target.getDropped()) {
+                cluster.history.beginTurn(record);
+            } else {
+                beginTurn(job, target.getNode(), record);
+            }
+            grant(job, target.getNode(), target.getId(), record);
+        });
+    }
+
+    private Optional<SessionState> reservedFor(JobState job) {
+        return cluster.sessions.find(job.getIntent().getTargetSession());
+    }
+
     private static JobState.Builder freed(JobState job, String reason) {
         return job.toBuilder()
                 .clearSession()
@@ -134,7 +167,7 @@ final class Grants {
                 .clearEndDetail();
     }
 
-    private void grant(JobState job, Member winner, HistoryRecord.Builder record) {
+    private void grant(JobState job, String winner, long session, HistoryRecord.Builder record) {
         Move move = Move.newBuilder()
                 .setFrom(job.getHolder())
                 .setReason(record.getReason())
@@ -144,10 +177,10 @@ final class Grants {
                 .setLapsedTurnMillis(lapsedTurnMillis(job))
                 .build();
         lastMove = move.equals(lastMove) ? lastMove : move;
-        carry(job, winner.id(), 1, record.getReason());
+        carry(job, winner, 1, record.getReason());
         cluster.jobs.put(job.toBuilder()
-                .setSession(cluster.sessionOf(winner))
-                .setHolder(winner.id())
+                .setSession(session)
+                .setHolder(winner)
                 .setToken(record.getToken())
                 .clearEndReason()
                 .clearEndDetail()

@@ -79,6 +79,19 @@ final class Handovers {
         moves.forEach(move -> begin(move.job(), Optional.of(move.target()), begun, reason, explanation));
     }
 
+    /** Follows each renewal, which may show that the default job's target is ready. */
+    void reserveToken(Entry entry) {
+        JobState job = cluster.jobs.defaultJob();
+        Intent intent = job.getIntent();
+        boolean ready = cluster.sessions
+                .find(intent.getTargetSession())
+                .filter(target -> target.getHandoversSeen() >= intent.getNumber())
+                .isPresent();
+        if (ready && Jobs.isHeld(job) && intent.getToken() == 0) {
+            cluster.jobs.put(job.toBuilder().setIntent(intent.toBuilder().setToken(cluster.nextToken(entry))));
+        }
+    }
+
     void abort(Abort abort, Entry entry) throws Refusal {
         JobState job = cluster.jobs
                 .find(abort.getJob())

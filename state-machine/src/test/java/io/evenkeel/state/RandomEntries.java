@@ -92,6 +92,10 @@ final class RandomEntries {
         if (!Jobs.isHeld(job) && random.nextInt(3) == 0) {
             return command.setPlace(Place.getDefaultInstance());
         }
+        if (job.hasIntent() && job.getIntent().getToken() == 0 && random.nextBoolean()) {
+            return command.setRenew(renewal(
+                    view, view.session(job.getIntent().getTargetSession()).orElse(session)));
+        }
         if (job.hasIntent() && random.nextInt(3) == 0) {
             return command.setRelease(release(job, session));
         }
@@ -99,16 +103,7 @@ final class RandomEntries {
             case 0, 22 ->
                 command.setExpire(
                         Expire.newBuilder().setSession(whole(session.getId())).setStamp(whole(session.getStamp())));
-            case 1, 2 ->
-                command.setRenew(Renew.newBuilder()
-                        .setNode(text(session.getNode()))
-                        .setProcess(session.getProcess())
-                        .setSession(whole(session.getId()))
-                        .setSerial(whole(session.getSerial() + 1))
-                        .setLeaseMillis(whole(2_000))
-                        .setGraceMillis(whole(0))
-                        .setHorizonMillis(whole(60_000))
-                        .setRoster(whole(view.roster().number())));
+            case 1, 2 -> command.setRenew(renewal(view, session));
             case 3 ->
                 command.setAnnotate(Annotate.newBuilder()
                         .setNode(session.getNode())
@@ -165,6 +160,19 @@ final class RandomEntries {
                 .addOffered(JobOffer.newBuilder().setJob(text(pick(JOBS))).setPriority(number(random.nextDouble())));
     }
 
+    private Renew.Builder renewal(ClusterView view, SessionState session) {
+        return Renew.newBuilder()
+                .setNode(text(session.getNode()))
+                .setProcess(session.getProcess())
+                .setSession(whole(session.getId()))
+                .setSerial(whole(session.getSerial() + 1))
+                .setLeaseMillis(whole(2_000))
+                .setGraceMillis(whole(0))
+                .setHorizonMillis(whole(60_000))
+                .setRoster(whole(view.roster().number()))
+                .setHandoversSeen(whole(view.handovers()));
+    }
+
     private Release.Builder release(JobState job, SessionState session) {
         return Release.newBuilder()
                 .setNode(session.getNode())
@@ -173,7 +181,11 @@ final class RandomEntries {
                 .setToken(whole(job.getToken()))
                 .setReason(text(pick(REASONS)))
                 .setDetail(text(""))
-                .setUnavailable(text(""));
+                .setUnavailable(text(""))
+                .setPassedTo(
+                        job.getIntent().getToken() == 0
+                                ? ""
+                                : text(job.getIntent().getTarget()));
     }
 
     private SetMembers.Builder members() {

@@ -265,6 +265,8 @@ public final class ClusterChanges {
             throw Replies.refusal(
                     Status.UNAVAILABLE, view.state().id() + " " + view.status().getProblem());
         }
+        // A change must not be aimed at the turn before this node's own.
+        view.await(cluster -> !view.state().isAheadOfLog(), earlier(deadline, soon()));
     }
 
     private ClusterStatus statusOnce(Predicate<ClusterView> showsTheChange) throws InterruptedException {

@@ -94,7 +94,7 @@ final class EventLog {
             tellMembers(view);
             tellAttempts(view);
             tellGrace(view.status(), now);
-            tellLeader(state.leader(Jobs.DEFAULT, now), view);
+            tellLeader(state, now);
             last = state;
         }
     }
@@ -155,11 +155,13 @@ final class EventLog {
         recordsSeen = newest;
     }
 
-    private void tellLeader(LeaderInfo info, ClusterView view) {
+    private void tellLeader(NodeState state, long now) {
+        LeaderInfo info = state.leader(Jobs.DEFAULT, now);
         String current = info.getLeader() + " leads, token " + info.getToken();
-        if (info.hasLeader() && !current.equals(leader)) {
+        // A node that was passed the job learns the reason from the log, a moment later.
+        if (info.hasLeader() && !state.isAheadOfLog() && !current.equals(leader)) {
             leader = current;
-            String why = view.history().stream()
+            String why = state.view().history().stream()
                     .filter(record -> record.getToken() == info.getToken())
                     .findFirst()
                     .map(record -> " (" + record.getReason() + "). " + record.getExplanation())

@@ -82,7 +82,9 @@ final class PeerApi extends PeerServiceGrpc.PeerServiceImplBase {
         return switch (command.getKindCase()) {
             case RENEW -> isCaller(command.getRenew().getNode());
             case OFFER -> isCaller(command.getOffer().getNode());
-            case RELEASE -> isCaller(command.getRelease().getNode());
+            case RELEASE ->
+                isCaller(command.getRelease().getNode())
+                        || isCaller(command.getRelease().getPassedTo());
             case ANNOTATE -> isCaller(command.getAnnotate().getNode());
             case DECLARE -> Peers.same(command.getDeclare().getPeer(), PeerGuard.caller());
             case REMOVE, INTEND, ABORT, SET_MODE, SET_SETTINGS, SET_DRAINED, RAISE_TOKENS, RAISE_VERSION -> true;

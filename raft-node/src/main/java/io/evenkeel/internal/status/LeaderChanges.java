@@ -1,6 +1,6 @@
 package io.evenkeel.internal.status;
 
-import io.evenkeel.internal.protocol.session.Promises.Sighting;
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.state.ClusterView;
 import java.util.HashSet;

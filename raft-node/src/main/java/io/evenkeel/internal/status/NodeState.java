@@ -1,13 +1,14 @@
 package io.evenkeel.internal.status;
 
 import io.evenkeel.internal.protocol.Lease;
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Timing;
-import io.evenkeel.internal.protocol.session.Promises;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.v1.ClusterStatus;
 import io.evenkeel.proto.v1.LeaderInfo;
 import io.evenkeel.proto.v1.MemberStatus;
 import io.evenkeel.state.ClusterView;
+import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.policy.Verdict;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,7 @@ public record NodeState(
         Timing timing,
         ClusterView view,
         Map<String, Lease> leases,
-        Map<Long, Promises.Sighting> sightings,
+        Map<Long, Sighting> sightings,
         @Nullable Long contactNanos,
         @Nullable String trouble,
         @Nullable String warning) {
@@ -43,14 +44,14 @@ public record NodeState(
             Lease lease = leases.get(job.getName());
             return lease != null && lease.token() == job.getToken() ? lease.remainingAt(now) : 0;
         }
-        Promises.Sighting holder = sightings.get(job.getSession());
+        Sighting holder = sightings.get(job.getSession());
         return holder == null ? 0 : Math.max(0, holder.untilNanos() - now);
     }
 
     /** When the first holder that is known now will be known no longer, if that comes before {@code latestNanos}. */
     public long nextLapseNanos(long now, long latestNanos) {
         long next = latestNanos;
-        for (Promises.Sighting holder : sightings.values()) {
+        for (Sighting holder : sightings.values()) {
             if (holder.untilNanos() - now > 0 && holder.untilNanos() - next < 0) {
                 next = holder.untilNanos();
             }
@@ -60,7 +61,9 @@ public record NodeState(
 
     /** A job that nobody offers or holds has no leader, and token 0. */
     public LeaderInfo leader(String name, long now) {
-        JobState job = view.jobs().getOrDefault(name, JobState.getDefaultInstance());
+        JobState job = name.equals(Jobs.DEFAULT)
+                ? defaultJob()
+                : view.jobs().getOrDefault(name, JobState.getDefaultInstance());
         LeaderInfo.Builder info = LeaderInfo.newBuilder().setNode(id).setToken(job.getToken());
         if (leaderKnownForNanos(job, now) > 0) {
             info.setLeader(job.getHolder());
@@ -91,7 +94,10 @@ public record NodeState(
         if (warning != null) {
             status.addWarnings(id + ": " + warning);
         }
-        long knownForNanos = leaderKnownForNanos(view.defaultJob(), now);
+        if (isAheadOfLog()) {
+            status.setLeader(id).setToken(defaultJob().getToken());
+        }
+        long knownForNanos = leaderKnownForNanos(defaultJob(), now);
         if (knownForNanos > 0) {
             return status.setLeaseRemainingMillis(status.getLeader().equals(id) ? Timing.millisUp(knownForNanos) : 0);
         }
@@ -109,6 +115,19 @@ public record NodeState(
             status.setReason(why.reason()).setExplanation(why.explanation());
         }
         return status.clearLeader().clearGraceMillis();
+    }
+
+    private JobState defaultJob() {
+        JobState logged = view.defaultJob();
+        Lease own = leases.get(Jobs.DEFAULT);
+        return own == null || own.token() <= logged.getToken()
+                ? logged
+                : logged.toBuilder().setHolder(id).setToken(own.token()).build();
+    }
+
+    /** Whether this node leads the default job by a pass that its replica does not show yet. */
+    public boolean isAheadOfLog() {
+        return defaultJob().getToken() > view.defaultJob().getToken();
     }
 
     /** Why this node names no leader for a job: it is out of touch, or has not heard from that holder. */

@@ -2,8 +2,8 @@ package io.evenkeel.internal.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Timing;
-import io.evenkeel.internal.protocol.session.Promises.Sighting;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Declare;
 import io.evenkeel.proto.internal.Entry;
@@ -85,7 +85,8 @@ class LeaderChangesTest {
     }
 
     private NodeState seenUntil(long nanos) {
-        Map<Long, Sighting> sightings = Map.of(state.view().jobs().get("job-0").getSession(), new Sighting(0, nanos));
+        Map<Long, Sighting> sightings =
+                Map.of(state.view().jobs().get("job-0").getSession(), new Sighting(0, nanos, 0));
         return new NodeState("n2", new Timing(100, 0, 0, 1_000), state.view(), Map.of(), sightings, 0L, null, null);
     }
 

@@ -6,6 +6,7 @@ import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.protocol.ReplicaLag;
 import io.evenkeel.internal.protocol.Route;
 import io.evenkeel.internal.protocol.Self;
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.job.GapMeter;
 import io.evenkeel.internal.protocol.job.LocalJobs;
@@ -51,7 +52,7 @@ public final class Core {
     private final Promises promises = new Promises();
     private final SessionExpiry expiry = new SessionExpiry(promises);
     private final GapMeter gaps = new GapMeter();
-    private final LocalJobs jobs = new LocalJobs(gaps);
+    private final LocalJobs jobs = new LocalJobs(gaps, this::sightingOf);
     private final Candidacy candidacy = new Candidacy();
     private final DigestCheck digests = new DigestCheck();
     private final Sampling sampling;
@@ -168,7 +169,7 @@ public final class Core {
     }
 
     /** The holders that this node has heard from, by session. */
-    public Map<Long, Promises.Sighting> sightings() {
+    public Map<Long, Sighting> sightings() {
         return promises.sightings();
     }
 
@@ -177,7 +178,7 @@ public final class Core {
         if (logged == null) {
             session = null;
         } else if (session == null || session.id() != logged.getId()) {
-            session = new HeldSession(logged.getId(), promises, step.now);
+            session = new HeldSession(logged.getId(), promises, step.timing, step.now);
         }
         long id = session == null ? 0 : session.id();
         jobs.observe(step, id);
@@ -203,9 +204,12 @@ public final class Core {
 
     private void watchGap(Step step) {
         JobState job = step.view.defaultJob();
-        Promises.Sighting holder =
-                job.getHolder().equals(self.id()) ? null : promises.sightings().get(job.getSession());
-        gaps.observe(step.now, Optional.ofNullable(holder).map(Promises.Sighting::nanos));
+        Optional<Sighting> holder = job.getHolder().equals(self.id()) ? Optional.empty() : sightingOf(job.getSession());
+        gaps.observe(step.now, holder.map(Sighting::nanos));
+    }
+
+    private Optional<Sighting> sightingOf(long session) {
+        return Optional.ofNullable(promises.sightings().get(session));
     }
 
     private PeerReply answer(Step step, Peer from, PeerRequest request) {
@@ -223,7 +227,11 @@ public final class Core {
             case WITHDRAW -> reply.setWithdrawal(promises.withdraw(step, request.getWithdraw()));
             case REPORT ->
                 cycles.reported(step, from.getId(), request.getReport()).ifPresent(reply::setReceipt);
-            case LEASE_ENDED -> gaps.ledUntil(step.now);
+            case PASS -> {
+                if (request.getPass().getRelease().getNode().equals(from.getId())) {
+                    jobs.passed(request.getPass());
+                }
+            }
             case DISAGREEMENT ->
                 digests.hear(
                         step,

@@ -7,6 +7,7 @@ import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.proto.internal.Candidate;
 import io.evenkeel.proto.internal.JobOffer;
 import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Pass;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Limits;
 import io.evenkeel.state.log.Reasons;
@@ -30,6 +31,7 @@ final class LocalJob {
     /** An earlier turn whose work has not stopped. */
     private @Nullable Turn lingering;
 
+    private @Nullable IncomingPass incoming;
     private @Nullable Departure resignation;
     private long lastToken;
     private int failures;
@@ -75,6 +77,12 @@ final class LocalJob {
         }
     }
 
+    void passed(Pass pass) {
+        if (incoming == null || incoming.token() < pass.getToken()) {
+            incoming = new IncomingPass(pass);
+        }
+    }
+
     /** Whether there is nothing to do for it until it is granted. */
     boolean isIdle() {
         return turn == null && lingering == null && unavailable.isEmpty();
@@ -82,7 +90,7 @@ final class LocalJob {
 
     /** Whether it leads, with nothing else under way. */
     boolean isSteady() {
-        return turn != null && turn.isSteady() && lingering == null && unavailable.isEmpty();
+        return turn != null && turn.isSteady() && incoming == null && lingering == null && unavailable.isEmpty();
     }
 
     /** The replica shows the job as this session's. */
@@ -106,12 +114,12 @@ final class LocalJob {
             lingering = null;
             endedNanos = null;
         }
+        JobState job = aheadOfLog(step, session).orElse(step.view.jobs().get(name));
         Turn current = turn;
         if (current == null) {
             unavailable = whyUnavailable(step);
             return;
         }
-        JobState job = step.view.jobs().get(name);
         boolean granted =
                 job != null && Jobs.isHeld(job) && job.getSession() == session && job.getToken() == current.token;
         boolean hadEnded = current.hasEnded();
@@ -128,10 +136,32 @@ final class LocalJob {
             restAfter(step, current.lastedNanos());
         }
         unavailable = whyUnavailable(step);
-        current.releaseIfSafe(step, current.workMayRun() ? OUTSTAYS : unavailable);
+        if (job != null && granted) {
+            current.releaseIfSafe(step, job, current.workMayRun() ? OUTSTAYS : unavailable);
+        }
         if (current.isOver()) {
             turn = null;
         }
+    }
+
+    /** The job as the log will have it, while it has been passed to this session and the replica does not show that. */
+    private Optional<JobState> aheadOfLog(Step step, long session) {
+        IncomingPass pass = incoming;
+        if (pass == null || !pass.isAheadOfLog(step, session)) {
+            incoming = null;
+            return Optional.empty();
+        }
+        JobState job = pass.asGranted(step);
+        if (job.getToken() > lastToken) {
+            granted(step, job);
+            shared.gaps().ledUntil(pass.endedNanos());
+            // If the holder's session expires before its release is logged, its last mark is known only here.
+            if (turn != null && job.hasMark()) {
+                turn.annotations.setMark(job.getMark());
+            }
+        }
+        pass.relayRelease(step);
+        return Optional.of(job);
     }
 
     private Optional<Departure> reasonToLeave(Step step, JobState job, Optional<Departure> nodeLeaves) {

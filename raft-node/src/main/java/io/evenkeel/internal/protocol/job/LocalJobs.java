@@ -3,14 +3,18 @@ package io.evenkeel.internal.protocol.job;
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.SessionLease;
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Pass;
+import io.evenkeel.state.job.Jobs;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +41,9 @@ public final class LocalJobs {
     private long leasedSession;
     private long awaitedHandover;
 
-    public LocalJobs(GapMeter gaps) {
-        this.shared = new Turn.Shared(gaps, new BatchTimer(), new BatchTimer());
+    /** @param sightings what this node has heard from another's session */
+    public LocalJobs(GapMeter gaps, LongFunction<Optional<Sighting>> sightings) {
+        this.shared = new Turn.Shared(gaps, sightings, new BatchTimer(), new BatchTimer());
     }
 
     public void offer(String name, double priority) {
@@ -77,6 +82,12 @@ public final class LocalJobs {
     /** The mark is logged within moments, and at the latest with the release. */
     public void mark(Lease lease, long value) {
         wakeTurnOf(lease).ifPresent(turn -> turn.annotations.setMark(value));
+    }
+
+    public void passed(Pass pass) {
+        LocalJob job = job(Jobs.DEFAULT);
+        job.passed(pass);
+        wake(job);
     }
 
     /** Wakes each of that session's jobs that has changed in the log, and begins a turn for each new grant. */

@@ -2,6 +2,7 @@ package io.evenkeel.internal.protocol.job;
 
 import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.RetryTimer;
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Abort;
@@ -9,24 +10,36 @@ import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Intend;
 import io.evenkeel.proto.internal.Intent;
 import io.evenkeel.proto.internal.JobState;
+import io.evenkeel.proto.internal.Pass;
+import io.evenkeel.proto.internal.PeerRequest;
+import io.evenkeel.proto.internal.Release;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.state.log.Reasons;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The holder's side of a hand-over, up to the drain. The application is left alone until the target has shown that it
- * is alive and caught up, by renewing its session after it has applied the intent.
+ * The holder's side of a hand-over. The application is left alone until the target has shown that it is alive and
+ * caught up, by renewing its session after it has applied the intent. After the drain the default job is passed straight
+ * to that target, so that the gap holds no commit.
  */
 final class OutgoingHandover {
     private final RetryTimer intend = new RetryTimer();
     private final RetryTimer abort = new RetryTimer();
+    private final LongFunction<Optional<Sighting>> sightings;
     private @Nullable Departure wish;
     private long wishNanos;
     private boolean intended;
     private long following;
     private long followingNanos;
+    private @Nullable Long readyNanos;
     private @Nullable String failure;
+
+    OutgoingHandover(LongFunction<Optional<Sighting>> sightings) {
+        this.sightings = sightings;
+    }
 
     /** The holder wants to leave, with or without a successor. The first reason stands. */
     void leave(Departure why, long now) {
@@ -74,17 +87,41 @@ final class OutgoingHandover {
         return Optional.empty();
     }
 
+    /**
+     * Passes the job if the target is still ready, and says whether it did. It is for a turn that may be released, and
+     * that drained for this hand-over, so never aborted it.
+     */
+    boolean pass(Step step, JobState job, Release.Builder release, long endedNanos) {
+        Intent intent = job.getIntent();
+        Sighting target = leaseOfTarget(step, intent).orElse(null);
+        if (target == null || intent.getToken() <= step.view.tokens().getFloor() || !isReady(step, job, intent)) {
+            return false;
+        }
+        Pass.Builder pass = Pass.newBuilder()
+                .setRelease(release.setPassedTo(intent.getTarget()))
+                .setSession(intent.getTargetSession())
+                .setToken(intent.getToken())
+                .setEndedNanos(target.sentNanos() + (endedNanos - target.nanos()));
+        step.actions.send(
+                step.view.member(intent.getTarget()).orElseThrow().peer(),
+                PeerRequest.newBuilder().setPass(pass).build());
+        return true;
+    }
+
     private Optional<Departure> follow(Step step, JobState job, Intent intent) {
         if (following != intent.getNumber()) {
             following = intent.getNumber();
             followingNanos = step.now;
+            readyNanos = null;
             failure = null;
             abort.reset();
         }
         String target = intent.getTarget();
         if (failure == null) {
             if (target.isEmpty() || isReady(step, job, intent)) {
-                return Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target));
+                return awaitsLeaseOfTarget(step, intent)
+                        ? Optional.empty()
+                        : Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target));
             }
             failure = failureOf(step, job, target);
             if (failure == null) {
@@ -99,6 +136,18 @@ final class OutgoingHandover {
                             .setDetail(failure)));
         }
         return wish();
+    }
+
+    /** A pass is of use only once the target's own replica has given it a lease, which it then asks to have extended. */
+    private boolean awaitsLeaseOfTarget(Step step, Intent intent) {
+        readyNanos = Objects.requireNonNullElse(readyNanos, step.now);
+        long patienceNanos = readyNanos + step.timing.retryNanos();
+        step.wakeAt(patienceNanos);
+        return intent.getToken() != 0 && leaseOfTarget(step, intent).isEmpty() && !step.isPast(patienceNanos);
+    }
+
+    private Optional<Sighting> leaseOfTarget(Step step, Intent intent) {
+        return sightings.apply(intent.getTargetSession()).filter(seen -> !step.isPast(seen.untilNanos()));
     }
 
     private static boolean isReady(Step step, JobState job, Intent intent) {

@@ -5,15 +5,16 @@ import io.evenkeel.internal.protocol.Departure;
 import io.evenkeel.internal.protocol.Lease;
 import io.evenkeel.internal.protocol.RetryTimer;
 import io.evenkeel.internal.protocol.SessionLease;
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.JobState;
-import io.evenkeel.proto.internal.LeaseEnded;
-import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.Release;
 import io.evenkeel.state.job.Jobs;
 import io.evenkeel.state.log.Reasons;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One grant of one job to this process, from election to release. Its lease is the session's, until it ends. */
@@ -28,7 +29,7 @@ final class Turn {
     }
 
     /** What all the turns of one process have in common. */
-    record Shared(GapMeter gaps, BatchTimer releases, BatchTimer marks) {}
+    record Shared(GapMeter gaps, LongFunction<Optional<Sighting>> sightings, BatchTimer releases, BatchTimer marks) {}
 
     private static final int LEASES_TO_WAIT = 4;
 
@@ -37,7 +38,7 @@ final class Turn {
 
     private final String name;
     private final Shared shared;
-    private final OutgoingHandover handover = new OutgoingHandover();
+    private final OutgoingHandover handover;
     private final RetryTimer release = new RetryTimer();
     private final long grantedNanos;
     private @Nullable Lease lease;
@@ -45,6 +46,10 @@ final class Turn {
     private long phaseNanos;
 
     private Departure departure = Departure.because(Reasons.FAILOVER, "");
+    /** When the job was passed to the successor. */
+    private @Nullable Long passedNanos;
+
+    private boolean mayPass;
     private boolean granted = true;
     private boolean running;
     private boolean awaitsRun;
@@ -57,6 +62,7 @@ final class Turn {
         this.name = job.getName();
         this.token = job.getToken();
         this.shared = shared;
+        this.handover = new OutgoingHandover(shared.sightings());
         this.annotations = new Annotations(shared.marks());
         this.grantedNanos = now;
         this.phaseNanos = now;
@@ -140,26 +146,41 @@ final class Turn {
      *
      * @param unavailable why this node should not be given the job straight back; empty if it may
      */
-    void releaseIfSafe(Step step, String unavailable) {
-        if (phase != Phase.ENDED || !granted) {
+    void releaseIfSafe(Step step, JobState job, String unavailable) {
+        if (phase != Phase.ENDED) {
             return;
         }
         long safeNanos = (lease == null ? grantedNanos : lease.givenNanos()) + step.timing.retryNanos();
         if ((workMayRun() || abandoned) && !step.isPast(safeNanos)) {
             step.wakeAt(safeNanos);
+            return;
+        }
+        // It is decided before the first release is sent, since every copy of that must say the same.
+        if (mayPass && handover.pass(step, job, releaseOf(step, unavailable), phaseNanos)) {
+            passedNanos = step.now;
+        }
+        mayPass = false;
+        if (passedNanos != null && !step.isPast(passedNanos + step.timing.retryNanos())) {
+            // The successor sends the release, once it has begun.
+            step.wakeAt(passedNanos + step.timing.retryNanos());
         } else if (shared.releases()
                 .fireIfDue(step, step.timing.retryNanos() / 4, release, step.timing.extendNanos())) {
-            Release.Builder command = Release.newBuilder()
-                    .setNode(step.self.id())
-                    .setProcess(step.self.process())
-                    .setJob(name)
-                    .setToken(token)
-                    .setReason(departure.reason())
-                    .setDetail(departure.detail())
-                    .setUnavailable(unavailable);
-            annotations.mark().ifPresent(command::setMark);
-            step.propose(Command.newBuilder().setRelease(command));
+            step.propose(Command.newBuilder().setRelease(releaseOf(step, unavailable)));
         }
+    }
+
+    private Release.Builder releaseOf(Step step, String unavailable) {
+        Release.Builder command = Release.newBuilder()
+                .setNode(step.self.id())
+                .setProcess(step.self.process())
+                .setJob(name)
+                .setToken(token)
+                .setReason(departure.reason())
+                .setDetail(departure.detail())
+                .setUnavailable(unavailable)
+                .setPassedTo(passedNanos == null ? "" : departure.successor());
+        annotations.mark().ifPresent(command::setMark);
+        return command;
     }
 
     private void await(Step step, JobState job, SessionLease session, boolean mayStart) {
@@ -228,20 +249,12 @@ final class Turn {
         enter(Phase.ENDED, step);
         if (ending != Ending.DRAINED) {
             departure = Departure.because(Reasons.FAILOVER, "");
-        } else if (name.equals(Jobs.DEFAULT)) {
-            tellSuccessor(step);
         }
+        mayPass = !departure.successor().isEmpty();
         if (name.equals(Jobs.DEFAULT)) {
             shared.gaps().ledUntil(step.isPast(held.givenNanos()) ? held.givenNanos() : step.now);
         }
         step.actions.revoked(held, ending, () -> stopped = true);
-    }
-
-    private void tellSuccessor(Step step) {
-        PeerRequest news = PeerRequest.newBuilder()
-                .setLeaseEnded(LeaseEnded.getDefaultInstance())
-                .build();
-        step.view.member(departure.successor()).ifPresent(member -> step.actions.send(member.peer(), news));
     }
 
     private void enter(Phase next, Step step) {

@@ -1,5 +1,6 @@
 /**
- * The jobs that this node offers and holds, from grant to release. It is told the session's deadline, and no more.
+ * The jobs that this node offers and holds, from grant to release. Of sessions it knows only its own
+ * deadline, and which others have been heard from.
  */
 @NullMarked
 package io.evenkeel.internal.protocol.job;

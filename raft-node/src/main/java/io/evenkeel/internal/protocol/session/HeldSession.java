@@ -29,11 +29,12 @@ public final class HeldSession {
     private boolean refused;
     private boolean announced;
 
-    public HeldSession(long id, Promises ownPromises, long now) {
+    public HeldSession(long id, Promises ownPromises, Timing timing, long now) {
         this.id = id;
         this.ownPromises = ownPromises;
         this.renewals = new Renewals(id, now);
-        this.askNanos = now;
+        // As a rule the first renewal is accepted before there is any need to ask.
+        this.askNanos = now + timing.extendNanos() / 2;
         this.deadlineNanos = now;
     }
 
@@ -120,6 +121,7 @@ public final class HeldSession {
                 .setSession(id)
                 .setStamp(logged.getStamp())
                 .setAsking(lastAsking)
+                .setReadingNanos(step.now)
                 .setLengthMillis(Timing.millisUp(lengthNanos))
                 .setRemainingMillis(Math.max(0, Timing.millisUp(deadlineNanos - step.now)));
         unlogged.ifPresent(question::setUnlogged);

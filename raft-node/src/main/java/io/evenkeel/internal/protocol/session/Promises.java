@@ -1,5 +1,6 @@
 package io.evenkeel.internal.protocol.session;
 
+import io.evenkeel.internal.protocol.Sighting;
 import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.Confirmation;
@@ -29,9 +30,6 @@ public final class Promises {
             untilNanos = now;
         }
     }
-
-    /** When a holder that had a lease was last heard, and how long it can be taken to have one. */
-    public record Sighting(long nanos, long untilNanos) {}
 
     private final Map<Long, Promise> bySession = new TreeMap<>();
     private Map<Long, Sighting> sightings = Map.of();
@@ -66,7 +64,7 @@ public final class Promises {
             // A holder that reaches only a minority goes on asking until its lease has run out.
             long believedNanos = Math.min(lengthNanos, length(request.getRemainingMillis()) + lengthNanos / 4);
             Map<Long, Sighting> seen = new TreeMap<>(sightings);
-            seen.put(request.getSession(), new Sighting(step.now, step.now + believedNanos));
+            seen.put(request.getSession(), new Sighting(step.now, step.now + believedNanos, request.getReadingNanos()));
             sightings = seen;
         }
         return answer.setConfirmed(true).build();

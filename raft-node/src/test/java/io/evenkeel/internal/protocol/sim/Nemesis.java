@@ -64,6 +64,8 @@ final class Nemesis implements Observer {
     public void sent(Node node, Peer to, PeerRequest request) {
         if (request.hasWithdraw()) {
             aim(to.getId());
+        } else if (request.hasPass()) {
+            aim(world.random.nextBoolean() ? node.machine.id : to.getId());
         }
     }
 

@@ -2,6 +2,8 @@ package io.evenkeel.internal.protocol.sim;
 
 import io.evenkeel.proto.internal.Command;
 import io.evenkeel.proto.internal.Entry;
+import io.evenkeel.proto.internal.Peer;
+import io.evenkeel.proto.internal.PeerRequest;
 import io.evenkeel.proto.internal.Release;
 import java.util.List;
 
@@ -11,6 +13,13 @@ final class ReleaseAfterStop implements Observer {
 
     ReleaseAfterStop(World world) {
         this.world = world;
+    }
+
+    @Override
+    public void sent(Node node, Peer to, PeerRequest request) {
+        if (request.hasPass()) {
+            check(request.getPass().getRelease());
+        }
     }
 
     @Override

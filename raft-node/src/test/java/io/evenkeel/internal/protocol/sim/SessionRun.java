@@ -82,7 +82,7 @@ final class SessionRun {
                         .setSerial(1)
                         .addOffered(JobOffer.newBuilder().setJob(Jobs.DEFAULT))));
         commit(Command.newBuilder().setPlace(Place.getDefaultInstance()));
-        session = new HeldSession(1, holder.promises, holder.clock.readingAt(0));
+        session = new HeldSession(1, holder.promises, timing, holder.clock.readingAt(0));
     }
 
     /** Returns what the run came across. */

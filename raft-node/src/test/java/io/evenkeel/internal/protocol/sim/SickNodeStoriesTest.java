@@ -113,9 +113,9 @@ class SickNodeStoriesTest {
             story.leader.load = 0;
             story.first.fail();
             Turn next = story.awaitTurn(LEASE / 10);
+            story.world.run(2 * LEASE);
             assertThat(story.lastMove().getReason()).isEqualTo("work_failed");
 
-            story.world.run(2 * LEASE);
             story.kill(next.node.machine);
             assertThat(story.awaitTurn(LEASE * 11 / 10).node.machine).isNotSameAs(story.leader);
         });

@@ -27,7 +27,10 @@ class SimulationTest {
                 .containsAll(Stream.of("balance", "load", "drained", "withdrawn", "failover")
                         .map(reason -> "history of named jobs: " + reason)
                         .toList())
-                .contains("job granted again after leaving the state", "abandoned grant released")
+                .contains(
+                        "job granted again after leaving the state",
+                        "abandoned grant released",
+                        "turn begun ahead of the log")
                 .contains("uncommitted entry lost", "snapshot installed", "write refused during a transfer")
                 .contains("proposal lost", "proposal late", "proposal repeated")
                 .contains(
