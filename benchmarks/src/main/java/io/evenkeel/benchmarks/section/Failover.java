@@ -31,6 +31,7 @@ import java.util.stream.Stream;
  */
 public final class Failover implements Section {
     private static final List<Signal> FAULTS = List.of(Signal.KILL, Signal.STOP);
+    private static final Duration REST = Duration.ofSeconds(1);
     private static final Duration SHORT = Duration.ofSeconds(1);
     private static final Duration LONG = Duration.ofSeconds(10);
 
@@ -113,9 +114,10 @@ public final class Failover implements Section {
     }
 
     private static Trial trial(Election election, Entrant entrant, Signal fault) throws Exception {
-        // The candidate that has just come back caused a renewal out of turn, so the next one goes by first.
+        // The candidate that has just come back is catching up, and has caused a renewal out of turn.
         long renewalNanos = entrant.renewal().toNanos();
-        TimeUnit.NANOSECONDS.sleep(renewalNanos + ThreadLocalRandom.current().nextLong(renewalNanos));
+        long restNanos = Math.max(renewalNanos, REST.toNanos());
+        TimeUnit.NANOSECONDS.sleep(restNanos + ThreadLocalRandom.current().nextLong(renewalNanos));
         String leader = election.events().awaitLeader();
         long struck = System.nanoTime();
         election.child(leader).signal(fault);
