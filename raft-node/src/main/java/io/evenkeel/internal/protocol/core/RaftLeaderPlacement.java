@@ -4,20 +4,25 @@ import io.evenkeel.internal.protocol.Step;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.SessionState;
+import io.evenkeel.state.ClusterView;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * Raft leadership follows the default job, so that it too is on a machine with room, and leaves a node that is closing
- * or whose disk has stalled. No lease depends on it.
+ * or whose disk has stalled. Under a short lease it keeps off the holder instead, whose death would otherwise need an
+ * election that outlasts the lease. No lease depends on it.
  */
 final class RaftLeaderPlacement {
     private static final int MAX_DOUBLINGS = 5;
     private static final int LEASES_TO_SETTLE = 4;
 
+    private static final long SHORT_LEASE_MILLIS = 500;
+
     private long token;
     private long tokenNanos;
-    private int holderTries;
+    private int tries;
     private int awayTries;
     private long triedNanos;
 
@@ -27,9 +32,9 @@ final class RaftLeaderPlacement {
         if (token != job.getToken()) {
             token = job.getToken();
             tokenNanos = step.now;
-            holderTries = 0;
-        } else if (holderHasSettled(step, job)) {
-            holderTries = 0;
+            tries = 0;
+        } else if (hasSettled(step, job)) {
+            tries = 0;
         }
         boolean stalled = step.lag.holdsRaftUp(step.now);
         if (!step.raft.leading()) {
@@ -37,7 +42,10 @@ final class RaftLeaderPlacement {
         } else if (stalled || (closing && logIsIdle)) {
             away(step, job, stalled);
         } else if (logIsIdle && !job.hasIntent() && hasBegun(job)) {
-            step.view.session(job.getSession()).ifPresent(session -> toHolder(step, session));
+            step.view
+                    .session(job.getSession())
+                    .flatMap(session -> wanted(step, session))
+                    .ifPresent(id -> transfer(step, id));
         }
     }
 
@@ -49,34 +57,52 @@ final class RaftLeaderPlacement {
         return job.getAnnotations() > 0 || job.getLastMove().getFrom().isEmpty();
     }
 
-    /** A holder that takes Raft leadership and soon loses it again is backed off like one that never took it. */
-    private static boolean holderHasSettled(Step step, JobState job) {
-        return step.route.leadsTo(job.getHolder())
+    /** A node that takes Raft leadership and soon loses it again is backed off like one that never took it. */
+    private static boolean hasSettled(Step step, JobState job) {
+        boolean keepsOff = step.view
+                .session(job.getSession())
+                .filter(RaftLeaderPlacement::isShort)
+                .isPresent();
+        return step.route.leadsTo(job.getHolder()) != keepsOff
                 && step.isPast(step.route.sinceNanos() + LEASES_TO_SETTLE * step.timing.leaseNanos());
     }
 
-    private void toHolder(Step step, SessionState session) {
-        String holder = session.getNode();
-        boolean fit = step.raft.live().contains(holder)
-                && session.getSerial() > 0
-                && session.getGraceMillis() == 0
-                && !session.getDropped()
-                && step.view.ranking().contains(holder)
-                && !step.isReluctant(holder)
-                // While failover-timeout is being changed, its heartbeats may be too rare for this node's liking.
-                && step.timing.toleratesHeartbeatsOf(Timing.nanos(session.getLeaseMillis()));
-        if (!fit) {
-            return;
+    private static boolean isShort(SessionState holder) {
+        return holder.getLeaseMillis() < SHORT_LEASE_MILLIS;
+    }
+
+    private static Optional<String> wanted(Step step, SessionState holder) {
+        Stream<String> choices;
+        if (isShort(holder)) {
+            choices = holder.getNode().equals(step.self.id()) ? step.view.ranking().stream() : Stream.empty();
+        } else {
+            boolean sound = holder.getSerial() > 0 && holder.getGraceMillis() == 0 && !holder.getDropped();
+            choices = step.view.ranking().stream().filter(id -> sound && id.equals(holder.getNode()));
         }
+        return choices.filter(id -> isFit(step, id)).findFirst();
+    }
+
+    /** While failover-timeout is being changed, a node's heartbeats may be too rare for this one's liking. */
+    private static boolean isFit(Step step, String id) {
+        return step.raft.live().contains(id)
+                && !step.isReluctant(id)
+                && step.view
+                        .member(id)
+                        .map(ClusterView.Member::profile)
+                        .filter(profile -> step.timing.toleratesHeartbeatsOf(Timing.nanos(profile.getLeaseMillis())))
+                        .isPresent();
+    }
+
+    private void transfer(Step step, String to) {
         // The first try lets the new holder's first entries through.
-        long dueNanos = holderTries == 0
+        long dueNanos = tries == 0
                 ? tokenNanos + step.timing.retryNanos()
-                : triedNanos + (step.timing.leaseNanos() << Math.min(holderTries, MAX_DOUBLINGS));
+                : triedNanos + (step.timing.leaseNanos() << Math.min(tries, MAX_DOUBLINGS));
         step.wakeAt(dueNanos);
         if (step.isPast(dueNanos)) {
-            holderTries++;
+            tries++;
             triedNanos = step.now;
-            step.actions.transferRaftLeadership(holder);
+            step.actions.transferRaftLeadership(to);
         }
     }
 

@@ -66,6 +66,31 @@ class FailoverStoriesTest {
     }
 
     @Test
+    void holderOfAShortLeaseIsKeptFromRaftLeadershipSoItsDeathNeedsNoElection() {
+        Story.tell(story -> {
+            for (Machine machine : story.world.machines) {
+                machine.timing = Story.timing(LEASE / 10);
+                story.kill(machine);
+                story.world.start(machine);
+            }
+            story.awaitTurn(2 * LEASE);
+            for (int move = 0; move < 3; move++) {
+                story.world.run(LEASE);
+                Machine raftLeader = story.raftLeader();
+                assertThat(story.world.leader().node.machine).isNotSameAs(raftLeader);
+                story.world.operator.transfer(raftLeader);
+                assertThat(story.awaitTurn(LEASE).node.machine).isSameAs(raftLeader);
+            }
+            story.world.run(LEASE);
+            Term term = story.world.raft.term();
+            story.keeps(story.world.leader(), LEASE);
+            story.kill(story.world.leader().node.machine);
+            story.awaitTurn(LEASE / 8);
+            assertThat(story.world.raft.term()).isSameAs(term);
+        });
+    }
+
+    @Test
     void successorsLeaseIsRunningByTheTimeThatItIsGrantedTheJob() {
         Story.tell(story -> {
             story.leader.node.freeze(FOR_EVER);
