@@ -69,6 +69,6 @@ public final class CuratorApp implements LeaderLatchListener {
     @Override
     public void notLeader() {
         job.leading(false);
-        Event.say(Event.Kind.LOST);
+        Event.sayLost();
     }
 }

@@ -71,7 +71,7 @@ public final class EvenkeelApp implements LeadershipListener {
     public void onRevoked(Leadership leadership) {
         job.leading(false);
         if (!drained) {
-            Event.say(Event.Kind.LOST);
+            Event.sayLost();
         }
     }
 }

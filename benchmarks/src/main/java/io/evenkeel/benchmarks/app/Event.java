@@ -5,7 +5,8 @@ import java.util.Optional;
 /**
  * What a candidate says. All processes on a machine share one monotonic clock, so their times can be compared.
  *
- * @param millis how long the job, pause or stall took, or the lease had left after a stall; 0 for the other kinds
+ * @param millis how long the job, pause or stall took, the lease had left after a stall, or the collection before a loss
+ *     took; 0 for the other kinds
  */
 public record Event(String who, Kind kind, long nanos, double millis) {
     /** {@code LOST} is an end of leadership that nobody asked for. */
@@ -24,6 +25,10 @@ public record Event(String who, Kind kind, long nanos, double millis) {
 
     static void say(Kind kind) {
         say(kind, System.nanoTime(), 0);
+    }
+
+    static void sayLost() {
+        say(Kind.LOST, System.nanoTime(), (double) Pauses.recentCollectionMillis());
     }
 
     static void say(Kind kind, long nanos, double millis) {

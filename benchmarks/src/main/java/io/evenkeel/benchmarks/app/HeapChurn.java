@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import javax.management.NotificationEmitter;
 import javax.management.openmbean.CompositeData;
@@ -22,7 +21,6 @@ public final class HeapChurn {
 
     private static final int CHAINS_PER_MIB = 256;
     private static final int SHORT_LIVED_PER_KEPT = 9;
-    private static final long STALL_PROBE_NANOS = 10_000_000;
 
     private record Link(@Nullable Link next, Object payload) {}
 
@@ -73,15 +71,10 @@ public final class HeapChurn {
 
     /** What a renewing thread would suffer: pauses back to back, and the wait for a core after them. */
     private static void reportStalls(Supplier<Duration> leaseLeft) {
-        long last = System.nanoTime();
-        while (true) {
-            LockSupport.parkNanos(STALL_PROBE_NANOS);
+        Pauses.watchStalls(nanos -> {
             long now = System.nanoTime();
-            if (now - last > 5 * STALL_PROBE_NANOS) {
-                Event.say(Event.Kind.STALL, now, (now - last - STALL_PROBE_NANOS) / 1e6);
-                Event.say(Event.Kind.LEASE_LEFT, now, (double) leaseLeft.get().toMillis());
-            }
-            last = now;
-        }
+            Event.say(Event.Kind.STALL, now, nanos / 1e6);
+            Event.say(Event.Kind.LEASE_LEFT, now, (double) leaseLeft.get().toMillis());
+        });
     }
 }
