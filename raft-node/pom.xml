@@ -37,9 +37,8 @@
     </dependency>
     <dependency>
       <groupId>org.apache.ratis</groupId>
-      <artifactId>ratis-metrics-default</artifactId>
+      <artifactId>ratis-metrics-api</artifactId>
       <version>${ratis.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>

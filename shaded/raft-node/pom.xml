@@ -87,7 +87,6 @@
                     <include>org/apache/ratis/thirdparty/com/google/common/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/protobuf/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/thirdparty/**</include>
-                    <include>org/apache/ratis/thirdparty/com/codahale/**</include>
                     <include>org/apache/ratis/thirdparty/io/netty/buffer/**</include>
                     <include>org/apache/ratis/thirdparty/io/netty/util/**</include>
                     <include>META-INF/LICENSE*</include>

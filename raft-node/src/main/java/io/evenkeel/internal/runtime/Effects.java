@@ -60,6 +60,9 @@ final class Effects implements Actions {
     @Override
     public void send(Peer to, PeerRequest request) {
         peers.send(to, request);
+        if (request.hasExtend()) {
+            raft.hastenHeartbeat(to);
+        }
     }
 
     @Override

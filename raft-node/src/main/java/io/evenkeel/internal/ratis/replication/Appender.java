@@ -55,6 +55,8 @@ public final class Appender extends LogAppenderBase {
     private volatile long answeredNanos = System.nanoTime();
     private volatile boolean answering;
     private volatile boolean ended;
+    private volatile long sentNanos;
+    private volatile boolean hastened;
     private long announcedCommit = RaftLog.INVALID_LOG_INDEX;
 
     Appender(
@@ -98,6 +100,14 @@ public final class Appender extends LogAppenderBase {
         wakeUps.release();
     }
 
+    /** Sends the next heartbeat now if it is more than half due, so that the follower wakes once for two messages. */
+    public void hastenHeartbeat() {
+        if (System.nanoTime() - sentNanos > timing.heartbeatNanos() / 2) {
+            hastened = true;
+            wakeUps.release();
+        }
+    }
+
     @Override
     public void notifyLogAppender() {
         wakeUps.release();
@@ -114,7 +124,8 @@ public final class Appender extends LogAppenderBase {
         try {
             int failures = 0;
             while (isRunning()) {
-                long sentNanos = System.nanoTime();
+                sentNanos = System.nanoTime();
+                hastened = false;
                 failures = send() ? 0 : Math.min(failures + 1, 5);
                 if (failures > 0) {
                     returns.drainPermits();
@@ -135,6 +146,7 @@ public final class Appender extends LogAppenderBase {
         do {
             wakeUps.drainPermits();
         } while (!hasAppendEntries()
+                && !hastened
                 && commitToAnnounce <= announcedCommit
                 && wakeUps.tryAcquire(untilNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
     }

@@ -5,11 +5,17 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import javax.management.ObjectName;
 import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.util.AwaitForSignal;
+import org.apache.ratis.util.JmxRegister;
+import org.apache.ratis.util.JvmPauseMonitor;
+import org.jspecify.annotations.Nullable;
 
 /** The private parts of Ratis's server that we reach by reflection. */
 final class PrivateRatis {
-    private static final Field FIRST_ELECTION;
+
     private static final Method RESET_TIMER;
     /** The kind of event that resets the timer and leaves the count of appends under way alone. */
     private static final Object PLAIN_RESET;
@@ -17,16 +23,14 @@ final class PrivateRatis {
     static {
         try {
             Class<?> server = Class.forName(RaftServer.class.getPackageName() + ".impl.RaftServerImpl");
-            FIRST_ELECTION = server.getDeclaredField("firstElectionSinceStartup");
-            FIRST_ELECTION.setAccessible(true);
+
             RESET_TIMER = Arrays.stream(server.getDeclaredMethods())
                     .filter(method -> method.getName().equals("updateLastRpcTime"))
                     .findFirst()
                     .orElseThrow(NoSuchMethodException::new);
             RESET_TIMER.setAccessible(true);
-            Field kind = RESET_TIMER.getParameterTypes()[0].getField("REQUEST_VOTE");
-            kind.setAccessible(true);
-            PLAIN_RESET = kind.get(null);
+            PLAIN_RESET =
+                    field(RESET_TIMER.getParameterTypes()[0], "REQUEST_VOTE").get(null);
         } catch (ReflectiveOperationException e) {
             throw unknownRatis(e);
         }
@@ -35,11 +39,7 @@ final class PrivateRatis {
     private PrivateRatis() {}
 
     static void setFirstElection(RaftServer.Division raft, boolean first) {
-        try {
-            ((AtomicBoolean) FIRST_ELECTION.get(raft)).set(first);
-        } catch (ReflectiveOperationException e) {
-            throw unknownRatis(e);
-        }
+        ((AtomicBoolean) get(raft, "firstElectionSinceStartup")).set(first);
     }
 
     /** Returns false if the server is no follower, and so has no such timer. */
@@ -49,6 +49,44 @@ final class PrivateRatis {
         } catch (ReflectiveOperationException e) {
             throw unknownRatis(e);
         }
+    }
+
+    static void setBeanName(RaftServer.Division raft, @Nullable ObjectName name) {
+        set(JmxRegister.class, "registeredName", get(raft, "jmxAdapter"), name);
+    }
+
+    static JvmPauseMonitor pauseMonitor(RaftServer server) {
+        return (JvmPauseMonitor) get(server, "pauseMonitor");
+    }
+
+    /** Returns the signal that the thread which applies entries has waited on so far. */
+    static AwaitForSignal replaceCommitSignal(RaftServer.Division raft, AwaitForSignal signal) {
+        Object updater = ((Supplier<?>) get(get(raft, "state"), "stateMachineUpdater")).get();
+        AwaitForSignal old = (AwaitForSignal) get(updater, "awaitForSignal");
+        set(updater.getClass(), "awaitForSignal", updater, signal);
+        return old;
+    }
+
+    private static Object get(Object owner, String name) {
+        try {
+            return field(owner.getClass(), name).get(owner);
+        } catch (ReflectiveOperationException e) {
+            throw unknownRatis(e);
+        }
+    }
+
+    private static void set(Class<?> type, String name, Object owner, @Nullable Object value) {
+        try {
+            field(type, name).set(owner, value);
+        } catch (ReflectiveOperationException e) {
+            throw unknownRatis(e);
+        }
+    }
+
+    private static Field field(Class<?> type, String name) throws NoSuchFieldException {
+        Field field = type.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
     }
 
     private static LinkageError unknownRatis(ReflectiveOperationException cause) {

@@ -1,11 +1,13 @@
 package io.evenkeel.internal.ratis.server;
 
+import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
 import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.ratis.RaftPeers;
 import io.evenkeel.internal.ratis.files.Durability;
 import io.evenkeel.internal.ratis.replication.Appender;
 import io.evenkeel.internal.ratis.replication.GrpcRpcType;
+import io.evenkeel.internal.ratis.replication.IdleServer;
 import io.evenkeel.internal.ratis.replication.LeaderContact;
 import io.evenkeel.internal.ratis.replication.PreVoteThrottle;
 import io.evenkeel.internal.ratis.replication.RaftService;
@@ -30,6 +32,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
@@ -103,7 +106,7 @@ public final class RaftMember implements AutoCloseable {
                 .build();
         server = built;
         try {
-            built.start();
+            IdleServer.start(built.getDivision(RaftPeers.groupOf(cluster)));
         } catch (CompletionException | IllegalStateException e) {
             throw new IOException(e);
         }
@@ -203,10 +206,15 @@ public final class RaftMember implements AutoCloseable {
     }
 
     public void heardFrom(Peer peer) {
-        transport
-                .appenders()
-                .filter(appender -> appender.getFollowerId().equals(RaftPeers.idOf(peer)))
-                .forEach(Appender::followerIsBack);
+        appendersTo(peer).forEach(Appender::followerIsBack);
+    }
+
+    public void hastenHeartbeat(Peer peer) {
+        appendersTo(peer).forEach(Appender::hastenHeartbeat);
+    }
+
+    private Stream<Appender> appendersTo(Peer peer) {
+        return transport.appenders().filter(appender -> Peers.same(appender.peer(), peer));
     }
 
     public long term() {

@@ -32,10 +32,9 @@ final class RatisSettings {
     private static void time(RaftProperties properties, Timing timing) {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(timing.electionMinNanos()));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(timing.electionMaxNanos()));
-        // Both how long a deposed leader stands aside, and the pause that deposes one. The default is 10 s.
+        // How long a deposed leader stands aside. The default is 10 s.
         RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(timing.leaseNanos() / 2));
-        // By default a pause of a minute closes the server.
-        RaftServerConfigKeys.setCloseThreshold(properties, TimeDuration.valueOf(3_650, TimeUnit.DAYS));
+
         RaftServerConfigKeys.setStagingTimeout(properties, millis(Math.max(timing.leaseNanos(), 2_000_000_000L)));
         // We never repeat a call id, so the cache of replies only takes room.
         RaftServerConfigKeys.RetryCache.setExpiryTime(properties, TimeDuration.ONE_SECOND);

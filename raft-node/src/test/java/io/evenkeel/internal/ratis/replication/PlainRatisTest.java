@@ -191,7 +191,7 @@ class PlainRatisTest {
         return a.raft();
     }
 
-    /** RatisSettings. */
+    /** IdleServer. */
     @Test
     void aLongPauseClosesTheServer() throws Exception {
         assertThat(RaftServerConfigKeys.closeThreshold(new RaftProperties())).isEqualTo(Rig.millis(60_000));
@@ -235,7 +235,7 @@ class PlainRatisTest {
         }
     }
 
-    /** Our appender keeps its wake-ups in a semaphore. */
+    /** Our appender and IdleServer keep their wake-ups in a semaphore. */
     @Test
     void aWakeUpJustBeforeTheAppenderWaitsIsLost() throws Exception {
         AwaitForSignal wakeUps = new AwaitForSignal("appender");

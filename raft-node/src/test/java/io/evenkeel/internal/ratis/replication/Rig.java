@@ -151,7 +151,11 @@ final class Rig implements AutoCloseable {
 
     Member start(String id, String founders) throws IOException {
         Member member = new Member(id, founders);
-        member.server.start();
+        if (kind == Kind.GUARDED) {
+            IdleServer.start(member.raft());
+        } else {
+            member.server.start();
+        }
         threadGroups.add(member.raft().getThreadGroup());
         members.put(id, member);
         return member;

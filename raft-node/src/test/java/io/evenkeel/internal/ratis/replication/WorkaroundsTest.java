@@ -14,6 +14,7 @@ import io.evenkeel.Syncs;
 import io.evenkeel.internal.ratis.replication.Rig.Kind;
 import io.evenkeel.internal.ratis.replication.Rig.Member;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,8 +27,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.management.ObjectName;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto.AppendResult;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -36,12 +39,15 @@ import org.apache.ratis.proto.RaftProtos.InstallSnapshotResult;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.raftlog.RaftLogBase;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.util.AwaitForSignal;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -390,6 +396,62 @@ class WorkaroundsTest {
             eventually().until(() -> rig.count("b", Object.class) >= 5);
             return rig.count("c", Object.class) > 5 * rig.count("b", Object.class);
         });
+    }
+
+    @Test
+    void aServerRegistersABeanWithTheJvm() throws Exception {
+        compare(1, 0, rig -> {
+            RaftGroupId group = rig.start("a", "a").raft().getMemberId().getGroupId();
+            return ManagementFactory.getPlatformMBeanServer()
+                    .queryNames(new ObjectName("Ratis:*,group=" + group), null)
+                    .size();
+        });
+    }
+
+    @Test
+    void aServerWatchesForPausesOfTheJvm() throws Exception {
+        compare(true, false, rig -> {
+            FutureTask<Boolean> watches = new FutureTask<>(() -> {
+                rig.start("a", "a");
+                return threadsIn(Thread.currentThread().getThreadGroup())
+                        .anyMatch(thread -> thread.getName().startsWith("JvmPauseMonitor"));
+            });
+            new Thread(new ThreadGroup("starter"), watches).start();
+            return watches.get();
+        });
+    }
+
+    @Test
+    @EnabledForJreRange(maxVersion = 25)
+    void theThreadThatAppliesEntriesWaitsOnASignalThatCanBeLost() throws Exception {
+        compare(AwaitForSignal.class.getName(), IdleServer.KeptSignal.class.getName(), rig -> {
+            Member a = rig.found("a");
+            a.commit();
+            ThreadGroup group = a.raft().getThreadGroup();
+            return eventually()
+                    .until(
+                            () -> threadsIn(group)
+                                    .filter(thread -> thread.getName().endsWith("StateMachineUpdater"))
+                                    .flatMap(thread -> Arrays.stream(thread.getStackTrace()))
+                                    .map(StackTraceElement::getClassName)
+                                    .filter(name -> name.endsWith("Signal"))
+                                    .findFirst(),
+                            Optional::isPresent)
+                    .orElseThrow();
+        });
+    }
+
+    @Test
+    void aKeptSignalEndsTheNextWait() throws Exception {
+        AwaitForSignal commits = new IdleServer.KeptSignal();
+
+        commits.signal();
+
+        assertThat(commits.await(1, TimeUnit.MILLISECONDS)).isTrue();
+    }
+
+    private static Stream<Thread> threadsIn(ThreadGroup group) {
+        return Thread.getAllStackTraces().keySet().stream().filter(thread -> group.equals(thread.getThreadGroup()));
     }
 
     private <T> void compare(T plain, T guarded, Story<T> story) throws Exception {

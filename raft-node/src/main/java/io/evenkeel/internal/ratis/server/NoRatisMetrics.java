@@ -1,0 +1,85 @@
+package io.evenkeel.internal.ratis.server;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.ratis.metrics.LongCounter;
+import org.apache.ratis.metrics.MetricRegistries;
+import org.apache.ratis.metrics.MetricRegistryInfo;
+import org.apache.ratis.metrics.RatisMetricRegistry;
+import org.apache.ratis.metrics.Timekeeper;
+import org.apache.ratis.util.TimeDuration;
+
+/** Discards Ratis's own metrics, which nothing reads. Ratis finds this class as a service. */
+public final class NoRatisMetrics extends MetricRegistries {
+    @Override
+    public RatisMetricRegistry create(MetricRegistryInfo info) {
+        return new Discarding(info);
+    }
+
+    @Override
+    public boolean remove(MetricRegistryInfo info) {
+        return true;
+    }
+
+    @Override
+    public Optional<RatisMetricRegistry> get(MetricRegistryInfo info) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Set<MetricRegistryInfo> getMetricRegistryInfos() {
+        return Set.of();
+    }
+
+    @Override
+    public Collection<RatisMetricRegistry> getMetricRegistries() {
+        return List.of();
+    }
+
+    @Override
+    public void clear() {}
+
+    @Override
+    public void addReporterRegistration(Consumer<RatisMetricRegistry> start, Consumer<RatisMetricRegistry> stop) {}
+
+    @Override
+    public void enableJmxReporter() {}
+
+    @Override
+    public void enableConsoleReporter(TimeDuration period) {}
+
+    private record Discarding(MetricRegistryInfo getMetricRegistryInfo) implements RatisMetricRegistry, LongCounter {
+        @Override
+        public Timekeeper timer(String name) {
+            return () -> () -> 0;
+        }
+
+        @Override
+        public LongCounter counter(String name) {
+            return this;
+        }
+
+        @Override
+        public <T> void gauge(String name, Supplier<Supplier<T>> gauge) {}
+
+        @Override
+        public boolean remove(String name) {
+            return true;
+        }
+
+        @Override
+        public void inc(long count) {}
+
+        @Override
+        public void dec(long count) {}
+
+        @Override
+        public long getCount() {
+            return 0;
+        }
+    }
+}
