@@ -190,6 +190,13 @@ public final class MembershipLoop {
         }
     }
 
+    /** Has the rules applied now, since what they observe has changed. */
+    public void wake() {
+        if (events.isEmpty()) {
+            events.add(membership -> {});
+        }
+    }
+
     /** Returns once the Raft leader has made any change of members that this node's stop calls for, or will not. */
     public void depart(boolean leave) throws InterruptedException {
         events.add(membership -> membership.depart(leave, System.nanoTime()));

@@ -4,6 +4,7 @@ import com.codahale.metrics.MetricRegistry;
 import io.evenkeel.proto.v1.ClusterStatus;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All that one node measures. It has no thread of its own, and any thread may call it. */
 public final class NodeMetrics implements AutoCloseable {
@@ -14,13 +15,19 @@ public final class NodeMetrics implements AutoCloseable {
     private final List<LatencyHistogram> timings = List.of(commits, gaps);
     private final RecentLoad recentLoad = new RecentLoad();
     private final Supplier<ClusterStatus> status;
-    private final RegistryEntries entries;
+    private final @Nullable RegistryEntries entries;
 
-    /** Does not call {@code status} yet, so the node may still be under construction. */
-    public NodeMetrics(String id, MetricRegistry registry, Supplier<ClusterStatus> status) {
+    /**
+     * Does not call {@code status} yet, so the node may still be under construction.
+     *
+     * @param registry the application's, if it has one
+     */
+    public NodeMetrics(String id, @Nullable MetricRegistry registry, Supplier<ClusterStatus> status) {
         this.status = status;
-        this.entries = new RegistryEntries(id, registry, status, timings);
-        entries.follow(ClusterStatus.getDefaultInstance());
+        this.entries = registry == null ? null : new RegistryEntries(id, registry, status, timings);
+        if (entries != null) {
+            entries.follow(ClusterStatus.getDefaultInstance());
+        }
     }
 
     public void commitTook(long nanos) {
@@ -33,7 +40,9 @@ public final class NodeMetrics implements AutoCloseable {
 
     /** Brings the registry's gauges in line with the members and the policy's figures. */
     public void statusChanged() {
-        entries.follow(status.get());
+        if (entries != null) {
+            entries.follow(status.get());
+        }
     }
 
     /** Prometheus's text format, version 0.0.4, in UTF-8. */
@@ -48,6 +57,8 @@ public final class NodeMetrics implements AutoCloseable {
     /** Takes this node's metrics out of the registry. */
     @Override
     public void close() {
-        entries.close();
+        if (entries != null) {
+            entries.close();
+        }
     }
 }

@@ -35,6 +35,7 @@ final class CoreLoop {
     private final GcMonitor gc = new GcMonitor();
     private ClusterView view = new ClusterState().view();
     private Roster roster = new Roster(0, List.of());
+    private boolean ledRaft;
     private @Nullable Long contactNanos;
     private @Nullable Long storageFailedNanos;
 
@@ -110,6 +111,10 @@ final class CoreLoop {
         // The core never goes back: not to another cluster, nor to the snapshot of a Raft server that starts afresh.
         if (admitted && newest.index() >= view.index()) {
             view = newest;
+        }
+        if (raft.leading() != ledRaft || view.roster().number() != roster.number()) {
+            ledRaft = raft.leading();
+            parts.membership.wake();
         }
         if (view.roster().number() != roster.number()) {
             roster = view.roster();

@@ -1,6 +1,5 @@
 package io.evenkeel.internal.runtime;
 
-import com.codahale.metrics.MetricRegistry;
 import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.internal.application.NodeContext;
 import io.evenkeel.internal.config.NodeConfig;
@@ -22,7 +21,6 @@ import io.evenkeel.proto.internal.Done;
 import io.evenkeel.proto.internal.Peer;
 import io.evenkeel.proto.v1.ClusterStatus;
 import java.io.IOException;
-import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -89,8 +87,8 @@ final class NodeParts {
                 network.book(),
                 new MembershipReplica(view, mailbox, route),
                 threads);
-        this.metrics = closers.add(
-                new NodeMetrics(id, Objects.requireNonNullElseGet(spec.metrics, MetricRegistry::new), view::status));
+        view.onHealthChange(membership::wake);
+        this.metrics = closers.add(new NodeMetrics(id, spec.metrics, view::status));
         this.application =
                 new LocalApplication(spec, new NodeContext(config, sampler, threads, mailbox::post), timing, closers);
     }

@@ -36,6 +36,10 @@ final class DefeatedRival {
         }
     }
 
+    boolean isKnown() {
+        return !cluster.isEmpty();
+    }
+
     void step(Observation seen, long now) {
         if (now - heardNanos < PURSUIT_NANOS) {
             members.forEach(member -> calls.every(2 * Membership.BEAT_NANOS, member, now));

@@ -23,6 +23,9 @@ public final class Membership {
     /** How often a member calls those who could found a cluster without it. */
     static final long BEAT_NANOS = 250_000_000;
 
+    /** How often a follower looks while it has nobody to call. It is also woken by a change in Raft or in its health. */
+    private static final long REST_NANOS = 8 * BEAT_NANOS;
+
     /** The longest that a defeated node waits for the others to hear, while it may still hold a lease. */
     private static final long FAREWELL_NANOS = 2 * BEAT_NANOS;
 
@@ -169,8 +172,19 @@ public final class Membership {
         greet(seen, now);
         if (!record.equals(before)) {
             beatNanos = now;
+        } else if (onBeat && mayRest(seen)) {
+            return now + REST_NANOS;
         }
         return beatNanos;
+    }
+
+    private boolean mayRest(Observation seen) {
+        return wish() == Wish.STAY
+                && !record.isDefeated()
+                && seen.inTouch()
+                && !seen.raft().leading()
+                && seatTracker.possibleFounders().isEmpty()
+                && !rival.isKnown();
     }
 
     private void stepInRole(Observation seen, long now, long wallMillis, boolean onBeat) {
