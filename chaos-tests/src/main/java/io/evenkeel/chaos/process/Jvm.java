@@ -16,9 +16,8 @@ public final class Jvm {
             "-XX:-UsePerfData",
             "-XX:CICompilerCount=1",
             "-XX:C1MaxInlineSize=10",
-            "-Xms12m",
-            "-Xmn2m",
-            "-XX:MinHeapFreeRatio=10");
+            "-Xms16m",
+            "-Xmn2m");
 
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 

@@ -2,6 +2,7 @@ package io.evenkeel.internal.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +16,13 @@ import java.util.StringTokenizer;
 record KernelFile(Path path, String text) {
     static KernelFile read(Path path) throws UnknownLoad {
         try (InputStream in = new FileInputStream(path.toFile())) {
-            return new KernelFile(path, new String(in.readAllBytes(), UTF_8));
+            // Not readAllBytes, whose 8 KB for each small file would be a third of all that an idle node allocates.
+            ByteArrayOutputStream text = new ByteArrayOutputStream(0);
+            byte[] part = new byte[512];
+            for (int count = in.read(part); count >= 0; count = in.read(part)) {
+                text.write(part, 0, count);
+            }
+            return new KernelFile(path, text.toString(UTF_8));
         } catch (IOException e) {
             throw new UnknownLoad("cannot read " + e.getMessage());
         }
