@@ -52,6 +52,13 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>
+    <!-- For the build's last step, and not packed. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.10.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -126,7 +133,6 @@
                     <include>org/apache/ratis/thirdparty/com/google/common/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/protobuf/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/thirdparty/**</include>
-                    <include>org/apache/ratis/thirdparty/com/codahale/**</include>
                     <include>org/apache/ratis/thirdparty/io/netty/buffer/**</include>
                     <include>org/apache/ratis/thirdparty/io/netty/util/**</include>
                     <include>META-INF/LICENSE*</include>
@@ -180,9 +186,11 @@
             </goals>
             <configuration>
               <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
               <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
                 <argument>-cp</argument>
-                <argument>${project.build.directory}/evenkeel.jar</argument>
+                <classpath/>
                 <argument>io.evenkeel.cli.startup.ClassArchive</argument>
                 <argument>${project.build.directory}/evenkeel.jar</argument>
                 <argument>${project.build.directory}/evenkeel.jsa</argument>

@@ -24,6 +24,7 @@ public final class Main {
         int code = 1;
         QueuedOutput log = new QueuedOutput(System.err);
         if (args.length > 0 && DAEMONS.contains(args[0])) {
+            slimDaemon();
             System.setErr(new PrintStream(log));
             HangUpSignal.surviveUnlessInTerminal();
         }
@@ -37,12 +38,20 @@ public final class Main {
         System.exit(code);
     }
 
+    /** Keeps out what a node never uses: the data of a thousand locales, and picocli's converters for SQL and dates. */
+    public static void slimDaemon() {
+        System.getProperties().putIfAbsent("java.locale.providers", "SPI");
+        System.getProperties().putIfAbsent("picocli.converters.excludes", "java.sql.*,java.time.*");
+    }
+
     /**
-     * Netty would set 2 MB aside for each event loop, and load the flight recorder to find that it is off. Ratis's copy
+     * Netty would pool megabytes of buffers, look for leaks, and load the flight recorder to find that it is off. Ratis's copy
      * would call {@code sun.misc.Unsafe}, of which JDK 24 and later warn.
      */
     public static void slimNetty() {
-        System.getProperties().putIfAbsent("io.netty.allocator.maxOrder", "4");
+        System.getProperties().putIfAbsent("io.grpc.netty.useCustomAllocator", "false");
+        System.getProperties().putIfAbsent("io.netty.allocator.type", "unpooled");
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
         System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.jfr.enabled", "false");
         System.getProperties().putIfAbsent("org.apache.ratis.thirdparty.io.netty.noUnsafe", "true");

@@ -19,7 +19,7 @@ public final class ClassArchive {
 
     private ClassArchive() {}
 
-    /** The arguments are the jar, or a class path of jars, and the archive to write. */
+    /** The arguments are the jar, which is rewritten, and the archive to write. */
     public static void main(String[] args) throws IOException, InterruptedException {
         String jar = args[0];
         Path archive = Path.of(args[1]);
@@ -56,7 +56,10 @@ public final class ClassArchive {
             return false;
         }
         // Threads that link one lambda at once each list it, and JDK 17 can crash on the repeat.
-        Files.write(classes, Files.readAllLines(classes).stream().distinct().toList());
+        List<String> lines = Files.readAllLines(classes).stream().distinct().toList();
+        Files.write(classes, lines);
+        LocalNames.strip(
+                Path.of(jar), lines.stream().map(line -> line.split(" ", 2)[0]).toList());
         return true;
     }
 

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 
 /** Founds a cluster on loopback and hands over once, so that the JVM loads the classes that a node needs. */
@@ -18,7 +19,9 @@ public final class TrainingRun {
 
     /** The argument is a directory for the nodes' data. */
     public static void main(String[] args) throws InterruptedException {
+        Locale.setDefault(Locale.ROOT);
         Main.slimNetty();
+        Main.slimDaemon();
         CompletableFuture<Void> stop = new CompletableFuture<>();
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Terminal terminal = new Terminal(nowhere, nowhere, () -> stop);
