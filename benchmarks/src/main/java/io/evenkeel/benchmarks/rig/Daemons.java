@@ -35,6 +35,12 @@ public final class Daemons implements Servers {
         }
     }
 
+    /** Kills every node, and starts them again on their directories. */
+    public Daemons restart(Lab lab) {
+        close();
+        return new Daemons(lab, members, (id, command) -> command);
+    }
+
     @Override
     public List<Child> processes() {
         return List.copyOf(nodes.values());

@@ -22,7 +22,7 @@ public record MembershipConfig(
         Duration lease,
         boolean onFreshPorts) {
     private static final long MIN_LISTENING_NANOS = 4 * Membership.BEAT_NANOS;
-    private static final long MAX_LISTENING_NANOS = 8 * Membership.BEAT_NANOS;
+    public static final long MAX_LISTENING_NANOS = 8 * Membership.BEAT_NANOS;
 
     boolean discovers() {
         return !discovery.isEmpty();
