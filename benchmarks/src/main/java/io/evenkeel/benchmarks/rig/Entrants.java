@@ -18,11 +18,15 @@ public final class Entrants {
     }
 
     public Entrant evenkeel(Duration lease) {
+        return evenkeel(lease, 3);
+    }
+
+    public Entrant evenkeel(Duration lease, int size) {
         return new Entrant(
                 "Evenkeel, " + Durations.format(lease) + " lease",
                 lease,
                 lease.dividedBy(4),
-                () -> new EvenkeelElection(lab, lease));
+                () -> new EvenkeelElection(lab, lease, size));
     }
 
     public List<Entrant> defaults() {

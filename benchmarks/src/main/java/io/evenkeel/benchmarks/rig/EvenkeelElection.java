@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Three applications, each with a node inside. */
+/** Applications, as a rule three, each with a node inside. */
 public final class EvenkeelElection extends Election {
     /** Turns a node's id and settings into its command line. */
     public interface Launcher {
@@ -32,12 +32,20 @@ public final class EvenkeelElection extends Election {
     private final Map<String, ManagedChannel> channels = new HashMap<>();
 
     public EvenkeelElection(Lab lab, Duration lease) {
-        this(lab, lease, (id, settings) -> Jvm.command(List.of(), EvenkeelApp.class, settings));
+        this(lab, lease, 3);
+    }
+
+    public EvenkeelElection(Lab lab, Duration lease, int size) {
+        this(lab, lease, size, (id, settings) -> Jvm.command(List.of(), EvenkeelApp.class, settings));
     }
 
     public EvenkeelElection(Lab lab, Duration lease, Launcher launcher) {
-        super(lab, 3);
-        this.members = new Members(lab, 3);
+        this(lab, lease, 3, launcher);
+    }
+
+    private EvenkeelElection(Lab lab, Duration lease, int size, Launcher launcher) {
+        super(lab, size);
+        this.members = new Members(lab, size);
         this.lease = lease;
         this.launcher = launcher;
     }

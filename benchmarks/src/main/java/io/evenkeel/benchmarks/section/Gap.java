@@ -25,7 +25,7 @@ public record Gap(Plan plan) implements Section {
     @Override
     public void run(Lab lab, Report report) {
         Entrants entrants = new Entrants(lab);
-        Gaps ours = measure(entrants.evenkeel(plan.lease()), report);
+        Gaps ours = measure(entrants.evenkeel(plan.lease(), plan.gapNodes), report);
         if (plan.peers.contains(Plan.Tuning.DEFAULT)) {
             List<Gaps> peers = entrants.defaults().stream()
                     .map(peer -> measure(peer, report))

@@ -67,6 +67,9 @@ public final class Plan {
     @Option(names = "--nodes", split = ",", paramLabel = "N", description = "The cluster sizes of `scaling`.")
     List<Integer> nodes = List.of(3, 9, 30);
 
+    @Option(names = "--gap-nodes", paramLabel = "N", description = "The size of Evenkeel's cluster in `gap`.")
+    int gapNodes = 3;
+
     @Option(names = "--jobs", split = ",", paramLabel = "N", description = "How many, in `jobs` and `idle-jobs`.")
     List<Integer> jobs = List.of(1_000);
 

@@ -94,7 +94,7 @@ public final class ThirtyCommand implements Callable<Integer> {
                 millis.add((System.nanoTime() - began) / 1_000_000);
             }
         }
-        report(true, "transfers took %s ms from request to answer, with gaps of %s ms", millis, gaps);
+        report(true, "transfers took %s ms from request to answer, with gaps of at most %s ms", millis, gaps);
     }
 
     /** Seven leaders one by one, then the eighth together with six others. */

@@ -19,8 +19,13 @@ public final class GapMeter {
         heardNanos.ifPresent(this::ledUntil);
     }
 
-    public void ledUntil(long nanos) {
+    void ledUntil(long nanos) {
         ledNanos = ledNanos == null ? nanos : Step.later(ledNanos, nanos);
+    }
+
+    /** A predecessor that passes the job knows better, for it may have gone on extending its session for others. */
+    void passedAt(long nanos) {
+        ledNanos = nanos;
     }
 
     Gap until(long now) {

@@ -154,7 +154,7 @@ final class LocalJob {
         JobState job = pass.asGranted(step);
         if (job.getToken() > lastToken) {
             granted(step, job);
-            shared.gaps().ledUntil(pass.endedNanos());
+            shared.gaps().passedAt(pass.endedNanos());
             // If the holder's session expires before its release is logged, its last mark is known only here.
             if (turn != null && job.hasMark()) {
                 turn.annotations.setMark(job.getMark());

@@ -35,6 +35,7 @@ final class OutgoingHandover {
     private long following;
     private long followingNanos;
     private @Nullable Long readyNanos;
+    private @Nullable Long calmNanos;
     private @Nullable String failure;
 
     OutgoingHandover(LongFunction<Optional<Sighting>> sightings) {
@@ -113,13 +114,14 @@ final class OutgoingHandover {
             following = intent.getNumber();
             followingNanos = step.now;
             readyNanos = null;
+            calmNanos = null;
             failure = null;
             abort.reset();
         }
         String target = intent.getTarget();
         if (failure == null) {
             if (target.isEmpty() || isReady(step, job, intent)) {
-                return awaitsLeaseOfTarget(step, intent)
+                return awaitsTarget(step, intent)
                         ? Optional.empty()
                         : Optional.of(new Departure(intent.getReason(), wish == null ? "" : wish.detail(), target));
             }
@@ -138,12 +140,18 @@ final class OutgoingHandover {
         return wish();
     }
 
-    /** A pass is of use only once the target's own replica has given it a lease, which it then asks to have extended. */
-    private boolean awaitsLeaseOfTarget(Step step, Intent intent) {
+    /**
+     * A pass is of use only once the target's own replica has given it a lease, which it then asks to have extended.
+     * That keeps it busy with every witness, so it gets as long again as it took to get ready.
+     */
+    private boolean awaitsTarget(Step step, Intent intent) {
         readyNanos = Objects.requireNonNullElse(readyNanos, step.now);
-        long patienceNanos = readyNanos + step.timing.retryNanos();
-        step.wakeAt(patienceNanos);
-        return intent.getToken() != 0 && leaseOfTarget(step, intent).isEmpty() && !step.isPast(patienceNanos);
+        if (calmNanos == null && leaseOfTarget(step, intent).isPresent()) {
+            calmNanos = step.now + Math.min(step.now - followingNanos, step.timing.retryNanos());
+        }
+        long untilNanos = Objects.requireNonNullElse(calmNanos, readyNanos + step.timing.extendNanos());
+        step.wakeAt(untilNanos);
+        return intent.getToken() != 0 && !step.isPast(untilNanos);
     }
 
     private Optional<Sighting> leaseOfTarget(Step step, Intent intent) {

@@ -46,10 +46,11 @@ final class Turn {
     private long phaseNanos;
 
     private Departure departure = Departure.because(Reasons.FAILOVER, "");
-    /** When the job was passed to the successor. */
-    private @Nullable Long passedNanos;
+    /** A successor that was passed the job sends the release itself, and should have by then. */
+    private long relayedNanos;
 
     private boolean mayPass;
+    private boolean passed;
     private boolean granted = true;
     private boolean running;
     private boolean awaitsRun;
@@ -157,12 +158,12 @@ final class Turn {
         }
         // It is decided before the first release is sent, since every copy of that must say the same.
         if (mayPass && handover.pass(step, job, releaseOf(step, unavailable), phaseNanos)) {
-            passedNanos = step.now;
+            passed = true;
+            relayedNanos = step.now + step.timing.extendNanos() / 2;
         }
         mayPass = false;
-        if (passedNanos != null && !step.isPast(passedNanos + step.timing.retryNanos())) {
-            // The successor sends the release, once it has begun.
-            step.wakeAt(passedNanos + step.timing.retryNanos());
+        if (passed && !step.isPast(relayedNanos)) {
+            step.wakeAt(relayedNanos);
         } else if (shared.releases()
                 .fireIfDue(step, step.timing.retryNanos() / 4, release, step.timing.extendNanos())) {
             step.propose(Command.newBuilder().setRelease(releaseOf(step, unavailable)));
@@ -178,7 +179,7 @@ final class Turn {
                 .setReason(departure.reason())
                 .setDetail(departure.detail())
                 .setUnavailable(unavailable)
-                .setPassedTo(passedNanos == null ? "" : departure.successor());
+                .setPassedTo(passed ? departure.successor() : "");
         annotations.mark().ifPresent(command::setMark);
         return command;
     }
