@@ -17,4 +17,19 @@ class RecentCyclesTest {
         assertThat(cycles.after(990).map(ClusterStatus::getCycle)).contains(991L);
         assertThat(cycles.after(1_000)).isEmpty();
     }
+
+    @Test
+    void cyclesThatASnapshotSkippedAreNotTakenForOlderOnes() {
+        RecentCycles cycles = new RecentCycles();
+        cycles.add(ClusterStatus.newBuilder()
+                .setCycle(5)
+                .setExplanation("a long one")
+                .build());
+        cycles.add(ClusterStatus.newBuilder().setCycle(4).build());
+        ClusterStatus later =
+                ClusterStatus.newBuilder().setCycle(5 + RecentCycles.KEPT).build();
+        cycles.add(later);
+
+        assertThat(cycles.after(0)).contains(later);
+    }
 }

@@ -4,7 +4,9 @@ import io.evenkeel.internal.transport.Replies;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
@@ -13,9 +15,9 @@ import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
 import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionReplyProto;
 import org.apache.ratis.proto.RaftProtos.StartLeaderElectionRequestProto;
-import org.apache.ratis.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.apache.ratis.thirdparty.com.google.protobuf.Parser;
+import org.jspecify.annotations.Nullable;
 
 /** Raft's four calls as gRPC methods. The messages are Ratis's own, whose protobuf runtime is shaded. */
 final class RaftMethods {
@@ -41,19 +43,47 @@ final class RaftMethods {
                 .build();
     }
 
-    private record Codec<T extends MessageLite>(Parser<T> parser) implements MethodDescriptor.Marshaller<T> {
-        @Override
-        public InputStream stream(T message) {
-            return new ByteArrayInputStream(message.toByteArray());
+    /** Remembers the last small message that it coded, since on a quiet log the next is the same. */
+    private static final class Codec<T extends MessageLite> implements MethodDescriptor.Marshaller<T> {
+        private static final int MAX_KEPT_BYTES = 4_096;
+
+        @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+        private record Coded<T>(T message, byte[] bytes) {}
+
+        private final Parser<T> parser;
+        private volatile @Nullable Coded<T> last;
+
+        Codec(Parser<T> parser) {
+            this.parser = parser;
         }
 
         @Override
-        public T parse(InputStream bytes) {
+        @SuppressWarnings("ReferenceEquality") // Comparing fields would cost as much as writing them.
+        public InputStream stream(T message) {
+            Coded<T> known = last;
+            return new ByteArrayInputStream(
+                    (known != null && known.message() == message ? known : keep(message, message.toByteArray()))
+                            .bytes());
+        }
+
+        @Override
+        public T parse(InputStream stream) {
             try {
-                return parser.parseFrom(bytes);
-            } catch (InvalidProtocolBufferException e) {
+                byte[] bytes = stream.readAllBytes();
+                Coded<T> known = last;
+                return (known != null && Arrays.equals(known.bytes(), bytes)
+                                ? known
+                                : keep(parser.parseFrom(bytes), bytes))
+                        .message();
+            } catch (IOException e) {
                 throw Replies.refusal(Status.INVALID_ARGUMENT, "not a Raft message: " + e.getMessage());
             }
+        }
+
+        private Coded<T> keep(T message, byte[] bytes) {
+            Coded<T> coded = new Coded<>(message, bytes);
+            last = bytes.length <= MAX_KEPT_BYTES ? coded : null;
+            return coded;
         }
     }
 }
