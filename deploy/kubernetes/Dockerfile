@@ -11,7 +11,7 @@ USER 10001:10001
 EXPOSE 7400 7401 7402
 ENV MALLOC_ARENA_MAX=1
 ENTRYPOINT ["java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", \
-    "-XX:CICompilerCount=1", "-XX:C1MaxInlineSize=10", "-Xms16m", "-Xmn2m", \
+    "-XX:CICompilerCount=1", "-XX:C1MaxInlineSize=20", "-Xms16m", "-Xmn2m", "-XX:StringTableSize=16384", \
     "-Xmx128m", "-XX:+ExitOnOutOfMemoryError", \
     "-Djava.security.properties=/opt/dns.security", "-jar", "/opt/evenkeel.jar"]
 CMD ["serve"]

@@ -15,9 +15,10 @@ public final class Jvm {
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
             "-XX:CICompilerCount=1",
-            "-XX:C1MaxInlineSize=10",
+            "-XX:C1MaxInlineSize=20",
             "-Xms16m",
-            "-Xmn2m");
+            "-Xmn2m",
+            "-XX:StringTableSize=16384");
 
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 

@@ -58,7 +58,7 @@ public final class ClassArchive {
         // Threads that link one lambda at once each list it, and JDK 17 can crash on the repeat.
         List<String> lines = Files.readAllLines(classes).stream().distinct().toList();
         Files.write(classes, lines);
-        LocalNames.strip(
+        DebugInfo.strip(
                 Path.of(jar), lines.stream().map(line -> line.split(" ", 2)[0]).toList());
         return true;
     }

@@ -14,9 +14,12 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Takes the names of local variables out of classes. A JVM keeps megabytes of them, which only a debugger needs. */
-final class LocalNames {
-    private LocalNames() {}
+/**
+ * Takes the names of local variables, and the generic types of methods, out of classes. A JVM keeps megabytes of them,
+ * which only a debugger or a compiler needs.
+ */
+final class DebugInfo {
+    private DebugInfo() {}
 
     /** Passes over those of the classes that are not in the jar. */
     static void strip(Path jar, List<String> classes) throws IOException {
@@ -36,7 +39,7 @@ final class LocalNames {
             @Override
             public MethodVisitor visitMethod(
                     int access, String name, String type, @Nullable String generic, String @Nullable [] thrown) {
-                return new MethodVisitor(api, super.visitMethod(access, name, type, generic, thrown)) {
+                return new MethodVisitor(api, super.visitMethod(access, name, type, null, thrown)) {
                     @Override
                     public void visitLocalVariable(
                             String local, String of, @Nullable String genericOf, Label from, Label to, int slot) {}
