@@ -153,6 +153,7 @@ final class CoreLoop {
                 parts.timing,
                 view,
                 parts.application.jobs.leases(),
+                core.jobs().defaultToken(),
                 core.sightings(),
                 contactNanos,
                 trouble,

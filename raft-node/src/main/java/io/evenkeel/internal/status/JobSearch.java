@@ -19,7 +19,8 @@ public record JobSearch(NodeState state, long now) {
     public JobList find(GetJobsRequest request) {
         String part = request.getSearch().toLowerCase(Locale.ROOT);
         List<JobState> matches = new ArrayList<>();
-        for (JobState job : request.hasName() ? List.of(named(request.getName())) : all()) {
+        for (JobState logged : request.hasName() ? List.of(named(request.getName())) : all()) {
+            JobState job = state.current(logged);
             if (job.getName().compareTo(request.getAfter()) > 0
                     && job.getName().toLowerCase(Locale.ROOT).contains(part)
                     && (!request.hasLeader() || request.getLeader().equals(isLed(job) ? job.getHolder() : ""))) {
@@ -53,11 +54,12 @@ public record JobSearch(NodeState state, long now) {
     }
 
     private JobStatus status(JobState job) {
-        JobStatus replicated = state.view().jobStatus(job.getName());
+        JobStatus.Builder status =
+                state.view().jobStatus(job.getName()).toBuilder().setToken(job.getToken());
         if (isLed(job)) {
-            return replicated;
+            return status.setLeader(job.getHolder()).build();
         }
-        JobStatus.Builder status = replicated.toBuilder().clearLeader();
+        status.clearLeader();
         if (!state.isInTouch(now) || (Jobs.isHeld(job) && !job.hasIntent())) {
             Verdict why = state.whyUnknown(job.getHolder(), now);
             status.setReason(why.reason()).setExplanation(why.explanation());

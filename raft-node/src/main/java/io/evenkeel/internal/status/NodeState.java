@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that a node's answers are made from, as one immutable value.
  *
  * @param leases this node's turns, by job; the same object until one begins or ends
+ * @param ownToken of its last turn at the default job, which it may have been passed ahead of the log
  * @param sightings the holders that it has heard from, by session
  * @param contactNanos when it was last up to date and in touch with a majority
  * @param trouble what is known to be wrong with it
@@ -28,6 +29,7 @@ public record NodeState(
         Timing timing,
         ClusterView view,
         Map<String, Lease> leases,
+        long ownToken,
         Map<Long, Sighting> sightings,
         @Nullable Long contactNanos,
         @Nullable String trouble,
@@ -35,7 +37,7 @@ public record NodeState(
 
     /** For a node that is not taking part, and so knows of no lease. */
     public static NodeState idle(String id, Timing timing, ClusterView view, String why) {
-        return new NodeState(id, timing, view, Map.of(), Map.of(), null, why, null);
+        return new NodeState(id, timing, view, Map.of(), 0, Map.of(), null, why, null);
     }
 
     /** How long the job's known leader stays known without further news; 0 if there is none. */
@@ -61,9 +63,7 @@ public record NodeState(
 
     /** A job that nobody offers or holds has no leader, and token 0. */
     public LeaderInfo leader(String name, long now) {
-        JobState job = name.equals(Jobs.DEFAULT)
-                ? defaultJob()
-                : view.jobs().getOrDefault(name, JobState.getDefaultInstance());
+        JobState job = current(view.jobs().getOrDefault(name, JobState.getDefaultInstance()));
         LeaderInfo.Builder info = LeaderInfo.newBuilder().setNode(id).setToken(job.getToken());
         if (leaderKnownForNanos(job, now) > 0) {
             info.setLeader(job.getHolder());
@@ -95,9 +95,9 @@ public record NodeState(
             status.addWarnings(id + ": " + warning);
         }
         if (isAheadOfLog()) {
-            status.setLeader(id).setToken(defaultJob().getToken());
+            status.setLeader(id).setToken(ownToken);
         }
-        long knownForNanos = leaderKnownForNanos(defaultJob(), now);
+        long knownForNanos = leaderKnownForNanos(current(view.defaultJob()), now);
         if (knownForNanos > 0) {
             return status.setLeaseRemainingMillis(status.getLeader().equals(id) ? Timing.millisUp(knownForNanos) : 0);
         }
@@ -117,17 +117,16 @@ public record NodeState(
         return status.clearLeader().clearGraceMillis();
     }
 
-    private JobState defaultJob() {
-        JobState logged = view.defaultJob();
-        Lease own = leases.get(Jobs.DEFAULT);
-        return own == null || own.token() <= logged.getToken()
-                ? logged
-                : logged.toBuilder().setHolder(id).setToken(own.token()).build();
+    /** The job as this node knows it to be. */
+    JobState current(JobState logged) {
+        return logged.getName().equals(Jobs.DEFAULT) && isAheadOfLog()
+                ? logged.toBuilder().setHolder(id).setToken(ownToken).build()
+                : logged;
     }
 
-    /** Whether this node leads the default job by a pass that its replica does not show yet. */
+    /** Whether this node has been passed the default job, and its replica does not show that yet. */
     public boolean isAheadOfLog() {
-        return defaultJob().getToken() > view.defaultJob().getToken();
+        return ownToken > view.defaultJob().getToken();
     }
 
     /** Why this node names no leader for a job: it is out of touch, or has not heard from that holder. */

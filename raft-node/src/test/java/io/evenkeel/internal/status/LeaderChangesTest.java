@@ -87,7 +87,7 @@ class LeaderChangesTest {
     private NodeState seenUntil(long nanos) {
         Map<Long, Sighting> sightings =
                 Map.of(state.view().jobs().get("job-0").getSession(), new Sighting(0, nanos, 0));
-        return new NodeState("n2", new Timing(100, 0, 0, 1_000), state.view(), Map.of(), sightings, 0L, null, null);
+        return new NodeState("n2", new Timing(100, 0, 0, 1_000), state.view(), Map.of(), 0, sightings, 0L, null, null);
     }
 
     private void declare(String appAddress) {

@@ -183,7 +183,7 @@ public final class Core {
         long id = session == null ? 0 : session.id();
         jobs.observe(step, id);
 
-        if (session != null && logged != null && (jobs.needSession() || logged.getStandby())) {
+        if (session != null && logged != null && (jobs.needSession() || awaitsGrant(step, logged))) {
             long pauseNanos = Math.max(expectedPauseNanos, sampling.isStarved(step) ? step.timing.leaseNanos() : 0);
             session.step(
                     step,
@@ -195,6 +195,12 @@ public final class Core {
                             () -> samplesAtRisk(step)));
         }
         jobs.step(step, id, session == null ? step.now : session.deadlineNanos(), candidacy.departure());
+    }
+
+    /** A stalled replica would never show the grant, and the job would stay with a session that does not lead. */
+    private boolean awaitsGrant(Step step, SessionState logged) {
+        boolean wasPassed = jobs.defaultToken() > step.view.defaultJob().getToken();
+        return (jobs.awaitedHandover() > 0 || logged.getStandby()) && !wasPassed && !lag.isStalled(step.now);
     }
 
     /** Any other node's samples are with the Raft leader too. */

@@ -5,6 +5,7 @@ import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.proto.internal.JobState;
 import io.evenkeel.proto.internal.SessionState;
 import io.evenkeel.state.ClusterView;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -59,21 +60,20 @@ final class RaftLeaderPlacement {
 
     /** A node that takes Raft leadership and soon loses it again is backed off like one that never took it. */
     private static boolean hasSettled(Step step, JobState job) {
-        boolean keepsOff = step.view
-                .session(job.getSession())
-                .filter(RaftLeaderPlacement::isShort)
-                .isPresent();
-        return step.route.leadsTo(job.getHolder()) != keepsOff
+        return step.route.leadsTo(job.getHolder()) != keepsOffHolder(step)
                 && step.isPast(step.route.sinceNanos() + LEASES_TO_SETTLE * step.timing.leaseNanos());
     }
 
-    private static boolean isShort(SessionState holder) {
-        return holder.getLeaseMillis() < SHORT_LEASE_MILLIS;
+    private static boolean keepsOffHolder(Step step) {
+        return step.view
+                .session(step.view.defaultJob().getSession())
+                .filter(holder -> holder.getLeaseMillis() < SHORT_LEASE_MILLIS)
+                .isPresent();
     }
 
     private static Optional<String> wanted(Step step, SessionState holder) {
         Stream<String> choices;
-        if (isShort(holder)) {
+        if (keepsOffHolder(step)) {
             choices = holder.getNode().equals(step.self.id()) ? step.view.ranking().stream() : Stream.empty();
         } else {
             boolean sound = holder.getSerial() > 0 && holder.getGraceMillis() == 0 && !holder.getDropped();
@@ -113,8 +113,8 @@ final class RaftLeaderPlacement {
             return;
         }
         Stream.of(
-                        Stream.of(job.getHolder()),
-                        step.view.ranking().stream(),
+                        Stream.of(job.getHolder()).filter(id -> !keepsOffHolder(step)),
+                        step.view.ranking().stream().sorted(Comparator.comparing(job.getHolder()::equals)),
                         step.raft.live().stream().sorted())
                 .flatMap(Function.identity())
                 .filter(id -> step.raft.live().contains(id) && !step.isReluctant(id))

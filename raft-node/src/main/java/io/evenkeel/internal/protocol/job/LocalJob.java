@@ -67,6 +67,10 @@ final class LocalJob {
         return unavailable;
     }
 
+    long lastToken() {
+        return lastToken;
+    }
+
     Optional<Turn> turn() {
         return Optional.ofNullable(turn);
     }

@@ -128,8 +128,14 @@ public final class LocalJobs {
         return awaitedHandover;
     }
 
+    /** Of this process's last turn at the default job. After a pass it is ahead of the replica's. */
+    public long defaultToken() {
+        LocalJob job = byName.get(Jobs.DEFAULT);
+        return job == null ? 0 : job.lastToken();
+    }
+
     public boolean needSession() {
-        return awaitedHandover > 0 || hasDormantTurns() || activeTurns().anyMatch(Turn::needsSession);
+        return hasDormantTurns() || activeTurns().anyMatch(Turn::needsSession);
     }
 
     /** Extends the lease and steps the turns. {@code nodeLeaves} says why the node gives up all its jobs, if it does. */

@@ -154,8 +154,12 @@ final class OutgoingHandover {
         return intent.getToken() != 0 && !step.isPast(untilNanos);
     }
 
+    /** One that has missed an asking may be dead, and would keep the job until its session had expired. */
     private Optional<Sighting> leaseOfTarget(Step step, Intent intent) {
-        return sightings.apply(intent.getTargetSession()).filter(seen -> !step.isPast(seen.untilNanos()));
+        return sightings
+                .apply(intent.getTargetSession())
+                .filter(seen -> !step.isPast(seen.untilNanos())
+                        && !step.isPast(seen.nanos() + step.timing.extendNanos() * 3 / 2));
     }
 
     private static boolean isReady(Step step, JobState job, Intent intent) {

@@ -102,6 +102,20 @@ class FailoverStoriesTest {
     }
 
     @Test
+    void standbyThatCannotSeeItsGrantForAStalledDiskLetsItsSessionExpire() {
+        Story.tell(story -> {
+            story.kill(story.leader);
+            story.await(
+                    "a renewed standby",
+                    () -> story.view().sessions().stream()
+                            .anyMatch(session -> session.getNode().equals(story.best().id) && session.getSerial() > 0),
+                    LEASE);
+            story.best().applyStalledUntil = FOR_EVER;
+            story.awaitTurn(story.leader.timing.stallNanos() + 3 * LEASE);
+        });
+    }
+
+    @Test
     void holderThatWasOnlyPausingKeepsItsJobAndTheStandbysEndWithTheRound() {
         Story.tell(story -> {
             long deadline = story.first.validUntil();

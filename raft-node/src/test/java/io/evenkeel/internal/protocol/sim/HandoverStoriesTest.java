@@ -7,10 +7,6 @@ import static io.evenkeel.internal.protocol.sim.World.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.evenkeel.internal.protocol.Actions.Ending;
-import io.evenkeel.proto.internal.Pass;
-import io.evenkeel.proto.internal.PeerRequest;
-import io.evenkeel.proto.internal.Release;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class HandoverStoriesTest {
@@ -26,94 +22,6 @@ class HandoverStoriesTest {
             story.keeps(next, 10 * LEASE);
             assertThat(story.lastMove().getReason()).isEqualTo("load");
             assertThat(story.lastMove().hasGapMillis()).isTrue();
-        });
-    }
-
-    @Test
-    void successorLeadsWithTheLastMarkWhileTheLogStandsStill() {
-        Story.tell(story -> {
-            Turn next = passWhileEveryDiskStalls(story);
-            assertThat(next.mark()).hasValue(42);
-            assertThat(story.view().defaultJob().getHolder()).isEqualTo(story.leader.id);
-            story.keeps(next, 4 * LEASE);
-            assertThat(story.lastMove().getToken()).isEqualTo(next.token);
-            assertThat(story.lastMove().getOutcome()).isEqualTo("completed");
-            assertThat(story.lastMove().getGapMillis() * 1e6)
-                    .isBetween(0.98 * (next.beganNanos - story.first.validUntil()), LEASE / 400.0);
-        });
-    }
-
-    @Test
-    void successorKeepsItsTurnAndTheMarkWhenItsPredecessorDiesBeforeTheLogHasTheRelease() {
-        Story.tell(story -> {
-            Turn next = passWhileEveryDiskStalls(story);
-            story.kill(story.leader);
-            story.keeps(next, 6 * LEASE);
-            assertThat(story.view().defaultJob().getToken()).isEqualTo(next.token);
-            assertThat(story.view().defaultJob().getMark()).isEqualTo(42);
-        });
-    }
-
-    @Test
-    void passThatIsLostDelaysTheSuccessorOnlyUntilTheHolderReleases() {
-        Story.tell(story -> {
-            story.world.operator.transfer(story.best());
-            losePass(story);
-            Turn next = story.awaitTurn(LEASE / 4);
-            assertThat(next.token).isEqualTo(story.first.token + 1);
-            assertThat(next.beganNanos - story.first.validUntil()).isGreaterThan(LEASE / 50);
-        });
-    }
-
-    @Test
-    void successorThatCannotRelayTheReleaseKeepsItsTurnWhenTheHolderSendsIt() {
-        Story.tell(story -> {
-            story.world.operator.transfer(story.best());
-            story.await("the drain", story.first::isDraining, LEASE);
-            story.world.network.cut(story.best(), story.leader, story.world.now() + LEASE / 4);
-            story.keeps(story.awaitTurn(LEASE / 100), 2 * LEASE);
-        });
-    }
-
-    @Test
-    void latePassThatWasMeantForAnEarlierSessionIsIgnored() {
-        Story.tell(story -> {
-            story.offer(story.best(), List.of("mail"));
-            story.awaitTurn(LEASE);
-            Pass.Builder pass = Pass.newBuilder()
-                    .setRelease(Release.newBuilder().setNode(story.leader.id))
-                    .setSession(story.view().jobs().get("mail").getSession() - 1)
-                    .setToken(story.first.token + 1);
-            story.leader.node.effects.send(
-                    story.best().peer, PeerRequest.newBuilder().setPass(pass).build());
-            story.keeps(story.first, LEASE);
-            assertThat(story.world.turns).hasSize(2);
-        });
-    }
-
-    /** The abort is lost, so the target gets ready after all while the holder drains. */
-    @Test
-    void holderThatHasAbortedAHandOverNeverPassesTheJob() {
-        Story.tell(story -> {
-            Machine target = story.followers.get(2);
-            story.offer(target, List.of("mail"));
-            story.awaitTurn(LEASE);
-            story.world.delayTransfers(100, 20 * LEASE);
-            story.world.operator.transfer(story.best());
-            Turn holder = story.awaitTurn(LEASE);
-            story.keeps(holder, LEASE / 2);
-            story.best().stopNanos = LEASE / 2;
-            target.applyStalledUntil = story.world.now() + LEASE * 8 / 5;
-            story.world.operator.transfer(target);
-            story.world.run(LEASE * 7 / 5);
-            story.world.network.cut(story.best(), story.raftLeader(), story.world.now() + LEASE);
-            holder.resign();
-
-            story.await("a token", () -> story.view().defaultJob().getIntent().getToken() > 0, LEASE / 2);
-            long reserved = story.view().defaultJob().getIntent().getToken();
-            assertThat(holder.isDraining() && holder.isWorking()).isTrue();
-            story.world.run(LEASE / 2);
-            assertThat(story.world.turns).noneMatch(turn -> turn.token == reserved);
         });
     }
 
@@ -216,7 +124,7 @@ class HandoverStoriesTest {
         Story.tell(story -> {
             Machine successor = story.best();
             story.world.operator.transfer(successor);
-            losePass(story);
+            PassStoriesTest.losePass(story);
             story.await("the grant", () -> story.view().defaultJob().getHolder().equals(successor.id), LEASE);
             successor.applyStalledUntil = story.world.now() + LEASE / 2;
             Term before = story.world.raft.term();
@@ -267,19 +175,6 @@ class HandoverStoriesTest {
 
             story.keeps(story.awaitTurn(LEASE * 3 / 2), 5 * LEASE);
         });
-    }
-
-    private static void losePass(Story story) {
-        story.await("the drain", story.first::isDraining, LEASE);
-        story.world.network.cut(story.leader, story.best(), story.world.now() + LEASE / 50);
-    }
-
-    private static Turn passWhileEveryDiskStalls(Story story) {
-        story.world.operator.transfer(story.best());
-        story.await("the drain", story.first::isDraining, LEASE);
-        story.world.machines.forEach(machine -> machine.diskStalledUntil = story.world.now() + 2 * LEASE);
-        story.first.mark(42);
-        return story.awaitTurn(LEASE / 100);
     }
 
     private static void assertAborted(Story story, Machine target) {
