@@ -23,6 +23,7 @@ public final class Daemon {
      */
     public static void run(NodeBuilder builder, CompletableFuture<?> stop) {
         try (Node node = builder.start()) {
+            Preloader.start();
             CompletableFuture<EvenkeelException> failure = node.failure();
             CompletableFuture.anyOf(stop, failure).join();
             if (failure.isDone()) {

@@ -1,7 +1,10 @@
 package io.evenkeel.cli.startup;
 
+import io.evenkeel.cli.serve.Preloader;
 import io.evenkeel.internal.disk.Disk;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -58,9 +61,25 @@ public final class ClassArchive {
         // Threads that link one lambda at once each list it, and JDK 17 can crash on the repeat.
         List<String> lines = Files.readAllLines(classes).stream().distinct().toList();
         Files.write(classes, lines);
-        DebugInfo.strip(
-                Path.of(jar), lines.stream().map(line -> line.split(" ", 2)[0]).toList());
+        prepare(Path.of(jar), lines.stream().map(line -> line.split(" ", 2)[0]).toList());
         return true;
+    }
+
+    /** Makes those of the classes that are in the jar smaller, and lists the node's own for {@link Preloader}. */
+    private static void prepare(Path jar, List<String> classes) throws IOException {
+        try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+            List<String> preloaded = new ArrayList<>();
+            for (String name : classes) {
+                Path entry = entries.getPath(name + ".class");
+                if (Files.exists(entry)) {
+                    Files.write(entry, DebugInfo.strip(Files.readAllBytes(entry)));
+                    if (name.matches("(io/evenkeel/(internal|state|proto)|org/apache/ratis|com/google/protobuf)/.*")) {
+                        preloaded.add(name.replace('/', '.'));
+                    }
+                }
+            }
+            Files.write(entries.getPath(Preloader.LIST), preloaded);
+        }
     }
 
     private static boolean java(Path scratch, String... arguments) throws IOException, InterruptedException {

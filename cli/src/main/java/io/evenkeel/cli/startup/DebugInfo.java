@@ -1,11 +1,5 @@
 package io.evenkeel.cli.startup;
 
-import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -21,19 +15,7 @@ import org.objectweb.asm.Opcodes;
 final class DebugInfo {
     private DebugInfo() {}
 
-    /** Passes over those of the classes that are not in the jar. */
-    static void strip(Path jar, List<String> classes) throws IOException {
-        try (FileSystem entries = FileSystems.newFileSystem(jar)) {
-            for (String name : classes) {
-                Path entry = entries.getPath(name + ".class");
-                if (Files.exists(entry)) {
-                    Files.write(entry, without(Files.readAllBytes(entry)));
-                }
-            }
-        }
-    }
-
-    private static byte[] without(byte[] compiled) {
+    static byte[] strip(byte[] compiled) {
         ClassWriter stripped = new ClassWriter(0);
         ClassVisitor filter = new ClassVisitor(Opcodes.ASM9, stripped) {
             @Override
