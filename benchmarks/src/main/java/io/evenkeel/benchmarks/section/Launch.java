@@ -13,7 +13,8 @@ import java.util.List;
 import java.util.concurrent.Callable;
 
 /**
- * How long from launching three new nodes until the first of them can name a leader? New nodes first listen for a running cluster, which safe founding needs, so the target leaves that time out.
+ * How long from launching three new nodes until the first of them can name a leader? New nodes first listen for a
+ * running cluster, which safe founding needs, so the target leaves that time out.
  *
  * <p>Not like for like, in the peers' favour: theirs is the servers' own leader, and no application leads yet.
  */
