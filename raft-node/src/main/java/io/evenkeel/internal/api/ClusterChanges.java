@@ -314,7 +314,7 @@ public final class ClusterChanges {
 
     /** Rides out an election or another change of members. Repeating a request does no harm. */
     private <T> T retrying(Supplier<CompletableFuture<T>> request, long deadline) throws InterruptedException {
-        long giveUp = earlier(deadline, System.nanoTime() + 2 * timing.leaseNanos());
+        long giveUp = earlier(deadline, System.nanoTime() + 2 * timing.silenceNanos());
         while (true) {
             try {
                 return request.get().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -339,7 +339,7 @@ public final class ClusterChanges {
     }
 
     private long soon() {
-        return System.nanoTime() + timing.leaseNanos();
+        return System.nanoTime() + timing.silenceNanos();
     }
 
     private static long earlier(long nanos, long otherNanos) {

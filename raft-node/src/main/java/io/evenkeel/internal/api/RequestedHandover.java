@@ -73,7 +73,7 @@ final class RequestedHandover {
         // The successor reports the gap once it leads.
         view.await(
                 cluster -> endIn(cluster).filter(HistoryRecord::hasGapMillis).isPresent(),
-                System.nanoTime() + timing.leaseNanos());
+                System.nanoTime() + timing.silenceNanos());
         return endIn(view.cluster()).orElse(end);
     }
 

@@ -5,6 +5,7 @@ import io.evenkeel.client.internal.Address;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.protocol.Peers;
 import io.evenkeel.internal.protocol.RaftView;
+import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.protocol.membership.Hellos;
 import io.evenkeel.internal.protocol.membership.MemberChanges;
 import io.evenkeel.internal.protocol.membership.Membership;
@@ -111,7 +112,7 @@ public final class MembershipLoop {
                 config.discovery().map(Address::toString).orElse(""),
                 discovers ? config.expected() : 0,
                 config.mayFound(),
-                config.failoverTimeout(),
+                Timing.silenceUnder(config.failoverTimeout()),
                 onFreshPorts);
         this.directory = directory;
         this.record = record;

@@ -11,8 +11,16 @@ public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos, long 
     /** Rare enough to spare a disk, and often enough to find out within half a minute that one has stalled. */
     public static final Duration ROUND = Duration.ofSeconds(20);
 
+    /** Raft's timeouts shrink with the lease only this far, or every hiccup would start an election. */
+    public static final Duration SHORTEST_SILENCE = Duration.ofMillis(500);
+
     public static Timing of(Duration failoverTimeout, Duration drainTimeout, Duration maxGrace) {
         return new Timing(failoverTimeout.toNanos(), drainTimeout.toNanos(), maxGrace.toNanos(), ROUND.toNanos());
+    }
+
+    /** How long a peer may be silent under that lease before it counts as out of touch. */
+    public static Duration silenceUnder(Duration lease) {
+        return lease.compareTo(SHORTEST_SILENCE) < 0 ? SHORTEST_SILENCE : lease;
     }
 
     public static long millisUp(long nanos) {
@@ -52,9 +60,13 @@ public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos, long 
         return leaseNanos / 16;
     }
 
+    public long silenceNanos() {
+        return Math.max(leaseNanos, SHORTEST_SILENCE.toNanos());
+    }
+
     /** A transfer of Raft leadership blocks the log, so it gets little time. */
     public long transferNanos() {
-        return leaseNanos / 4;
+        return silenceNanos() / 4;
     }
 
     /** How long a hand-over's target has to show that it is ready. A holder with grace may be slower to see that. */
@@ -68,20 +80,20 @@ public record Timing(long leaseNanos, long drainNanos, long maxGraceNanos, long 
     }
 
     public long heartbeatNanos() {
-        return leaseNanos / 8;
+        return silenceNanos() / 8;
     }
 
     /** Whether a Raft leader with that lease sends heartbeats often enough that this node starts no election. */
     public boolean toleratesHeartbeatsOf(long otherLeaseNanos) {
-        return otherLeaseNanos < leaseNanos * 3 / 2;
+        return otherLeaseNanos < silenceNanos() * 3 / 2;
     }
 
     /** Ratis can take two timeouts to notice a silence, and the election should end within the old lease. */
     public long electionMinNanos() {
-        return leaseNanos / 5;
+        return silenceNanos() / 5;
     }
 
     public long electionMaxNanos() {
-        return leaseNanos * 2 / 5;
+        return silenceNanos() * 2 / 5;
     }
 }

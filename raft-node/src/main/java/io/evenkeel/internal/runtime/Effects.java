@@ -44,7 +44,7 @@ final class Effects implements Actions {
         this.links = parts.network.links();
         this.peers = new PeerStreams(
                 parts.network.links(),
-                parts.timing.leaseNanos(),
+                parts.timing.silenceNanos(),
                 (peer, reply) -> parts.mailbox.post(core -> core.replied(peer, reply)));
         this.sampler = parts.sampler;
         this.metrics = parts.metrics;

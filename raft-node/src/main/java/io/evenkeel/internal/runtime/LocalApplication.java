@@ -22,7 +22,7 @@ final class LocalApplication {
     LocalApplication(NodeBuilder spec, NodeContext node, Timing timing, Closers closers) {
         jobs = closers.add(new OfferedJobs(node, Duration.ofNanos(timing.closeNanos())));
         participantSlot = closers.add(new ParticipantSlot(node));
-        Duration beat = Duration.ofNanos(timing.heartbeatNanos());
+        Duration beat = Duration.ofNanos(timing.leaseNanos() / 8);
         eligibility = spec.eligibleWhen == null
                 ? null
                 : closers.add(new EligibilityCheck(spec.eligibleWhen, beat, node.threads(), node::wakeCore));

@@ -5,6 +5,7 @@ import io.evenkeel.client.internal.tls.NotValidYetException;
 import io.evenkeel.client.internal.tls.TlsFiles;
 import io.evenkeel.internal.config.NodeConfig;
 import io.evenkeel.internal.config.NodeSettings;
+import io.evenkeel.internal.protocol.Timing;
 import io.evenkeel.internal.threads.Threads;
 import io.evenkeel.internal.transport.AddressBook;
 import io.evenkeel.internal.transport.CertificateWatch;
@@ -41,7 +42,8 @@ record Network(
                 Optional.ofNullable(tls).map(files -> closers.add(new CertificateWatch(config.id(), files, threads)));
         AddressBook book = new AddressBook();
         EventLoopGroup loop = closers.addLoop(threads.eventLoop("raft-io"));
-        Links links = closers.add(new Links(self, book, tls, loop, threads, config.failoverTimeout()));
+        Links links =
+                closers.add(new Links(self, book, tls, loop, threads, Timing.silenceUnder(config.failoverTimeout())));
         return new Network(tls, certificates, book, loop, links);
     }
 }

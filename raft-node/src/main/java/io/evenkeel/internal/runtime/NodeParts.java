@@ -74,7 +74,8 @@ final class NodeParts {
         this.raft = closers.add(new RaftMember(self, timing, links, threads, mailbox, directory::raiseFormat));
 
         // The route and the view call back into membership, but not before the node has started.
-        this.route = new RaftLeaderRoute(self, raft, this::checkRemoval, mailbox, links, config.failoverTimeout());
+        this.route = new RaftLeaderRoute(
+                self, raft, this::checkRemoval, mailbox, links, Timing.silenceUnder(config.failoverTimeout()));
         this.view = new LocalView(
                 NodeState.idle(id, timing, mailbox.view(), "starting"), mailbox.cycles(), this::addOwnDetails);
         this.membership = new MembershipLoop(

@@ -75,7 +75,7 @@ public record NodeState(
     }
 
     public boolean isInTouch(long now) {
-        return contactNanos != null && now - contactNanos < timing.leaseNanos();
+        return contactNanos != null && now - contactNanos < timing.silenceNanos();
     }
 
     public Optional<String> problem(long now) {

@@ -19,8 +19,6 @@ final class RaftLeaderPlacement {
     private static final int MAX_DOUBLINGS = 5;
     private static final int LEASES_TO_SETTLE = 4;
 
-    private static final long SHORT_LEASE_MILLIS = 500;
-
     private long token;
     private long tokenNanos;
     private int tries;
@@ -61,13 +59,13 @@ final class RaftLeaderPlacement {
     /** A node that takes Raft leadership and soon loses it again is backed off like one that never took it. */
     private static boolean hasSettled(Step step, JobState job) {
         return step.route.leadsTo(job.getHolder()) != keepsOffHolder(step)
-                && step.isPast(step.route.sinceNanos() + LEASES_TO_SETTLE * step.timing.leaseNanos());
+                && step.isPast(step.route.sinceNanos() + LEASES_TO_SETTLE * step.timing.silenceNanos());
     }
 
     private static boolean keepsOffHolder(Step step) {
         return step.view
                 .session(step.view.defaultJob().getSession())
-                .filter(holder -> holder.getLeaseMillis() < SHORT_LEASE_MILLIS)
+                .filter(holder -> holder.getLeaseMillis() < Timing.SHORTEST_SILENCE.toMillis())
                 .isPresent();
     }
 
@@ -97,7 +95,7 @@ final class RaftLeaderPlacement {
         // The first try lets the new holder's first entries through.
         long dueNanos = tries == 0
                 ? tokenNanos + step.timing.retryNanos()
-                : triedNanos + (step.timing.leaseNanos() << Math.min(tries, MAX_DOUBLINGS));
+                : triedNanos + (step.timing.silenceNanos() << Math.min(tries, MAX_DOUBLINGS));
         step.wakeAt(dueNanos);
         if (step.isPast(dueNanos)) {
             tries++;

@@ -66,7 +66,7 @@ final class AppendStream implements AutoCloseable {
         Optional<AppendEntriesReplyProto> answer = answers.poll(timing.heartbeatNanos(), TimeUnit.NANOSECONDS);
         if (answer == null) {
             call.sendMessage(ARE_YOU_THERE);
-            answer = answers.poll(timing.leaseNanos() / 2 - timing.heartbeatNanos(), TimeUnit.NANOSECONDS);
+            answer = answers.poll(timing.silenceNanos() / 2 - timing.heartbeatNanos(), TimeUnit.NANOSECONDS);
         }
         if (answer == null) {
             throw new TimeoutException();

@@ -30,7 +30,7 @@ public final class PreVoteThrottle {
     public PreVoteThrottle(Timing timing, RandomGenerator random, long now) {
         this.startedNanos = now;
         this.votedUntilNanos = now;
-        this.ledNanos = now - timing.leaseNanos();
+        this.ledNanos = now - timing.silenceNanos();
         this.timing = timing;
         this.random = random;
     }
@@ -55,7 +55,7 @@ public final class PreVoteThrottle {
     /** On slow disks, this node's timer would fire before the candidate that it voted for could win. */
     synchronized void endVote(long beganNanos, long now) {
         votesBeingSaved--;
-        votedUntilNanos = now + Math.min(now - beganNanos, timing.leaseNanos());
+        votedUntilNanos = now + Math.min(now - beganNanos, timing.silenceNanos());
     }
 
     /** Asked once for each voter; all the asks of one round get one answer. */
@@ -67,7 +67,7 @@ public final class PreVoteThrottle {
             // A cold JVM feeds many followers slowly at first, and deposing it only passes the job to a colder one.
             boolean patient = members >= LARGE_CLUSTER
                     && now - startedNanos < COLD.toNanos()
-                    && now - ledNanos < timing.leaseNanos() * 3 / 4;
+                    && now - ledNanos < timing.silenceNanos() * 3 / 4;
             standing = !givesWay && !patient && random.nextDouble() * members < CANDIDATES_WANTED;
         }
         return standing && votesBeingSaved == 0 && now - votedUntilNanos >= 0;

@@ -33,7 +33,7 @@ final class RatisSettings {
         RaftServerConfigKeys.Rpc.setTimeoutMin(properties, millis(timing.electionMinNanos()));
         RaftServerConfigKeys.Rpc.setTimeoutMax(properties, millis(timing.electionMaxNanos()));
         // How long a deposed leader stands aside. The default is 10 s.
-        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(timing.leaseNanos() / 2));
+        RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, millis(timing.silenceNanos() / 2));
 
         RaftServerConfigKeys.setStagingTimeout(properties, millis(Math.max(timing.leaseNanos(), 2_000_000_000L)));
         // We never repeat a call id, so the cache of replies only takes room.

@@ -83,6 +83,7 @@ class FailoverStoriesTest {
             }
             story.world.run(LEASE);
             Term term = story.world.raft.term();
+            story.raftLeader().node.freeze(LEASE / 60);
             story.keeps(story.world.leader(), LEASE);
             story.kill(story.world.leader().node.machine);
             story.awaitTurn(LEASE / 8);
