@@ -50,7 +50,7 @@ public final class Failover implements Section {
         Entrants entrants = new Entrants(lab);
         List<Entrant> peers = plan.peers(entrants);
         List<Entrant> ours =
-                plan.leases(2_000, 200, 100).stream().map(entrants::evenkeel).toList();
+                plan.leases(2_000, 200, 150).stream().map(entrants::evenkeel).toList();
         Map<Entrant, List<Future<List<Trial>>>> started = new LinkedHashMap<>();
         Stream.concat(peers.stream(), ours.stream())
                 .forEach(entrant -> started.put(entrant, start(lab, entrant, report)));

@@ -17,8 +17,8 @@ import picocli.CommandLine.Option;
 /** How much to measure. */
 public final class Plan {
     static final Duration DEFAULT_LEASE = Duration.ofSeconds(2);
-    /** The shortest lease that a node accepts, which is to be twice as fast as any peer. */
-    static final Duration RACING_LEASE = Duration.ofMillis(100);
+    /** The shortest lease that holds in {@link Quiet}, which is to be twice as fast as any peer. */
+    static final Duration RACING_LEASE = Duration.ofMillis(150);
 
     @Option(
             names = "--trials",
@@ -60,7 +60,7 @@ public final class Plan {
             split = ",",
             paramLabel = "TIME",
             converter = Time.class,
-            defaultValue = "100ms,50ms",
+            defaultValue = "100ms",
             description = "The ticks of the tuned ZooKeepers. A session is two ticks.")
     List<Duration> zooKeeperTicks = new ArrayList<>();
 

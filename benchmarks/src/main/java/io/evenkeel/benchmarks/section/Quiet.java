@@ -1,9 +1,8 @@
 package io.evenkeel.benchmarks.section;
 
 import io.evenkeel.benchmarks.app.Event;
-import io.evenkeel.benchmarks.app.Pauses;
 import io.evenkeel.benchmarks.report.Report;
-import io.evenkeel.benchmarks.report.Samples;
+import io.evenkeel.benchmarks.rig.Disturbances;
 import io.evenkeel.benchmarks.rig.Election;
 import io.evenkeel.benchmarks.rig.Entrant;
 import io.evenkeel.benchmarks.rig.Entrants;
@@ -13,9 +12,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Which short leases hold while a writer keeps the disk busy and a loop takes one core? */
@@ -28,7 +24,7 @@ public record Quiet(Plan plan) implements Section {
     public void run(Lab lab, Report report) throws Exception {
         Entrants entrants = new Entrants(lab);
         List<Entrant> ours =
-                plan.leases(200, 100).stream().map(entrants::evenkeel).toList();
+                plan.leases(200, 150, 100).stream().map(entrants::evenkeel).toList();
         List<Entrant> peers = plan.peers.contains(Plan.Tuning.TUNED) ? entrants.tuned(plan.zooKeeperTicks) : List.of();
         Map<Entrant, Election> elections = new LinkedHashMap<>();
         for (Entrant entrant : Stream.concat(peers.stream(), ours.stream()).toList()) {
@@ -37,9 +33,7 @@ public record Quiet(Plan plan) implements Section {
         Duration warmUp = plan.warmUp(Duration.ofSeconds(10));
         Thread.sleep(warmUp.toMillis());
 
-        List<Event> stalls = new CopyOnWriteArrayList<>();
-        var unused = lab.aside(Executors.callable(() -> Pauses.watchStalls(
-                nanos -> stalls.add(new Event("bench", Event.Kind.STALL, System.nanoTime(), nanos / 1e6)))));
+        Disturbances disturbances = new Disturbances(lab);
         lab.diskWriter();
         lab.busyLoop();
         Duration time = plan.time(Duration.ofMinutes(10));
@@ -61,33 +55,17 @@ public record Quiet(Plan plan) implements Section {
             }
             if (changes > 0) {
                 report.keepLogs();
-                report.note(
-                        entrant.name() + ": " + causes(election.events().since(began, Event.Kind.LOST), stalls, began));
+                election.events().since(began, Event.Kind.LOST).stream()
+                        .limit(LOSSES_TO_EXPLAIN)
+                        .forEach(lost -> report.note("%s: lost at %.1f s, after %s."
+                                .formatted(
+                                        entrant.name(), lost.millisSince(began) / 1_000, disturbances.before(lost))));
             }
             String lost = entrant.name() + ": leases lost";
             report.attempt(lost, () -> election.leasesLostSince(began)).ifPresent(count -> report.value(lost, count));
         });
-        report.figure(
-                "Stalls of the machine over 40 ms, ms",
-                Samples.of(stalls.stream().map(Event::millis).toList()));
+        report.note(disturbances.worst());
         report.note("All side by side for %s, after %s.".formatted(Durations.format(time), Durations.format(warmUp)));
-    }
-
-    /** A stall that this process suffers too is the machine's. */
-    private static String causes(List<Event> losses, List<Event> stalls, long began) {
-        return losses.stream()
-                .limit(LOSSES_TO_EXPLAIN)
-                .map(lost -> "lost at %.1f s, after a collection of %.0f ms and a stall of %.0f ms."
-                        .formatted(
-                                lost.millisSince(began) / 1_000,
-                                lost.millis(),
-                                stalls.stream()
-                                        .filter(stall ->
-                                                Math.abs(stall.nanos() - lost.nanos()) < Pauses.RECENT.toNanos())
-                                        .mapToDouble(Event::millis)
-                                        .max()
-                                        .orElse(0)))
-                .collect(Collectors.joining(" "));
     }
 
     private static boolean mend(Entrant entrant, Election election, long began, Report report) {
