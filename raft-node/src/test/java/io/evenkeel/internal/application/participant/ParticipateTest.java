@@ -100,7 +100,7 @@ class ParticipateTest {
         Program program = attached("n2");
         program.await("elected");
         program.await("elected shared");
-        assertThat(member("n1").getWhy()).contains("no participant is attached, and another member has one");
+        awaitWhy("n1", "no participant is attached, and another member has one");
         assertThat(cluster.awaitLeader("own")).isEqualTo(own);
 
         program.close();
