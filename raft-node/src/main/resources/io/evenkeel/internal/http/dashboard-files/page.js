@@ -39,8 +39,13 @@ function forgetIfSuperseded(now) {
 }
 
 async function ask() {
-  const askedAt = Date.now();
-  const now = await get('status');
+  let askedAt = Date.now();
+  let now = await get('status');
+  // An answer that was long in coming would make the page live for a moment, and then stale again.
+  if (Date.now() - askedAt > STALE_MILLIS / 2) {
+    askedAt = Date.now();
+    now = await get('status');
+  }
   const moves = JSON.stringify([now.cluster, now.token, now.moves, now.leader]);
   // A record gets its gap a moment after it is written, so history is read a few times after each change.
   if (moves !== movesSeen) historyReadsDue = 6;
